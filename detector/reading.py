@@ -1,14 +1,75 @@
-"""From a file's bytes to its text. Runs in the workers."""
+"""From a file's bytes to its text. This runs in the workers, so it imports little."""
+
+import re
+from collections.abc import Sequence
 
 from charset_normalizer import from_bytes
 
+from detector import limits, notebooks
 from detector.errors import UnreadableError
 from detector.submissions import Document, SourceFile
 
+# Each further code page takes files from these: cp1250 more than half of those in cp1252.
+# cp437 accepts any bytes, so a file in an unlisted code page keeps its code.
+_ENCODINGS = (
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("gb18030", "big5", "cp932", "cp1252", "cp1251", "cp437"),
+)
+# What browsers and upload forms append: main.py.txt, main.py-1.txt, lab.ipynb.json.
+_DISGUISE = re.compile(r"(\.[a-z+]{1,6})(?:-\d+| ?\(\d+\))?\.txt$|(\.ipynb)\.json$")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_MINIFIED_LANGUAGES = ("javascript", "css")
+
 
 def read(file: SourceFile) -> Document:
-    encodings = ["utf_8", "utf_16", "gb18030", "cp1252", "latin_1"]
-    best = from_bytes(file.data, cp_isolation=encodings, threshold=1.0).best()
-    if best is None:
-        raise UnreadableError("not text")
-    return Document(str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    """Raises UnreadableError, with the reason, for a file that cannot be compared."""
+    text = decode(file.data)
+    if is_binary(text):
+        raise UnreadableError("binary, not text")
+    if file.language == "text":
+        return Document(text)
+    kind = extension(file.path)
+    if kind in notebooks.EXTENSIONS:
+        document = notebooks.code_of(notebooks.parse(kind, text))
+    else:
+        document = Document(text)
+    _check_shape(document.text, file.language)
+    return document
+
+
+def decode(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:
+    """The text, with "\\n" line ends and no byte order mark."""
+    # Code looks messy to the library, hence the threshold; and a "coding:" line often lies.
+    matches = from_bytes(
+        data, cp_isolation=list(encodings), threshold=float("inf"), preemptive_behaviour=False
+    )
+    return str(matches.best()).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_binary(text: str) -> bool:
+    """A stray control character is no reason to drop a file; one in every thirty is."""
+    start = text[:1024]
+    return len(_CONTROL.findall(start)) > 2 + len(start) // 30
+
+
+def extension(path: str) -> str:
+    """The extension that tells a file's kind, in lower case: ".py" for "src/Main.PY.txt"."""
+    name = path[path.rfind("/") + 1 :].lower().rstrip()
+    dot = name.rfind(".")
+    last = name[dot:] if dot >= 0 else ""
+    if last in (".txt", ".json") and (disguise := _DISGUISE.search(name)):
+        return disguise[1] or disguise[2]
+    return last
+
+
+def _check_shape(text: str, language: str) -> None:
+    if len(text) > limits.SOURCE_FILE_BYTES:
+        raise UnreadableError(limits.larger_than(limits.SOURCE_FILE_BYTES))
+    longest = limits.LINE_CHARACTERS
+    if len(text) > longest and max(map(len, text.split("\n"))) > longest:
+        raise UnreadableError(limits.past(f"a line of over {longest:,} characters"))
+    if language in _MINIFIED_LANGUAGES and len(text) > 5000:
+        # Statements, not length alone: a picture or a table on one line is not minified code.
+        packed = sum(len(line) for line in text.split("\n") if line.count("{") > 30)
+        if packed > 0.9 * len(text):
+            raise UnreadableError("minified")

@@ -1,21 +1,28 @@
-"""From what the instructor has on disk to submissions."""
+"""From what the instructor has on disk to submissions.
+
+    roster (who is there) -> walking (which files) -> loading (their bytes) -> kinds -> teams
+
+Archives are read in memory, and only the files to compare are kept.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
+from detector import limits
 from detector.errors import DetectorError
-from detector.languages import LANGUAGES
-from detector.submissions import Assignment, LeftOut, SourceFile, Submission
+from detector.intake import archives, clutter, kinds
+from detector.intake.clutter import REPORT_MARKER
+from detector.intake.entries import Disk, absolute, legible
+from detector.intake.loading import load
+from detector.intake.roster import find_students
+from detector.intake.selection import Patterns, Selection
+from detector.intake.students import Student, unrecognised
+from detector.intake.teams import evident_teams, read_teams, with_teams
+from detector.intake.walking import DOCUMENT, Rules
+from detector.submissions import Assignment, Submission
 
-REPORT_MARKER = ".detector-report"
-
-
-@dataclass(frozen=True)
-class Selection:
-    language: str | None = None
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+__all__ = ["REPORT_MARKER", "Selection", "read_assignment", "read_submission"]
 
 
 def read_assignment(
@@ -24,33 +31,109 @@ def read_assignment(
     *,
     teams: Path | None = None,
     skip: Sequence[Path] = (),
+    like: Assignment | None = None,
 ) -> Assignment:
-    name = paths[0].resolve().name
-    if len(paths) == 1:
-        if not paths[0].is_dir():
-            raise DetectorError(f"{paths[0]} is not a folder")
-        skipped = {path.resolve() for path in skip}
-        paths = [
-            path
-            for path in sorted(paths[0].resolve().iterdir())
-            if path not in skipped and not (path / REPORT_MARKER).exists()
-        ]
-    return Assignment(name, "folder", tuple(read_submission(path, selection) for path in paths))
+    """Everyone in the paths. Past work is read `like` the class that it is compared with."""
+    rules = _rules(selection, like)
+    roster = find_students(paths, Disk([*skip, teams] if teams else skip))
+    submissions, notes = _load_class(roster.students, rules, like)
+    partners = list(evident_teams(submissions, roster.layout))
+    if teams:
+        listed, team_notes = read_teams(teams, submissions)
+        partners += listed
+        notes += team_notes
+    return Assignment(
+        _title(paths),
+        roster.layout,
+        tuple(with_teams(submissions, partners)),
+        roster.left_out,
+        (*roster.notes, *notes),
+    )
 
 
 def read_submission(
-    path: Path, selection: Selection, *, like: Assignment | None = None, skip: Sequence[Path] = ()
+    path: Path,
+    selection: Selection,
+    *,
+    like: Assignment | None = None,
+    skip: Sequence[Path] = (),
 ) -> Submission:
-    if not path.exists():
-        raise DetectorError(f"{path} does not exist")
-    root = path if path.is_dir() else path.parent
-    files, left_out = [], []
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if file.is_file():
-            inner = file.relative_to(root).as_posix()
-            rows = [r for r in LANGUAGES.values() if file.suffix.lower() in r.extensions.split()]
-            if rows:
-                files.append(SourceFile(inner, rows[0].name, file.read_bytes()))
-            else:
-                left_out.append(LeftOut(inner, "not source code"))
-    return Submission(path.name, tuple(files), tuple(left_out))
+    """One file, folder or archive. Whatever is left out and holds code is marked `may_be_work`."""
+    entry = Disk(skip).open(path)
+    rules = replace(_rules(selection, like), wary=True)
+    submissions, _ = _load_class([unrecognised(entry, entry.name)], rules, like)
+    return submissions[0]
+
+
+def _rules(selection: Selection, like: Assignment | None) -> Rules:
+    language = kinds.chosen(selection.language)
+    if like and not language and kinds.commonest(like.submissions) == kinds.TEXT:
+        language = kinds.TEXT
+    include = Patterns("--include", selection.include)
+    return Rules(language, include, Patterns("--exclude", selection.exclude))
+
+
+def _load_class(
+    students: Sequence[Student], rules: Rules, like: Assignment | None
+) -> tuple[list[Submission], list[str]]:
+    submissions = _load_all(students, rules)
+    notes = []
+    if rules.language is None:
+        coders = sum(bool(submission.files) for submission in submissions)
+        if like is None and _is_prose(submissions):
+            rules = replace(rules, language=kinds.TEXT)
+            submissions = _load_all(students, rules)
+            notes.append("The documents were compared as prose.")
+            if coders:
+                notes.append(f"The code in {coders} of the submissions was not compared.")
+        elif sum(map(_has_documents, submissions)) > 1:
+            notes.append("The code was compared; `--language text` compares the documents.")
+    others = like.submissions if like else ()
+    if not all(submission.files for submission in submissions):
+        # Before giving up on a student, try folders such as build/, and code in a .txt file.
+        guess = rules.language or kinds.commonest([*submissions, *others])
+        lenient = replace(rules, lenient=True, guess=None if guess == kinds.TEXT else guess)
+        submissions = [
+            submission if submission.files else load(student, lenient)[0]
+            for student, submission in zip(students, submissions, strict=True)
+        ]
+    return (submissions if rules.language else kinds.settle(submissions, others)), notes
+
+
+def _load_all(students: Sequence[Student], rules: Rules) -> list[Submission]:
+    submissions, unpacked = [], 0
+    for student in students:
+        submission, size = load(student, rules)
+        submissions.append(submission)
+        unpacked += size
+        if unpacked > limits.CLASS_UNPACKED_BYTES:
+            raise DetectorError(
+                f"the archives hold over {limits.CLASS_UNPACKED_BYTES // limits.MB} MB to compare;"
+                " unpack them and scan the folder, or leave files out with --exclude"
+            )
+    return submissions
+
+
+def _is_prose(submissions: Sequence[Submission]) -> bool:
+    """Whether the class handed in documents, but for a stray code file here and there."""
+    coders = sum(bool(submission.files) for submission in submissions)
+    if not coders:
+        return any(item.reason == DOCUMENT for s in submissions for item in s.left_out)
+    writers = sum(not submission.files and _has_documents(submission) for submission in submissions)
+    return writers > coders and coders <= max(2, writers / 4)
+
+
+def _has_documents(submission: Submission) -> bool:
+    return any(
+        item.reason == DOCUMENT and not clutter.is_paperwork(item.path.rpartition("/")[2])
+        for item in submission.left_out
+    )
+
+
+def _title(paths: Sequence[Path]) -> str:
+    """The name of the one path, or of the folder that holds them all."""
+    shared = absolute(paths[0])
+    for path in paths[1:]:
+        while not absolute(path).is_relative_to(shared) and shared != shared.parent:
+            shared = shared.parent
+    return archives.EXTENSION.sub("", legible(shared.name)) or "submissions"

@@ -1,0 +1,221 @@
+"""Going through what one student handed in, to find the files that are worth reading."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from detector import limits, notebooks
+from detector.errors import UnreadableError
+from detector.intake import clutter, kinds
+from detector.intake.archives import Allowance, is_archive, open_archive
+from detector.intake.entries import Barred, Entry, File, Folder
+from detector.intake.selection import Patterns
+from detector.reading import extension
+from detector.submissions import LeftOut
+
+DOCUMENT = "a document, not code"
+NOT_CODE = "not source code"
+EXCLUDED = "matches --exclude"
+NOT_INCLUDED = "does not match --include"
+
+_OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".wps")
+
+
+@dataclass(frozen=True)
+class Rules:
+    language: str | None
+    include: Patterns
+    exclude: Patterns
+    wary: bool = False  # doubt even a tool's folder: the student may want something overlooked
+    # For a second look at a student who had nothing comparable.
+    lenient: bool = False
+    guess: str | None = None  # the language of code in a file whose name tells nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    path: str
+    file: File
+    language: str | None  # None where only the content can tell
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    path: str = ""  # ends in a slash, unless empty
+    roots: tuple[int, ...] = (0,)  # where in the path the student's project may start
+    archives: int = 0
+    in_generated_site: bool = False
+
+
+_TOP = _Place()
+
+
+class Walk:
+    """One student's walk. The limits hold for all that it visits together."""
+
+    def __init__(self, rules: Rules, id: str) -> None:
+        self.left_out: list[LeftOut] = []
+        self.allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
+        self._rules = rules
+        self._id = id
+        self._found: list[Found] = []
+        self._visited = 0
+
+    def through(self, entries: Sequence[Entry]) -> list[Found]:
+        """A folder with no name stands for what is in it."""
+        self._found = []
+        self._visit(entries, _TOP)
+        return self._found
+
+    def _visit(self, entries: Sequence[Entry], place: _Place) -> None:
+        siblings = {entry.name.lower() for entry in entries}
+        if clutter.REPORT_MARKER in siblings:
+            self._leave_folder(Folder("", lambda: list(entries)), place.path, clutter.REPORT)
+            return
+        if clutter.holds_generated_site(siblings):
+            place = replace(place, in_generated_site=True)
+        is_wrapper = len(siblings) <= 3 and len(siblings - {"__macosx", ".ds_store"}) == 1
+        # Files first: if the walk is cut short, it is in some huge folder of data.
+        for entry in sorted(entries, key=lambda entry: isinstance(entry, Folder)):
+            path = place.path + entry.name
+            self._visited += 1
+            try:
+                if isinstance(entry, Barred):
+                    self._leave_barred(entry, path, place, siblings)
+                elif isinstance(entry, Folder):
+                    self._visit_folder(entry, place, siblings, is_wrapper)
+                elif is_archive(entry) and not clutter.is_system_file(entry.name):
+                    self._visit_archive(entry, place)
+                else:
+                    self._visit_file(entry, path, place, siblings)
+            except UnreadableError as error:
+                self.left_out.append(LeftOut(path or ".", str(error), may_be_work=True))
+
+    def _visit_folder(
+        self, folder: Folder, place: _Place, siblings: Collection[str], is_wrapper: bool
+    ) -> None:
+        if not folder.name:
+            self._visit(folder.entries(), place)
+            return
+        path = f"{place.path}{folder.name}/"
+        if self._rules.exclude.match(self._spellings(path, place)):
+            self.left_out.append(LeftOut(path, EXCLUDED))
+            return
+        if not self._rules.include.spell_out(folder.name):
+            if reason := clutter.folder_reason(folder.name, siblings):
+                self._leave_folder(folder, path, reason)
+                return
+            reason = clutter.folder_suspicion(folder.name, place.path)
+            if reason and not self._rules.lenient:
+                self.left_out.append(LeftOut(path, reason, holds_work(folder)))
+                return
+        self._check_limits(path)
+        roots = (*place.roots, len(path)) if is_wrapper else place.roots
+        self._visit(folder.entries(), replace(place, path=path, roots=roots))
+
+    def _visit_archive(self, file: File, place: _Place) -> None:
+        path = place.path + file.name
+        if self._rules.exclude.match(self._spellings(path, place)):
+            self.left_out.append(LeftOut(path, EXCLUDED))
+            return
+        self._check_limits(path)
+        if place.archives == limits.ARCHIVE_DEPTH:
+            raise UnreadableError(limits.past(f"inside {limits.ARCHIVE_DEPTH} other archives"))
+        inside = _Place(f"{path}/", (*place.roots, len(path) + 1), place.archives + 1)
+        if entries := open_archive(file, self.allowance):
+            self._visit(entries, inside)
+        else:
+            self.left_out.append(LeftOut(path, "empty"))
+
+    def _check_limits(self, path: str) -> None:
+        if self._visited > limits.SUBMISSION_ENTRIES:
+            raise UnreadableError(limits.past(f"over {limits.SUBMISSION_ENTRIES:,} files"))
+        if path.count("/") > limits.FOLDER_DEPTH:
+            raise UnreadableError(limits.past(f"over {limits.FOLDER_DEPTH} folders deep"))
+
+    def _visit_file(self, file: File, path: str, place: _Place, siblings: Collection[str]) -> None:
+        rules, name = self._rules, file.name
+        if reason := self._deselected(path, place):
+            self.left_out.append(LeftOut(path, reason))
+            return
+        reason = clutter.file_reason(name, siblings)
+        if place.in_generated_site and clutter.is_web_file(name):
+            reason = clutter.GENERATED
+        if reason and not rules.include.spell_out(name):
+            self.left_out.append(LeftOut(path, reason, rules.wary and _could_be_code(name)))
+            return
+        options = kinds.candidates(name)
+        if rules.language in options:
+            self._found.append(Found(path, file, rules.language))
+        elif options and options != (kinds.TEXT,):
+            if rules.language:
+                self.left_out.append(LeftOut(path, not_in(rules.language)))
+            else:
+                self._found.append(Found(path, file, options[0]))
+        elif self._content_may_tell(name):
+            self._found.append(Found(path, file, None))
+        elif not options and extension(name) not in _OTHER_DOCUMENTS:
+            self.left_out.append(LeftOut(path, NOT_CODE))
+        elif rules.language == kinds.TEXT:
+            raise UnreadableError("a format that is not read; save it as .docx or .pdf")
+        else:
+            self.left_out.append(LeftOut(path, DOCUMENT))
+
+    def _content_may_tell(self, name: str) -> bool:
+        kind, rules = extension(name), self._rules
+        if kind in notebooks.EXTENSIONS or not kind:
+            return True
+        return bool(rules.guess) and (kind == ".txt" or rules.include.spell_out(kind))
+
+    def _deselected(self, path: str, place: _Place) -> str | None:
+        include, exclude = self._rules.include, self._rules.exclude
+        if include or exclude:
+            spellings = self._spellings(path, place)
+            if exclude.match(spellings):
+                return EXCLUDED
+            if include and not include.match(spellings):
+                return NOT_INCLUDED
+        return None
+
+    def _spellings(self, path: str, place: _Place) -> list[str]:
+        """So that "src/*.c" holds however the student wrapped the project, and "alice/" too."""
+        return [*(path[root:] for root in reversed(place.roots)), f"{self._id}/{path}"]
+
+    def _leave_folder(self, folder: Folder, path: str, reason: str) -> None:
+        if reason == clutter.REPORT:  # anyone can drop the marker into a folder of code
+            doubted = holds_work(folder, web=self._rules.wary)
+        else:
+            doubted = self._rules.wary and holds_work(folder)
+        self.left_out.append(LeftOut(path or ".", reason, doubted))
+
+    def _leave_barred(
+        self, entry: Barred, path: str, place: _Place, siblings: Collection[str]
+    ) -> None:
+        known = self._deselected(path, place) or clutter.folder_reason(entry.name, siblings)
+        self.left_out.append(LeftOut(path, known or entry.reason, may_be_work=not known))
+
+
+def not_in(language: str) -> str:
+    return "code, not a document" if language == kinds.TEXT else f"not {language}"
+
+
+def _could_be_code(name: str) -> bool:
+    return kinds.is_code(name) or extension(name) in notebooks.EXTENSIONS
+
+
+def holds_work(folder: Folder, web: bool = True) -> bool:
+    """Whether there is code anywhere in it. What is too big or closed to search may hold some."""
+    waiting, visited = [folder], 0
+    while waiting and visited <= limits.SUBMISSION_ENTRIES:
+        try:
+            entries = waiting.pop().entries()
+        except UnreadableError:
+            return True
+        visited += len(entries)
+        for entry in entries:
+            if isinstance(entry, Folder):
+                waiting.append(entry)
+            elif is_archive(entry) or (
+                _could_be_code(entry.name) and (web or not clutter.is_web_file(entry.name))
+            ):
+                return True
+    return bool(waiting)
