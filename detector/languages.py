@@ -1,6 +1,6 @@
 """Every language is one row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,15 @@ class Grammar:
     ignored: str = "import_declaration import_statement"  # says nothing about authorship
     functions: str = "function_definition function_declaration method_declaration"
     blocks: str = "block compound_statement statement_block"
-    declarations: str = ""
+    declarations: str = ""  # only the assignments in them count; without any, assigning declares
     assignments: str = "assignment assignment_expression"
-    increments: str = "update_expression"
+    increments: str = "update_expression postfix_unary_expression prefix_unary_expression"
     operations: str = "binary_expression"
-    prefixes: str = "unary_expression"  # !x and *p
+    prefixes: str = "unary_expression prefix_expression"  # !x and *p
     brackets: str = "parenthesized_expression"
     calls: str = "call call_expression"
     branches: str = "if_statement if_expression"
-    loops: str = "for_statement while_statement do_statement"
+    loops: str = "for_statement while_statement do_statement for_expression while_expression"
     macros: bool = False  # has #define
 
 
@@ -38,26 +38,30 @@ class Language:
     ignores_case: bool = False
 
 
-_C = {
-    "strings": "string_literal char_literal raw_string_literal system_lib_string",
-    "ignored": "preproc_include using_declaration access_specifier type_qualifier"
+_C = Grammar(
+    "tree_sitter_c",
+    strings="string_literal char_literal raw_string_literal system_lib_string",
+    ignored="preproc_include preproc_def using_declaration access_specifier type_qualifier"
     " storage_class_specifier",
-    "declarations": "declaration field_declaration type_definition alias_declaration",
-    "assignments": "assignment_expression init_declarator",
-    "prefixes": "unary_expression pointer_expression",
-    "brackets": "parenthesized_expression condition_clause",
-    "loops": "for_statement while_statement do_statement for_range_loop",
-}
-_JAVASCRIPT = {
-    "names": "shorthand_property_identifier_pattern",
-    "strings": "string template_string regex",
-    "ignored": "import_statement accessibility_modifier type_annotation export",
-    "functions": "function_declaration method_definition generator_function_declaration",
-    "declarations": "lexical_declaration variable_declaration",
-    "assignments": "assignment_expression augmented_assignment_expression variable_declarator",
-    "calls": "call_expression new_expression",
-    "loops": "for_statement for_in_statement while_statement do_statement",
-}
+    declarations="declaration field_declaration type_definition alias_declaration",
+    assignments="assignment_expression init_declarator",
+    prefixes="unary_expression pointer_expression",
+    brackets="parenthesized_expression condition_clause",
+    loops="for_statement while_statement do_statement for_range_loop",
+    macros=True,
+)
+_JAVASCRIPT = Grammar(
+    "tree_sitter_javascript",
+    names="shorthand_property_identifier_pattern",
+    strings="string template_string regex jsx_text",
+    ignored="import_statement accessibility_modifier type_annotation export",
+    functions="function_declaration method_definition generator_function_declaration",
+    declarations="lexical_declaration variable_declaration",
+    assignments="assignment_expression augmented_assignment_expression variable_declarator",
+    calls="call_expression new_expression",
+    loops="for_statement for_in_statement while_statement do_statement",
+)
+_TYPESCRIPT = replace(_JAVASCRIPT, module="tree_sitter_typescript", entry="language_typescript")
 
 _ROWS = (
     Language(
@@ -86,31 +90,162 @@ _ROWS = (
             loops="for_statement enhanced_for_statement while_statement do_statement",
         ),
     ),
-    Language("c", ".c .h", Grammar("tree_sitter_c", "language", macros=True, **_C)),
+    Language("c", ".c .h", _C),
     Language(
         "cpp",
         ".cpp .cc .cxx .c++ .h .hpp .hh .hxx .tpp .ino .cu",
-        Grammar("tree_sitter_cpp", "language", macros=True, **_C),
+        replace(_C, module="tree_sitter_cpp"),
     ),
-    Language("csharp", ".cs", Grammar("tree_sitter_c_sharp")),
-    Language("javascript", ".js .mjs .cjs .jsx", Grammar("tree_sitter_javascript")),
-    Language("typescript", ".ts .mts .cts", Grammar("tree_sitter_typescript", "language_typescript")),
-    Language("tsx", ".tsx", Grammar("tree_sitter_typescript", "language_tsx")),
-    Language("go", ".go", Grammar("tree_sitter_go")),
-    Language("rust", ".rs", Grammar("tree_sitter_rust")),
-    Language("kotlin", ".kt .kts", Grammar("tree_sitter_kotlin")),
-    Language("scala", ".scala .sc", Grammar("tree_sitter_scala")),
-    Language("ruby", ".rb", Grammar("tree_sitter_ruby")),
-    Language("php", ".php", Grammar("tree_sitter_php", "language_php")),
-    Language("haskell", ".hs", Grammar("tree_sitter_haskell")),
-    Language("bash", ".sh .bash", Grammar("tree_sitter_bash")),
-    Language("swift", ".swift", Grammar("tree_sitter_swift")),
-    Language("matlab", ".m", Grammar("tree_sitter_matlab")),
+    Language(
+        "csharp",
+        ".cs",
+        Grammar(
+            "tree_sitter_c_sharp",
+            strings="string_literal character_literal verbatim_string_literal raw_string_literal"
+            " interpolated_string_expression",
+            ignored="using_directive modifier file_scoped_namespace_declaration",
+            functions="method_declaration constructor_declaration local_function_statement",
+            declarations="variable_declaration",
+            assignments="assignment_expression variable_declarator",
+            prefixes="prefix_unary_expression",
+            calls="invocation_expression object_creation_expression",
+            loops="for_statement foreach_statement while_statement do_statement",
+        ),
+    ),
+    Language("javascript", ".js .mjs .cjs .jsx", _JAVASCRIPT),
+    Language("typescript", ".ts .mts .cts", _TYPESCRIPT),
+    Language("tsx", ".tsx", replace(_TYPESCRIPT, entry="language_tsx")),
+    Language(
+        "go",
+        ".go",
+        Grammar(
+            "tree_sitter_go",
+            names="label_name",
+            strings="interpreted_string_literal raw_string_literal rune_literal",
+            ignored="import_declaration package_clause",
+            declarations="var_declaration const_declaration short_var_declaration",
+            assignments="assignment_statement short_var_declaration var_spec const_spec",
+            increments="inc_statement dec_statement",
+        ),
+    ),
+    Language(
+        "rust",
+        ".rs",
+        Grammar(
+            "tree_sitter_rust",
+            ignored="use_declaration visibility_modifier mutable_specifier attribute_item",
+            functions="function_item",
+            declarations="let_declaration const_item static_item",
+            assignments="assignment_expression compound_assignment_expr let_declaration"
+            " const_item static_item",
+            calls="call_expression macro_invocation",
+        ),
+    ),
+    Language(
+        "kotlin",
+        ".kt .kts",
+        Grammar(
+            "tree_sitter_kotlin",
+            strings="string_literal multiline_string_literal character_literal",
+            ignored="import package_header modifiers",
+            declarations="property_declaration",
+            assignments="assignment property_declaration",
+            increments="unary_expression",
+        ),
+    ),
+    Language(
+        "scala",
+        ".scala .sc",
+        Grammar(
+            "tree_sitter_scala",
+            strings="string interpolated_string character_literal",
+            ignored="import_declaration package_clause modifiers",
+            declarations="val_definition var_definition",
+            assignments="assignment_expression val_definition var_definition infix_expression",
+            operations="infix_expression",
+        ),
+    ),
+    Language(
+        "swift",
+        ".swift",
+        Grammar(
+            "tree_sitter_swift",
+            strings="line_string_literal multi_line_string_literal raw_string_literal",
+            ignored="import_declaration modifiers type_annotation",
+            blocks="statements",
+            declarations="property_declaration",
+            assignments="assignment property_declaration",
+            operations="additive_expression multiplicative_expression comparison_expression"
+            " equality_expression",
+        ),
+    ),
+    Language(
+        "ruby",
+        ".rb",
+        Grammar(
+            "tree_sitter_ruby",
+            names="constant instance_variable class_variable global_variable simple_symbol"
+            " hash_key_symbol",
+            functions="method singleton_method",
+            blocks="body_statement then else do block_body",
+            assignments="assignment operator_assignment",
+            operations="binary",
+            prefixes="unary",
+            brackets="parenthesized_statements",
+            branches="if",
+            loops="while for",
+        ),
+    ),
+    Language(
+        "php",
+        ".php",
+        Grammar(
+            "tree_sitter_php",
+            "language_php",
+            names="name",
+            strings="string encapsed_string heredoc nowdoc text",
+            ignored="namespace_use_declaration visibility_modifier php_tag $",
+            assignments="assignment_expression augmented_assignment_expression",
+            prefixes="unary_op_expression",
+            calls="function_call_expression member_call_expression scoped_call_expression"
+            " object_creation_expression",
+            loops="for_statement foreach_statement while_statement do_statement",
+        ),
+    ),
+    Language(
+        "haskell",
+        ".hs",
+        Grammar(
+            "tree_sitter_haskell",
+            names="variable name constructor module_id",
+            strings="string char",
+            ignored="import header signature",
+            functions="function bind",
+        ),
+    ),
+    Language(
+        "bash",
+        ".sh .bash",
+        Grammar("tree_sitter_bash", names="word variable_name", strings="string raw_string"),
+    ),
+    Language(
+        "matlab",
+        ".m",
+        Grammar(
+            "tree_sitter_matlab",
+            operations="binary_operator comparison_operator",
+            prefixes="not_operator",
+            brackets="parenthesis",
+            calls="function_call",
+        ),
+    ),
     Language("objective-c", ".m .mm .h", "objective-c"),
     Language("ocaml", ".ml .mli", "ocaml"),
     Language("sql", ".sql", "sql", ignores_case=True),
     Language("r", ".r", "r"),
     Language("scheme", ".scm .ss .rkt", "racket"),
+    Language("lisp", ".lisp .lsp .cl", "common-lisp", ignores_case=True),
+    Language("clojure", ".clj .cljs", "clojure"),
     Language("prolog", ".pl .pro", "prolog"),
     Language("perl", ".pl .pm", "perl"),
     Language("pascal", ".pas .pp .dpr", "delphi", ignores_case=True),
@@ -119,6 +254,15 @@ _ROWS = (
     Language("vhdl", ".vhd .vhdl", "vhdl", ignores_case=True),
     Language("html", ".html .htm", "html"),
     Language("css", ".css", "css"),
+    Language("lua", ".lua", "lua"),
+    Language("julia", ".jl", "julia"),
+    Language("dart", ".dart", "dart"),
+    Language("fortran", ".f90 .f95 .f03 .f08", "fortran", ignores_case=True),
+    Language("visualbasic", ".vb .bas", "vb.net", ignores_case=True),
+    Language("fsharp", ".fs .fsx", "fsharp"),
+    Language("elixir", ".ex .exs", "elixir"),
+    Language("erlang", ".erl .hrl", "erlang"),
+    Language("text", ".txt .md .tex .docx .pdf", "text"),
 )
 
 LANGUAGES = {row.name: row for row in _ROWS}

@@ -1,0 +1,42 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import sys
+
+import click
+
+from detector.cli.languages import languages
+from detector.cli.scan import scan
+from detector.cli.terminal import printable
+from detector.errors import DetectorError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="detector")
+def cli() -> None:
+    """Find copied work in a programming course, and show the evidence."""
+
+
+cli.add_command(scan)
+cli.add_command(languages)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    try:
+        status = cli(prog_name="detector", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except DetectorError as error:
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        status = 2
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        status = 130
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        status = 2  # Python's own 1 would read as "flagged"
+    sys.exit(status)

@@ -1,0 +1,114 @@
+"""Array idioms that the stages share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Hashes = NDArray[np.uint64]
+Mask = NDArray[np.bool_]
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Join many aranges: starts [5, 1] and lengths [2, 3] give [5, 6, 1, 2, 3]."""
+    shift = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    indices: Ints = shift + np.arange(len(shift))
+    return indices
+
+
+def overlaps(starts: Ints, ends: Ints, size: int) -> Ints:
+    """For each of `size` places, how many of the half-open ranges hold it."""
+    steps = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
+    return np.cumsum(steps[:size])
+
+
+def covered(starts: Ints, ends: Ints, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    reach = np.maximum(ends - starts, 0)
+    mask[ranges(starts, reach)] = True
+    return mask
+
+
+def totals_before(values: Ints | Mask) -> Ints:
+    """Prefix sums, one longer than `values`, so that t[j] - t[i] is the sum of values[i:j]."""
+    totals = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(values, out=totals[1:])
+    return totals
+
+
+def changes(values: NDArray[Any]) -> Mask:
+    """True at the first of each run of equal values."""
+    first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return first
+
+
+def runs(first: Mask) -> tuple[Ints, Ints]:
+    """The start and end of each run, given where runs begin."""
+    starts = np.flatnonzero(first)
+    return starts, np.append(starts[1:], len(first))[: len(starts)]
+
+
+def place_in_run(first: Mask) -> Ints:
+    starts, ends = runs(first)
+    return np.arange(len(first)) - np.repeat(starts, ends - starts)
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """As np.unique, whose hash table is several times slower than a sort on 64-bit values."""
+    ordered = np.sort(values)
+    return ordered[changes(ordered)]
+
+
+def grouped(hashes: Hashes) -> tuple[Ints, Mask]:
+    """A stable order that brings equal hashes together, and where each group begins in it.
+
+    Each place rides in its hash's low bits, since sorting is far faster than argsort.
+    """
+    bits = np.uint64(max(len(hashes).bit_length(), 22))
+    packed = np.sort((hashes >> bits << bits) | np.arange(len(hashes), dtype=np.uint64))
+    order = (packed & ((np.uint64(1) << bits) - np.uint64(1))).view(np.int64)
+    return order, changes(hashes[order])
+
+
+def numbered(hashes: Hashes) -> tuple[Ints, int]:
+    """A small number for each distinct hash, and how many there are."""
+    order, first = grouped(hashes)
+    numbers = np.empty(len(hashes), np.int64)
+    numbers[order] = np.cumsum(first) - 1
+    return numbers, int(first.sum())
+
+
+def components(size: int, a: Ints, b: Ints) -> Ints:
+    """Label each of `size` nodes with the least node that the links a-b connect it to."""
+    label = np.arange(size)
+    while (apart := label[a] != label[b]).any():
+        a, b = a[apart], b[apart]
+        np.minimum.at(label, np.maximum(label[a], label[b]), np.minimum(label[a], label[b]))
+        while (label[label] != label).any():
+            label = label[label]
+    return label
+
+
+def ranks_within(group: Ints, merit: Ints | Floats) -> Ints:
+    """Each item's rank in its group, 0 for the greatest merit."""
+    order = np.lexsort((-merit, group))
+    ranks = np.empty(len(group), np.int64)
+    ranks[order] = place_in_run(changes(group[order]))
+    return ranks
+
+
+def find(table: NDArray[Any], values: NDArray[Any]) -> tuple[Ints, Mask]:
+    """Where each value is in a sorted table, and whether it is there at all."""
+    if not len(table):
+        return np.zeros(len(values), np.int64), np.zeros(len(values), bool)
+    at = np.minimum(np.searchsorted(table, values), len(table) - 1)
+    return at, table[at] == values
+
+
+def next_true(mask: Mask, at: Ints) -> Ints:
+    """The first true place at or after each of `at`; len(mask) where there is none."""
+    places = np.append(np.flatnonzero(mask), len(mask))
+    return places[np.searchsorted(places, np.minimum(at, len(mask)))]

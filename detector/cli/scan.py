@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import detector
+from detector.cli import options
+from detector.cli.terminal import progress_bar
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    metavar="DIR",
+    default="detector-report",
+    show_default=True,
+    help="Where to write the results.",
+)
+@options.starter
+@options.language
+@options.include
+@options.exclude
+@options.teams
+@options.sensitivity
+@click.option("--all-pairs", is_flag=True, help="List every pair that scores above 0 in pairs.csv.")
+@click.option("--no-report", is_flag=True, help="Write the CSV and JSON files, but no HTML.")
+@options.jobs
+def scan(paths: tuple[Path, ...], output: Path, no_report: bool, **settings: Any) -> int:
+    """Compare the submissions of an assignment.
+
+    One PATH is an assignment: a folder or a zip with one file or folder for each student, or a
+    learning platform's download. Several PATHs are one submission each.
+    """
+    with progress_bar() as progress:
+        results = detector.scan(
+            paths, output=output, report=not no_report, progress=progress, **settings
+        )
+    from detector.cli.summary import print_summary
+
+    print_summary(results, output / ("pairs.csv" if no_report else "index.html"))
+    return 0

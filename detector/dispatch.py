@@ -1,0 +1,81 @@
+"""Cut the work into batches for the pool, and deal with the files that kill a worker."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from detector.batches import Batch, Fingerprinted, fingerprint_batch, learn_starter
+from detector.errors import DetectorError
+from detector.starter import Starter
+from detector.submissions import SourceFile, Submission
+from detector.workers import STALL_SECONDS, Death, Pool
+
+Result = TypeVar("Result")
+Progress = Callable[[str, int, int], None]  # stage, done, total
+
+_BATCH_BYTES = 400_000  # arrays this small stay in the processor's cache
+_SMALLEST_BATCH = 20_000
+_MOST_IN_BATCH = 1000
+
+
+def weight(files: Sequence[SourceFile]) -> int:
+    return sum(len(file.data) for file in files)
+
+
+def batch_bytes(total: int, pool: Pool) -> int:
+    return max(_SMALLEST_BATCH, min(_BATCH_BYTES, total // (2 * pool.size) + 1))
+
+
+def _batches(submissions: Sequence[Submission], pool: Pool) -> Iterator[slice]:
+    weights = [weight(submission.files) for submission in submissions]
+    limit, start, filled = batch_bytes(sum(weights), pool), 0, 0
+    for end, size in enumerate(weights, 1):
+        filled += size
+        if filled >= limit or end - start == _MOST_IN_BATCH or end == len(weights):
+            yield slice(start, end)
+            start, filled = end, 0
+
+
+def _surviving(
+    pool: Pool, function: Callable[[Batch], Result], batches: Sequence[Batch]
+) -> Iterator[tuple[int, Result]]:
+    """Run each batch, and again without any file that its worker died on."""
+    waiting = dict(enumerate(batches))
+    while waiting:
+        numbers = list(waiting)
+        for place, result in pool.map(function, list(waiting.values())):
+            batch = waiting.pop(numbers[place])
+            if not isinstance(result, Death):
+                yield numbers[place], result
+            elif result.item is None or result.item in batch.refused:
+                raise DetectorError("a worker process was lost; the machine may be out of memory")
+            else:
+                stalled = f"the parser made no progress on it for {STALL_SECONDS} seconds"
+                reason = stalled if result.stalled else "it crashed the parser"
+                waiting[numbers[place]] = replace(
+                    batch, refused=batch.refused | {result.item: reason}
+                )
+
+
+def starter_from(pool: Pool, given: Sequence[Submission]) -> Starter:
+    if not given:
+        return Starter()
+    [(_, (starter, refused))] = _surviving(pool, learn_starter, [Batch([s.files for s in given])])
+    paths = [file.path for submission in given for file in submission.files]
+    if not len(starter.statements):
+        causes = "".join(f"; {paths[number]}: {reason}" for number, reason in refused.items())
+        raise DetectorError(f"the starter has no code{causes}")
+    return starter
+
+
+def fingerprint_all(
+    pool: Pool, submissions: Sequence[Submission], starter: Starter, progress: Progress
+) -> list[Fingerprinted]:
+    batches = [
+        Batch([s.files for s in submissions[part]], starter) for part in _batches(submissions, pool)
+    ]
+    results, done = {}, 0
+    for number, result in _surviving(pool, fingerprint_batch, batches):
+        results[number], done = result, done + len(result)
+        progress("Reading", done, len(submissions))
+    return [one for number in sorted(results) for one in results[number]]

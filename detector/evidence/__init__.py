@@ -1,0 +1,73 @@
+"""A close look at chosen pairs, which runs in a worker.
+
+Tokens are made again for these few submissions, so that a scan need not keep everyone's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from detector.batches import Batch, read_batch
+from detector.evidence.common import common_code
+from detector.evidence.differences import disguises, renaming
+from detector.evidence.identical import identical
+from detector.evidence.quirks import Context, quirks
+from detector.evidence.regions import align
+from detector.evidence.sides import Rarity, Side, tracks
+from detector.fingerprints import Prints
+from detector.results import CommonCode, Evidence, Listing, Region
+
+__all__ = ["Context", "Examination", "Findings", "Rarity", "examine"]
+
+
+@dataclass(frozen=True)
+class Examination:
+    batch: Batch
+    rarity: Sequence[Rarity]  # by submission of the batch, as the numbers below are
+    context: Context
+    pairs: Sequence[tuple[int, int]]
+    typical: int | None = None  # the submission from which to describe common code
+
+
+@dataclass(frozen=True)
+class Findings:
+    evidence: list[Evidence]
+    listings: list[tuple[Listing, ...]]
+    common_code: tuple[CommonCode, ...]
+
+
+def _evidence(a: Side, b: Side, context: Context) -> Evidence:
+    aligned = align(a, b)
+    matches = aligned.matches
+    regions = tuple(
+        Region(a.span(m.a_start, m.a_end), b.span(m.b_start, m.b_end), len(m), others)
+        for m, others in zip(matches, aligned.others, strict=True)
+    )
+    names = renaming(aligned, a, b)
+    return Evidence(
+        regions,
+        round(sum(m.a_end - m.a_start - m.a_unmatched for m in matches) / len(a.written), 4),
+        round(sum(m.b_end - m.b_start - m.b_unmatched for m in matches) / len(b.written), 4),
+        max(map(len, matches), default=0),
+        identical(a, b),
+        names,
+        disguises(aligned, a, b, renamed=bool(names)),
+        quirks(a, b, context),
+    )
+
+
+def examine(task: Examination) -> Findings:
+    read = read_batch(task.batch)
+    order = np.argsort(read.prints.place, kind="stable")
+    read = replace(read, prints=Prints(read.prints.hashes[order], read.prints.place[order]))
+    batch_tracks = tracks(read)
+    sides = [Side(read, batch_tracks, number, rarity) for number, rarity in enumerate(task.rarity)]
+    common: tuple[CommonCode, ...] = ()
+    if task.typical is not None:
+        common = common_code(sides[task.typical], [f.path for f in task.batch.files[task.typical]])
+    return Findings(
+        [_evidence(sides[a], sides[b], task.context) for a, b in task.pairs],
+        [side.listings() for side in sides],
+        common,
+    )

@@ -1,0 +1,131 @@
+"""How the matched code differs between the two sides: the renaming, and the disguises seen."""
+
+from collections import Counter
+
+import numpy as np
+
+from detector.arrays import Hashes, Ints, Mask, changes, find, totals_before
+from detector.evidence.regions import CANONICAL, WRITTEN, Aligned
+from detector.evidence.sides import Side
+from detector.results import Disguise, Renaming
+from detector.tokens.characters import folded
+from detector.tokens.stream import Kind, spelt
+
+_MOST_RENAMINGS = 40
+_SUBSTANTIAL = 20  # tokens; shorter matches may be chance, and so say nothing of order
+_SEVERAL = 3
+
+
+def _opposite(aligned: Aligned, a: Side, b: Side, kinds: tuple[Kind, ...]) -> tuple[Hashes, Hashes]:
+    """The spellings that stand opposite each other in the matched runs."""
+    ours, theirs = [], []
+    for track, x, y in (
+        (WRITTEN, a.written, b.written),
+        (CANONICAL, a.own.canonical, b.own.canonical),
+    ):
+        i, j = aligned.paired(track)
+        wanted = (x.kind[i] >= kinds[0]) & (x.kind[i] <= kinds[-1])
+        ours.append(x.text[i[wanted]])
+        theirs.append(y.text[j[wanted]])
+    return np.concatenate(ours), np.concatenate(theirs)
+
+
+def _spellings(side: Side, names: list[int]) -> list[str]:
+    order = np.argsort(side.written.text, kind="stable")
+    at, known = find(side.written.text[order], np.array(names, np.uint64))
+    return [
+        side.text(side.span(i, i + 1)) if k else "" for i, k in zip(order[at], known, strict=True)
+    ]
+
+
+def renaming(aligned: Aligned, a: Side, b: Side) -> tuple[Renaming, ...]:
+    """The names that mostly stand opposite one other name."""
+    ours, theirs = (names.tolist() for names in _opposite(aligned, a, b, (Kind.NAME,)))
+    a_uses, b_uses = Counter(ours), Counter(theirs)
+    steady = [
+        (x, y, uses)
+        for (x, y), uses in Counter(zip(ours, theirs, strict=True)).most_common()
+        if x != y
+        and uses > 1
+        and 2 * uses > min(a_uses[x], b_uses[y])
+        and 4 * uses > max(a_uses[x], b_uses[y])
+    ][:_MOST_RENAMINGS]
+    if not steady:
+        return ()
+    x, y, uses = map(list, zip(*steady, strict=True))
+    rows = map(Renaming, _spellings(a, x), _spellings(b, y), uses)
+    return tuple(row for row in rows if row.a and row.b)
+
+
+def _has_look_alikes(aligned: Aligned, a: Side, b: Side) -> bool:
+    if all(document.text.isascii() for document in a.documents + b.documents):
+        return False
+    i, j = aligned.paired(WRITTEN)
+    same = (a.written.text[i] == b.written.text[j]) & (a.written.kind[i] <= Kind.NAME)
+    for x, y in zip(i[same].tolist(), j[same].tolist(), strict=True):
+        ours, theirs = a.text(a.span(x, x + 1)), b.text(b.span(y, y + 1))
+        if (
+            ours != theirs
+            and not (ours + theirs).isascii()
+            and folded(ours).text == folded(theirs).text
+        ):
+            return True
+    return False
+
+
+def _spacing(side: Side, at: Ints) -> Ints:
+    """The characters between each token and the one before it."""
+    spacing: Ints = side.written.start[at] - side.written.end[at - 1]
+    return spacing
+
+
+def _in_each_match(mask: Mask, ranges: Ints) -> Ints:
+    counts: Ints = np.diff(totals_before(mask)[ranges], axis=1)[:, 0]
+    return counts
+
+
+def disguises(aligned: Aligned, a: Side, b: Side, *, renamed: bool) -> tuple[Disguise, ...]:
+    matches = [match for match in aligned.matches if len(match) >= _SUBSTANTIAL]
+    if not matches:
+        return ()
+    a_ranges = np.array([(match.a_start, match.a_end) for match in matches])
+    b_ranges = np.array([(match.b_start, match.b_end) for match in matches])
+    a_files, b_files = a.written.file[a_ranges[:, 0]], b.written.file[b_ranges[:, 0]]
+    same_files = ~(changes(a_files) | changes(b_files))[1:]
+    file_pairs = len(set(zip(a_files.tolist(), b_files.tolist(), strict=True)))
+    i, j = aligned.paired(WRITTEN)
+    mid_statement = ~a.written.opens_statement[i]
+    respaced = _spacing(a, i[mid_statement]) != _spacing(b, j[mid_statement])
+    literals = _opposite(aligned, a, b, (Kind.NUMBER, Kind.STRING))
+
+    def surplus(spellings: str) -> Ints:
+        ours = _in_each_match(spelt(a.written.text, spellings), a_ranges)
+        return ours.astype(np.int64) - _in_each_match(spelt(b.written.text, spellings), b_ranges)
+
+    def idle(side: Side) -> int:
+        return len(side.own.dead) + int(np.count_nonzero(~side.written.reachable))
+
+    def rewritten(side: Side, start: int, length: int) -> Hashes:
+        origin, written = side.tracks[CANONICAL].origin, side.tracks[WRITTEN].symbols
+        return written[origin[start] : origin[start + length - 1] + 1]
+
+    reworded = sum(
+        length >= _SUBSTANTIAL // 2
+        and not np.array_equal(rewritten(a, x, length), rewritten(b, y, length))
+        for x, y, length in aligned.runs[CANONICAL]
+    )
+    is_padded = abs(idle(a) - idle(b)) >= max(_SUBSTANTIAL // 2, min(idle(a), idle(b)))
+    seen: dict[Disguise, object] = {
+        "names": renamed,
+        "literals": np.count_nonzero(literals[0] != literals[1]) >= _SEVERAL,
+        "comments": set(a.own.comments.text.tolist()) != set(b.own.comments.text.tolist()),
+        "layout": np.count_nonzero(respaced) >= max(_SEVERAL, len(respaced) // 20),
+        "look-alikes": _has_look_alikes(aligned, a, b),
+        "order": (same_files & (np.diff(b_ranges[:, 0]) < 0)).any(),
+        "files": len(a.documents) != len(b.documents)
+        and file_pairs > min(len(set(a_files)), len(set(b_files))),
+        "dead-code": is_padded,
+        "loops": (surplus("for") * surplus("while") < 0).any(),
+        "forms": reworded and not is_padded,
+    }
+    return tuple(disguise for disguise, is_seen in seen.items() if is_seen)

@@ -1,0 +1,80 @@
+"""Align two submissions, and keep the matches that say something."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector.alignment import Match, Run, as_match, bridged, tile, widen
+from detector.arrays import Ints, find, ranges
+from detector.evidence.sides import Side
+from detector.fingerprints import View
+
+WRITTEN, CANONICAL, VERBATIM = range(3)
+# Tracks and shortest runs: sure matches come first, so that chance ones cannot cut them up.
+_PASSES = ((WRITTEN, 24), (CANONICAL, 12), (WRITTEN, 8), (CANONICAL, 6), (VERBATIM, 4))
+_TELLING = 24  # tokens that are shown however many others have them
+_FEW_OTHERS = 2
+_MOSTLY = 0.7
+_AT_LEAST = 3
+
+
+@dataclass(frozen=True)
+class Aligned:
+    matches: list[Match]
+    others: list[int]
+    runs: list[list[Run]]  # by track: what the matches were made from
+
+    def paired(self, track: int) -> tuple[Ints, Ints]:
+        """The track's tokens that stand opposite each other."""
+        i, j, length = np.array(self.runs[track], np.int64).reshape(-1, 3).T
+        return ranges(i, length), ranges(j, length)
+
+
+def _others(matches: list[Match], a: Side, b: Side) -> Ints:
+    """The median count of other holders among each match's shared fingerprints.
+
+    Long k-grams count apart: a passage can be unique though it is built of everyday lines.
+    """
+    shared = np.flatnonzero(find(b.rarity.hashes, a.print_hashes)[1] & (a.print_view != View.WORDS))
+    starts = a.written.place[[match.a_start for match in matches]]
+    lasts = a.written.place[[match.a_end - 1 for match in matches]]
+    place = a.print_place[shared]
+    match = np.searchsorted(starts, place, "right") - 1
+    inside = (match >= 0) & (place <= lasts[match])
+    shared, match = shared[inside], match[inside]
+    cell = 2 * match + (a.print_view[shared] == View.PASSAGE)
+    counts = np.bincount(cell, minlength=2 * len(matches))
+    holders = np.append(np.sort(cell << 32 | a.print_holders[shared]), 0) & 0xFFFFFFFF
+    unknown = int(a.print_holders.max(initial=2))
+    medians = np.where(counts > 0, holders[np.cumsum(counts) - counts + counts // 2], unknown)
+    others: Ints = np.maximum(medians.reshape(-1, 2).min(axis=1) - 2, 0)
+    return others
+
+
+def align(a: Side, b: Side) -> Aligned:
+    a_taken, b_taken = bytearray(len(a.written)), bytearray(len(b.written))
+    found: list[tuple[int, Run, Match]] = []
+    for track, shortest in _PASSES:
+        ours, theirs = a.tracks[track], b.tracks[track]
+        tiles = tile(ours, theirs, shortest, a_taken, b_taken)
+        found += [(track, run, as_match(run, ours, theirs)) for run in tiles]
+    origins = [(track, run, match.a_start) for track, run, match in found]
+    written = a.tracks[WRITTEN], b.tracks[WRITTEN]
+    matches = bridged([match for *_, match in found], *written, a.live, b.live)
+    if not matches:
+        return Aligned([], [], [[], [], []])
+
+    others = _others(matches, a, b)
+    lengths = np.array([len(match) for match in matches])
+    kept = (lengths >= _TELLING) | (others <= _FEW_OTHERS)
+    kept[np.argsort(-lengths, kind="stable")[:_AT_LEAST]] |= kept.sum() < _AT_LEAST
+    # Where nearly everything matches, the small parts belong to the picture too.
+    kept |= lengths.sum() >= _MOSTLY * min(len(a.written), len(b.written))
+    starts = np.array([match.a_start for match in matches])
+    in_kept = kept[np.searchsorted(starts, [start for *_, start in origins], "right") - 1]
+    runs: list[list[Run]] = [[], [], []]
+    for (track, run, _), is_kept in zip(origins, in_kept, strict=True):
+        runs[track] += [run] if is_kept else []
+    matches = [match for match, is_kept in zip(matches, kept, strict=True) if is_kept]
+    widen(matches, *written)
+    return Aligned(matches, others[kept].tolist(), runs)

@@ -1,0 +1,98 @@
+"""Send the chosen pairs to the workers for their evidence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector.arrays import components
+from detector.batches import Batch
+from detector.cohort import Cohort
+from detector.dispatch import Progress, batch_bytes, weight
+from detector.errors import DetectorError
+from detector.evidence import Context, Examination, Rarity, examine
+from detector.fingerprints import View
+from detector.results import CommonCode, Evidence, Listing
+from detector.scoring import Scorer, is_common
+from detector.starter import Starter
+from detector.workers import Death, Pool
+
+Sides = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Examined:
+    evidence: dict[Sides, Evidence]
+    listings: dict[int, tuple[Listing, ...]]
+    common_code: tuple[CommonCode, ...]
+
+
+def _chunks(pairs: Sequence[Sides], cohort: Cohort, pool: Pool) -> Iterator[list[Sides]]:
+    """Pairs that share submissions stay together, so that few are tokenized twice."""
+    cluster = components(len(cohort.members), *np.array(pairs, np.int64).reshape(-1, 2).T).tolist()
+    weights = {m: weight(cohort.members[m].files) for pair in pairs for m in pair}
+    limit = batch_bytes(sum(weights.values()), pool)
+    chunk, members, filled = list[Sides](), set[int](), 0
+    for pair in sorted(pairs, key=lambda pair: cluster[pair[0]]):
+        begins_cluster = bool(chunk) and cluster[pair[0]] != cluster[chunk[-1][0]]
+        if filled >= (limit if begins_cluster else 4 * limit):
+            yield chunk
+            chunk, members, filled = [], set(), 0
+        filled += sum(weights[member] for member in pair if member not in members)
+        members.update(pair)
+        chunk.append(pair)
+    yield chunk
+
+
+def _typical(scorer: Scorer) -> int | None:
+    """A submission with a middling amount of common code, if the class has any."""
+    held = scorer.index.totals(scorer.common.astype(np.uint8))[:, View.RENAMED]
+    typical = int(np.argsort(held, kind="stable")[3 * len(held) // 4])
+    return typical if held[typical] else None
+
+
+def examine_pairs(
+    pool: Pool,
+    cohort: Cohort,
+    scorer: Scorer,
+    pairs: Sequence[Sides],
+    starter: Starter,
+    progress: Progress,
+) -> Examined:
+    index = scorer.index
+    is_word = (index.view == View.WORDS) & (index.holders > 2)
+    context = Context(min(2, (index.size - 2) // 5), index.hashes[is_word], index.holders[is_word])
+    typical = _typical(scorer)
+
+    def rarity(member: int) -> Rarity:
+        hashes = cohort.fingerprints[member]
+        holders = index.holders_of(hashes)
+        return Rarity(hashes, holders, is_common(holders, index.size))
+
+    chunks, tasks = [], list[Examination]()
+    for chunk in _chunks(pairs, cohort, pool):
+        extra = [] if tasks or typical is None else [typical]
+        members = list(dict.fromkeys([*extra, *(member for pair in chunk for member in pair)]))
+        if members:
+            local = {member: number for number, member in enumerate(members)}
+            batch = Batch([cohort.members[member].files for member in members], starter)
+            local_pairs = [(local[a], local[b]) for a, b in chunk]
+            tasks.append(
+                Examination(
+                    batch, list(map(rarity, members)), context, local_pairs, 0 if extra else None
+                )
+            )
+            chunks.append((chunk, members))
+
+    evidence, listings = dict[Sides, Evidence](), dict[int, tuple[Listing, ...]]()
+    common: tuple[CommonCode, ...] = ()
+    for number, findings in pool.map(examine, tasks):
+        if isinstance(findings, Death):
+            raise DetectorError("a worker process was lost; the machine may be out of memory")
+        chunk, members = chunks[number]
+        evidence.update(zip(chunk, findings.evidence, strict=True))
+        listings.update(zip(members, findings.listings, strict=True))
+        common += findings.common_code
+        progress("Aligning", len(evidence), len(pairs))
+    shown = {member for pair in pairs for member in pair}
+    return Examined(evidence, {m: listings[m] for m in shown}, common)

@@ -1,0 +1,100 @@
+"""The inverted index: who has each fingerprint, and how much any two submissions share."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from detector.arrays import Hashes, Ints, changes, find, runs, totals_before
+from detector.fingerprints import VIEW_SHIFT, View
+
+# A submission's number rides in a hash's low bits, so that one plain sort builds the index.
+_OWNER_BITS = np.uint64(20)
+_OWNER_MASK = np.uint64((1 << 20) - 1)
+MOST_SUBMISSIONS = 1 << 20
+VIEWS = len(View)
+
+
+def truncated(hashes: Hashes) -> Hashes:
+    """Fingerprints as the index keeps them."""
+    return hashes & ~_OWNER_MASK
+
+
+class Index:
+    """Fingerprints that at least two submissions have are the index's *columns*."""
+
+    def __init__(self, fingerprints: Sequence[Hashes]) -> None:
+        self.size = len(fingerprints)
+        entries = np.concatenate(fingerprints)
+        entries &= ~_OWNER_MASK
+        entries |= np.repeat(np.arange(self.size, dtype=np.uint32), [len(f) for f in fingerprints])
+        entries.sort()
+        entries = entries[changes(entries)]
+        first = changes(entries >> _OWNER_BITS)
+        is_private = first & np.append(first[1:], True)[: len(first)]
+        self.private = self._by_view(entries[is_private])
+        entries, first = entries[~is_private], first[~is_private]
+
+        starts, ends = runs(first)
+        self.hashes = truncated(entries[starts])
+        self.view = (self.hashes >> VIEW_SHIFT).astype(np.uint8)
+        self.starts, self.holders = starts, ends - starts  # a column's range of `postings`
+        self.postings = (entries & _OWNER_MASK).astype(np.int32)
+
+    def _by_view(self, entries: Hashes) -> Ints:
+        cell = (entries & _OWNER_MASK) * np.uint64(VIEWS) + (entries >> VIEW_SHIFT)
+        return np.bincount(cell.view(np.int64), minlength=self.size * VIEWS).reshape(-1, VIEWS)
+
+    @cached_property
+    def column(self) -> Ints:
+        """The column of each posting."""
+        return np.repeat(np.arange(len(self.hashes), dtype=np.int32), self.holders)
+
+    @cached_property
+    def _rows(self) -> tuple[Ints, Ints]:
+        """Each submission's columns, and where each of its views begins among them.
+
+        Every view begins with a column that weighs nothing, since reduceat cannot sum no items.
+        """
+        cells = np.arange(self.size * VIEWS)
+        cell = self.postings.astype(np.int64) * VIEWS + self.view[self.column]
+        packed = np.append(cell << 32 | (self.column + 1), cells << 32)
+        packed.sort()
+        starts = totals_before(np.bincount(cell, minlength=len(cells)) + 1)
+        return packed.astype(np.int32), starts
+
+    def holders_of(self, hashes: Hashes) -> Ints:
+        """How many submissions have each of one submission's fingerprints."""
+        at, known = find(self.hashes, truncated(hashes))
+        holders = np.ones(len(hashes), np.int32)
+        holders[known] = self.holders[at[known]]
+        return holders
+
+    def totals(self, weights: Ints) -> Ints:
+        """The weight of each submission's columns, by view."""
+        columns, starts = self._rows
+        table = np.append(weights.dtype.type(0), weights)
+        return np.add.reduceat(table[columns], starts[:-1], dtype=np.int64).reshape(-1, VIEWS)
+
+    def shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
+        """The weight of the columns that each pair shares, by view. Fastest when `a` is sorted.
+
+        Weights are integers, so that no order of adding can change a result.
+        """
+        columns, starts = self._rows
+        table = np.append(weights.dtype.type(0), weights)
+        row_starts = starts[::VIEWS]
+        rows = np.split(columns, row_starts[1:-1])
+        view_offsets = starts[:-1].reshape(-1, VIEWS) - row_starts[:-1, None]
+        ahead = totals_before(np.diff(row_starts)[b])
+        cuts = ahead[:-1, None] + view_offsets[b]
+        result = np.empty((len(a), VIEWS), np.int64)
+        marked, partners = np.zeros_like(table), b.tolist()
+        for first, last in zip(*(bounds.tolist() for bounds in runs(changes(a))), strict=True):
+            own = rows[a[first]]
+            marked[own] = table.take(own)
+            theirs = marked.take(np.concatenate([rows[other] for other in partners[first:last]]))
+            at = cuts[first:last].ravel() - ahead[first]
+            np.add.reduceat(theirs, at, dtype=np.int64, out=result[first:last].reshape(-1))
+            marked[own] = 0
+        return result

@@ -1,0 +1,85 @@
+"""results.json: everything that a scan found, without the submissions' code."""
+
+import json
+from dataclasses import asdict
+from hashlib import sha256
+from typing import Any
+
+from detector.results import Entry, Evidence, Pair, Results, Span
+
+FORMAT_VERSION = 1
+
+Json = dict[str, Any]
+
+
+def _fields(record: Any) -> Json:
+    """A named tuple's fields, with each span as an object too."""
+    fields = record._asdict().items()
+    return {name: value._asdict() if isinstance(value, Span) else value for name, value in fields}
+
+
+def _evidence(evidence: Evidence) -> Json:
+    return {
+        "matched_a": evidence.matched_a,
+        "matched_b": evidence.matched_b,
+        "longest": evidence.longest,
+        "regions": list(map(_fields, evidence.regions)),
+        "identical": list(map(_fields, evidence.identical)),
+        "renaming": list(map(_fields, evidence.renaming)),
+        "disguises": evidence.disguises,
+        "quirks": list(map(_fields, evidence.quirks)),
+    }
+
+
+def _pair(pair: Pair) -> Json:
+    return {
+        "a": pair.a,
+        "b": pair.b,
+        "score": pair.score,
+        "flagged": pair.flagged,
+        "jaccard": pair.jaccard,
+        "rare_tokens": pair.rare_tokens,
+        "relation": pair.relation,
+        "evidence": pair.evidence and _evidence(pair.evidence),
+    }
+
+
+def _entry(entry: Entry) -> Json:
+    work = entry.submission
+    return {
+        "id": work.id,
+        "status": entry.status,
+        "group": entry.group,
+        "name": work.name,
+        "people": [asdict(person) for person in work.people],
+        "handed_in": work.handed_in and work.handed_in.isoformat(),
+        "team": work.team,
+        "term": work.term,
+        "tokens": entry.tokens,
+        "closest": entry.closest,
+        "closest_score": entry.closest_score,
+        "files": [
+            {"path": file.path, "language": file.language, "sha256": sha256(file.data).hexdigest()}
+            for file in work.files
+        ],
+        "left_out": [asdict(file) for file in work.left_out],
+    }
+
+
+def results_json(results: Results) -> str:
+    return json.dumps(
+        {
+            "format_version": FORMAT_VERSION,
+            "name": results.name,
+            "layout": results.layout,
+            "settings": asdict(results.settings),
+            "standard": asdict(results.standard),
+            "notices": [asdict(notice) for notice in results.notices],
+            "common_code": [asdict(code) for code in results.common_code],
+            "submissions": [_entry(entry) for entry in results.entries.values()],
+            "left_out": [asdict(file) for file in results.left_out],
+            "groups": [asdict(group) for group in results.groups],
+            "pairs": [_pair(pair) for pair in results.pairs.at(results.pairs.main)],
+        },
+        separators=(",", ":"),
+    )

@@ -1,0 +1,71 @@
+"""The two CSV files."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from detector.results import Results
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that looks like a formula."""
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def table(header: str, rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    yield f"\ufeff{header}\r\n"  # the mark tells Excel that this is UTF-8
+    rest = iter(rows)
+    while some := list(islice(rest, 10_000)):
+        text = io.StringIO()
+        csv.writer(text).writerows(some)
+        yield text.getvalue()
+
+
+def pairs_csv(results: Results) -> Iterator[str]:
+    ids = {id: as_text(id) for id in results.entries}
+    groups = {id: entry.group for id, entry in results.entries.items()}
+    rows = (
+        (
+            ids[pair.a],
+            ids[pair.b],
+            f"{pair.score:.6f}",
+            "true" if pair.flagged else "false",
+            groups[pair.a] if groups[pair.a] == groups[pair.b] else None,
+            *(
+                (f"{100 * seen.matched_a:.1f}", f"{100 * seen.matched_b:.1f}", seen.longest)
+                if (seen := pair.evidence)
+                else (None, None, None)
+            ),
+            f"{pair.jaccard:.4f}",
+            pair.rare_tokens,
+            pair.relation,
+        )
+        for pair in results.pairs
+    )
+    header = "a,b,score,flagged,group,matched_a,matched_b,longest,jaccard,rare_tokens,relation"
+    return table(header, rows)
+
+
+def submissions_csv(results: Results) -> Iterator[str]:
+    rows = (
+        (
+            as_text(id),
+            as_text(entry.status),
+            entry.group,
+            as_text(entry.submission.name),
+            as_text(entry.submission.term),
+            entry.submission.handed_in and entry.submission.handed_in.isoformat(" ", "seconds"),
+            len(entry.submission.files),
+            entry.tokens,
+            as_text(entry.closest or ""),
+            f"{entry.closest_score:.6f}" if entry.closest else None,
+            as_text("; ".join(f"{file.path}: {file.reason}" for file in entry.submission.left_out)),
+        )
+        for id, entry in results.entries.items()
+    )
+    return table(
+        "id,status,group,name,term,handed_in,files,tokens,closest,closest_score,left_out", rows
+    )

@@ -1,0 +1,111 @@
+"""From a class's fingerprints to its ranked, flagged and grouped pairs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector import flags
+from detector.arrays import Floats, Ints, Mask, find, ranges, ranks_within, totals_before
+from detector.candidates import CLOSEST, LARGEST_FULL_GROUP, candidates, pairs_within, unordered
+from detector.groups import NO_GROUP, group
+from detector.results import Sensitivity, Standard
+from detector.scoring import Scored, Scorer
+
+_SAMPLE = 300  # submissions that show what is typical of the class
+_NEXT_BEST = 200
+_PAIRS_AT_ONCE = 200_000
+_PAGES_FOR_MORE_FLAGGED = 100
+_PAGES_FOR_NEXT_BEST = 20
+
+
+@dataclass(frozen=True)
+class Roster:
+    """By submission, what bears on its pairs other than its code."""
+
+    team: Ints  # one submission that stands for all that may be alike: partners, own past work
+    is_past: Mask
+
+
+@dataclass(frozen=True)
+class Ranking:
+    pairs: Scored  # best first
+    flagged: Mask
+    main: Ints  # ranks of the pairs that are listed even without `all_pairs`
+    examined: Ints  # ranks of the pairs that get evidence and a page
+    group: Ints  # by submission, as are the next two
+    closest: Ints  # -1 for none
+    closest_score: Floats
+    standard: Standard
+
+
+def _scored(scorer: Scorer, keys: Ints) -> Scored:
+    parts = np.array_split(keys, len(keys) // _PAIRS_AT_ONCE + 1)
+    return Scored.joined([scorer.score(*np.divmod(part, scorer.index.size)) for part in parts])
+
+
+def _places(pairs: Scored, among: Mask) -> Ints:
+    """For each pair, its better rank on its two sides' own lists of the pairs `among`."""
+    chosen = pairs[among]
+    ranks = ranks_within(np.append(chosen.a, chosen.b), np.tile(chosen.score, 2))
+    places = np.full(len(among), len(among) + CLOSEST)
+    places[among] = ranks.reshape(2, -1).min(axis=0)
+    return places
+
+
+def _first(mask: Mask, count: int) -> Mask:
+    return mask & (totals_before(mask)[1:] <= count)
+
+
+def _every_pair(size: int) -> Ints:
+    rows = np.arange(size)
+    return ranges(rows * size + rows + 1, size - 1 - rows)
+
+
+def rank(scorer: Scorer, roster: Roster, sensitivity: Sensitivity, *, all_pairs: bool) -> Ranking:
+    size = scorer.index.size
+    sample = np.linspace(0, size - 1, min(size, _SAMPLE)).round().astype(np.int64)
+    known = candidates(scorer, np.union1d(sample, np.flatnonzero(~roster.is_past)))
+    pairs = _scored(scorer, known)
+    standard = flags.standard(scorer, pairs, sample, sensitivity)
+
+    def worth_listing(pairs: Scored) -> Scored:
+        return pairs[(pairs.score > 0) & ~(roster.is_past[pairs.a] & roster.is_past[pairs.b])]
+
+    def suspect(pairs: Scored) -> Mask:
+        return flags.meets(pairs, standard) & (roster.team[pairs.a] != roster.team[pairs.b])
+
+    pairs = worth_listing(pairs)
+    label = group(pairs[suspect(pairs)], scorer.families.of)
+    within = unordered(size, pairs_within(label, np.flatnonzero(label != NO_GROUP)))
+    pairs = Scored.joined([pairs, worth_listing(_scored(scorer, within[~find(known, within)[1]]))])
+    pairs = pairs[np.lexsort((-pairs.rare_tokens, -pairs.score))]
+    flagged = suspect(pairs)
+
+    member, other = np.append(pairs.a, pairs.b), np.append(pairs.b, pairs.a)
+    best = ranks_within(member, np.tile(pairs.score, 2)) == 0
+    closest, closest_score = np.full(size, -1), np.zeros(size)
+    closest[member[best]], closest_score[member[best]] = other[best], np.tile(pairs.score, 2)[best]
+
+    places = _places(pairs, flagged)
+    in_crowd = np.bincount(label + 1)[label + 1] > LARGEST_FULL_GROUP
+    listed = flagged & (
+        (places < CLOSEST) | ~(in_crowd[pairs.a] & (label[pairs.a] == label[pairs.b]))
+    )
+    unrelated = roster.team[pairs.a] != roster.team[pairs.b]
+    examined = (places == 0) | _first(listed & (places > 0), _PAGES_FOR_MORE_FLAGGED)
+    examined |= _first(~flagged & unrelated, _PAGES_FOR_NEXT_BEST)
+    examined |= _first(~unrelated, _PAGES_FOR_NEXT_BEST)
+    listed |= examined | _first(~flagged, _NEXT_BEST)
+    if all_pairs:
+        rest = _every_pair(size)
+        more = worth_listing(
+            _scored(scorer, rest[~find(np.sort(pairs.a * size + pairs.b), rest)[1]])
+        )
+        in_group = (label[more.a] == label[more.b]) & (label[more.a] != NO_GROUP)
+        pairs, flagged = Scored.joined([pairs, more]), np.append(flagged, in_group & suspect(more))
+        listed, examined = (np.pad(mask, (0, len(in_group))) for mask in (listed, examined))
+        order = np.argsort(-pairs.score, kind="stable")
+    else:
+        order = np.flatnonzero(listed)
+    ranks = np.flatnonzero(listed[order]), np.flatnonzero(examined[order])
+    return Ranking(pairs[order], flagged[order], *ranks, label, closest, closest_score, standard)

@@ -1,0 +1,98 @@
+"""Weigh each fingerprint by its rarity in the class, and score pairs by the weight they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector.arrays import Floats, Hashes, Ints, Mask, components, distinct
+from detector.families import find_families
+from detector.fingerprints import WINDOW, View
+from detector.index import Index
+
+SMALLEST_CLASS = 5  # below it, nothing is taken for starter code
+NEARLY_EVERYONE = 2 / 3
+_UNIT = 255  # the weight of a fingerprint that at most two have
+_STRUCTURE = [View.RENAMED, View.CHAIN, View.FORM, View.FORM_CHAIN]
+_CONTAINMENT = 0.6
+_SAME_NAMES = 0.4
+_SAME_QUIRKS = 0.1
+_LEAST_SIZE = 0.05  # of a typical submission's weight
+_TOKENS_PER_PRINT = (WINDOW + 1) / 2
+
+
+@dataclass(frozen=True)
+class Scored:
+    a: Ints
+    b: Ints
+    score: Floats
+    rare_tokens: Floats
+    passage_tokens: Floats
+
+    def __getitem__(self, which: Mask | Ints) -> "Scored":
+        return Scored(*(column[which] for column in vars(self).values()))
+
+    @staticmethod
+    def joined(parts: Sequence["Scored"]) -> "Scored":
+        return Scored(
+            *map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True))
+        )
+
+
+def is_common(holders: Ints, class_size: int) -> Mask:
+    return (holders > NEARLY_EVERYONE * class_size) & (class_size >= SMALLEST_CLASS)
+
+
+class Scorer:
+    def __init__(self, fingerprints: Sequence[Hashes], team: Ints) -> None:
+        """`team` gives each submission one submission that stands for its permitted partners."""
+        self.index = index = Index(fingerprints)
+        self.common = is_common(index.holders, index.size)
+        self.families = find_families(index, self.common)
+        everyone = np.arange(index.size)
+        self.source = components(
+            index.size, np.tile(everyone, 2), np.append(self.families.of, team)
+        )
+        sources = max(len(distinct(self.source)), 2)
+        rarity = np.log((sources + 1) / np.maximum(self._sources(), 2)) / np.log((sources + 1) / 2)
+        self.weights = np.where(self.common, 1, np.maximum(np.rint(rarity * _UNIT), 1)).astype(
+            np.uint8
+        )
+        totals = index.totals(self.weights) + index.private * _UNIT
+        # Without a floor, a nearly empty work would be contained in everyone's.
+        self.totals = np.maximum(totals, _LEAST_SIZE * np.median(totals, axis=0))
+
+    def _sources(self) -> Ints:
+        """How many independent sources have each column."""
+        index = self.index
+        shared = (np.bincount(self.source)[self.source] > 1)[index.postings]
+        columns = index.column[shared]
+        once = distinct(columns.astype(np.int64) * index.size + self.source[index.postings[shared]])
+        count = len(index.holders)
+        repeats = np.bincount(columns, minlength=count) - np.bincount(
+            once // index.size, minlength=count
+        )
+        sources: Ints = index.holders - repeats
+        return sources
+
+    def score(self, a: Ints, b: Ints) -> Scored:
+        shared = self.index.shared(a, b, self.weights)
+        first, second = self.totals[a], self.totals[b]
+        cosine = shared / np.maximum(np.sqrt(first * second), 1)
+        containment = shared / np.maximum(np.minimum(first, second), 1)
+        alike = (1 - _CONTAINMENT) * cosine + _CONTAINMENT * containment
+        present = np.maximum(first, second)[:, _STRUCTURE] > 0
+        structure = alike[:, _STRUCTURE].sum(axis=1) / np.maximum(present.sum(axis=1), 1)
+        # Shared names and quirks only ever add, so that changing them hides nothing.
+        extra = _SAME_NAMES * alike[:, View.VERBATIM] + _SAME_QUIRKS * cosine[:, View.QUIRKS]
+        score = np.round(np.minimum(structure + (1 - structure) * extra, 1), 6)
+        tokens = shared * (_TOKENS_PER_PRINT / _UNIT)
+        rare = np.maximum(tokens[:, View.RENAMED], tokens[:, View.FORM])
+        return Scored(a, b, score, rare, tokens[:, View.PASSAGE])
+
+    def jaccard(self, a: Ints, b: Ints) -> Floats:
+        """Shared over all distinct fingerprints of the RENAMED view, with no weights."""
+        counted = (self.index.view == View.RENAMED).astype(np.uint8)
+        sizes = (self.index.totals(counted) + self.index.private)[:, View.RENAMED]
+        both = self.index.shared(a, b, counted)[:, View.RENAMED]
+        return np.round(both / np.maximum(sizes[a] + sizes[b] - both, 1), 6)

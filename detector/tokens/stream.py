@@ -1,0 +1,120 @@
+"""Tokens as parallel arrays."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from detector.arrays import Hashes, Ints, Mask, changes, grouped
+from detector.hashing import combine, hash_of
+
+
+class Kind(IntEnum):
+    SYMBOL = 0  # operators and punctuation
+    KEYWORD = 1
+    NAME = 2
+    NUMBER = 3
+    STRING = 4
+    COMMENT = 5
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of one or more files, in order of file and position."""
+
+    kind: NDArray[np.uint8]
+    text: Hashes
+    file: Ints
+    start: Ints  # characters of the file's Document
+    end: Ints
+    statement: Ints  # a number that changes with every statement
+    function: Ints  # a number for each outermost function of a file; 0 outside any
+    depth: Ints  # how many branches and loops enclose it
+    reachable: Mask  # not in a function that the rest of the program never calls
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def __getitem__(self, which: Mask | Ints | slice) -> "Tokens":
+        is_mask = not isinstance(which, slice) and which.dtype == np.bool_
+        at = np.flatnonzero(np.asarray(which)) if is_mask else which
+        return Tokens(*(column[at] for column in self._columns()))
+
+    def _columns(self) -> list[NDArray[Any]]:
+        return [getattr(self, column.name) for column in fields(self)]
+
+    @staticmethod
+    def joined(parts: Sequence["Tokens"]) -> "Tokens":
+        if len(parts) == 1:
+            return parts[0]
+        columns = zip(*(part._columns() for part in (NO_TOKENS, *parts)), strict=True)
+        whole = Tokens(*map(np.concatenate, columns))
+        return whole[np.argsort(whole.file, kind="stable")]
+
+    @cached_property
+    def place(self) -> Ints:
+        """File and position as one rising number, which links one stream's tokens to another's."""
+        return (self.file.astype(np.int64) << 32) + self.start
+
+    @cached_property
+    def segment(self) -> Ints:
+        """Changes with each file and function. No k-gram crosses it, so their order is free."""
+        return np.cumsum(changes(self.file) | changes(self.function))
+
+    @cached_property
+    def opens_statement(self) -> Mask:
+        return changes(self.statement) | changes(self.file)
+
+    @cached_property
+    def previous_use(self) -> Ints:
+        """For a name, the token where its file last had it; else -1."""
+        names = np.flatnonzero(self.kind == Kind.NAME)
+        order, first = grouped(combine(self.text[names], self.file[names]))
+        names = names[order]
+        previous = np.full(len(self), -1)
+        again = np.flatnonzero(~first)
+        previous[names[again]] = names[again - 1]
+        return previous
+
+
+def spelt(text: Hashes, spellings: str) -> Mask:
+    """Which tokens are one of the space-separated spellings."""
+    found = np.zeros(len(text), bool)
+    for spelling in spellings.split():
+        found |= text == hash_of(spelling)
+    return found
+
+
+@dataclass(frozen=True)
+class Streams:
+    written: Tokens  # as the author wrote them, without comments
+    canonical: Tokens  # with equivalent forms made equal and dead code gone
+    comments: Tokens
+    words: Tokens  # in comments and strings
+    dead: Tokens  # the written tokens that can have no effect
+
+    def changed(self, change: Callable[[Tokens], Tokens]) -> "Streams":
+        return Streams(*(change(getattr(self, stream.name)) for stream in fields(self)))
+
+    @staticmethod
+    def joined(parts: Sequence["Streams"]) -> "Streams":
+        names = [stream.name for stream in fields(Streams)]
+        return Streams(*(Tokens.joined([getattr(part, name) for part in parts]) for name in names))
+
+
+_NONE = np.zeros(0, np.int32)
+NO_TOKENS = Tokens(
+    np.zeros(0, np.uint8),
+    np.zeros(0, np.uint64),
+    _NONE,
+    _NONE,
+    _NONE,
+    _NONE,
+    _NONE,
+    _NONE,
+    _NONE > 0,
+)

@@ -1,0 +1,191 @@
+"""A pool of worker processes that survives a parser that crashes or stalls.
+
+Workers are plain subprocesses, not `multiprocessing` ones, which would run the caller's script
+again wherever it has no `__main__` guard. This module imports little, so that workers can start
+while the main process is still importing NumPy.
+"""
+
+import os
+import pickle
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import IO, Any, Self, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+STALL_SECONDS = 10
+_NOTHING = -1
+_NOTE = struct.Struct("<q")
+# -P keeps the working folder, which may be a student's, off the import path.
+_START = "import sys; sys.path[:] = sys.argv[1:]; import detector.workers as w; w.serve()"
+_notes: int | None = None
+
+
+@dataclass(frozen=True)
+class Death:
+    """What a task gives when its worker is lost."""
+
+    item: int | None  # the last one that the task announced
+    stalled: bool
+
+
+def announce(item: int | None) -> None:
+    """In a worker: say which of the task's items is at risk now, or that none is."""
+    if _notes is not None:
+        os.write(_notes, _NOTE.pack(_NOTHING if item is None else item))
+
+
+def serve() -> None:
+    import gc
+    import signal
+    import traceback
+
+    global _notes
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process stops us
+    answers, _notes = os.fdopen(os.dup(1), "wb"), os.dup(2)
+    silence = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(silence, 1)
+    os.dup2(silence, 2)
+    import detector.evidence  # noqa: F401
+
+    gc.disable()  # collections triggered by millions of short-lived nodes would find nothing
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            function, task = pickle.load(sys.stdin.buffer)
+            try:
+                answer = function(task)
+            except MemoryError:
+                os._exit(1)
+            except Exception:
+                answer = RuntimeError(f"a worker failed:\n{traceback.format_exc()}")
+            announce(None)
+            pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
+            answers.flush()
+            gc.collect(0)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # A file, not a pipe: nobody has to read the notes unless something goes wrong.
+        self._notes: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._notes,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        )
+        self._seen = self._quiet_checks = 0
+        self._stalled = False
+
+    def _item(self) -> int | None:
+        if os.fstat(self._notes.fileno()).st_size < _NOTE.size:
+            return None
+        self._notes.seek(-_NOTE.size, os.SEEK_END)
+        (item,) = _NOTE.unpack(self._notes.read(_NOTE.size))
+        return item if 0 <= item < 1 << 32 else None
+
+    def call(self, function: Callable[[Task], Result], task: Task) -> Result | Death:
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests
+        assert answers
+        try:
+            pickle.dump((function, task), requests, pickle.HIGHEST_PROTOCOL)
+            requests.flush()
+            answer: Result = pickle.load(answers)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return Death(self._item(), self._stalled)
+        return answer
+
+    def check_progress(self) -> None:
+        """Called once a second. Counts checks, not time, so that a laptop's sleep is no stall."""
+        size = os.fstat(self._notes.fileno()).st_size
+        self._quiet_checks = self._quiet_checks + 1 if size == self._seen else 0
+        self._seen = size
+        if self._quiet_checks >= STALL_SECONDS and self._item() is not None:
+            self._stalled = True
+            self._process.kill()
+
+    def stop(self) -> None:
+        self._process.kill()
+        with suppress(OSError):
+            self._process.__exit__(None, None, None)
+        self._notes.close()
+
+
+class Pool:
+    """Two workers start at once; more start when there are tasks for them."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        self.size = jobs or getattr(os, "process_cpu_count", os.cpu_count)() or 1
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._workers = [_Worker() for _ in range(min(self.size, 2))]
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed.set()
+            for worker in self._workers:
+                worker.stop()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(1):
+            with self._lock:
+                for worker in () if self._closed.is_set() else self._workers:
+                    worker.check_progress()
+
+    def _replace(self, slot: int) -> None:
+        with self._lock:
+            if not self._closed.is_set():
+                self._workers[slot].stop()
+                self._workers[slot] = _Worker()
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> Iterator[tuple[int, Result | Death]]:
+        """Yield each task's number with its result, as they finish."""
+        waiting: SimpleQueue[int] = SimpleQueue()
+        finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+        for number in range(len(tasks)):
+            waiting.put(number)
+
+        def drive(slot: int) -> None:
+            with suppress(Empty):
+                while not self._closed.is_set():
+                    number = waiting.get_nowait()
+                    try:
+                        result = self._workers[slot].call(function, tasks[number])
+                        if isinstance(result, Death):
+                            self._replace(slot)
+                        finished.put((number, result))
+                    except Exception as error:
+                        finished.put((number, error))
+
+        with self._lock:
+            wanted = min(self.size, len(tasks))
+            self._workers += [_Worker() for _ in range(len(self._workers), wanted)]
+        for slot in range(wanted):
+            threading.Thread(target=drive, args=(slot,), daemon=True).start()
+        for _ in tasks:
+            number, result = _next(finished)
+            if isinstance(result, Exception):
+                raise result
+            yield number, result
+
+
+def _next(finished: SimpleQueue[Result]) -> Result:
+    while True:
+        with suppress(Empty):
+            return finished.get(timeout=0.2)  # Windows delivers Ctrl-C only between waits
