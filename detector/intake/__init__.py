@@ -18,7 +18,8 @@ from detector.intake.loading import load
 from detector.intake.roster import find_students
 from detector.intake.selection import Patterns, Selection
 from detector.intake.students import Student, unrecognised
-from detector.intake.teams import evident_teams, read_teams, with_teams
+from detector.intake.teams import evident_teams, with_teams
+from detector.intake.teams_file import read_teams
 from detector.intake.walking import DOCUMENT, Rules
 from detector.submissions import Assignment, Submission
 

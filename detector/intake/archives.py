@@ -32,6 +32,7 @@ EXTENSION = re.compile(r"(?:\.tar(?:-\d+)?)?\.(?:zip|tar|gz|tgz|bz2|tbz2?|xz|txz
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UNSUPPORTED = {b"Rar!": "a .rar archive", b"7z\xbc\xaf": "a .7z archive"}
 _REMEDY = "unpack it where it is, then scan again"
+_BYTES_A_FILE = 4096  # as on disk, so that a million empty files are too much
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
 _ZIP_STORED, _ZIP_DEFLATED = 0, 8
 
@@ -167,10 +168,15 @@ def _open_tar(file: File, stream: IO[bytes], allowance: Allowance) -> list[Entry
         for member in archive:
             path = legible(member.name)
             members.append((path, _tar_entry(archive, member, path)))
-        fault = "" if whole else allowance.reason()
-    except tarfile.ReadError as error:
-        fault = f"a damaged archive ({error})" if whole else allowance.reason()
-    if fault:
+            if len(members) * _BYTES_A_FILE > allowance.limit:
+                whole = False
+                break
+        held.seek(archive.offset)
+        damaged = any(held.read(512))  # tarfile takes a bad header for the end
+    except tarfile.ReadError:
+        damaged = True
+    if damaged or not whole:
+        fault = "a damaged archive" if whole else allowance.reason()
         members.append(("(the rest)", Barred("(the rest)", fault)))
     return _tree(members)
 

@@ -55,7 +55,9 @@ def _canvas(folder: str, named: _Named) -> _Named:
             latest[fields["user"]] = max(latest.get(fields["user"], 0), int(upload))
     people = {(fields["name"], fields["number"]) for _, fields in named if fields["number"]}
     names, numbers = ({person[part] for person in people} for part in (0, 1))
-    if len(numbers) < len(people) or len(names) * 2 < len(people) + (len(people) > 2):
+    files = {fields["file"] for _, fields in named}
+    one_name = len(names) == 1 < len(people) and len(files) == len(named)
+    if len(numbers) < len(people) or len(names) * 2 < len(people) or one_name:
         return []
     # A download holds one attempt a student, and later uploads have higher numbers.
     return [(e, {**f, "serial": str(latest.get(f["user"], 0))}) for e, f in named]
@@ -139,7 +141,8 @@ LAYOUTS = (
     ),
     Layout(
         "Canvas",
-        r"(?:(?:LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5})|(?P<name>\w*?)_(?:LATE_|late_)?"
+        r"(?:(?:LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5})|"
+        r"(?P<name>\w*?(?:_\d\d?(?=_\d{3,}_\d{5,}_))?)_(?:LATE_|late_)?"
         r"(?P<number>\d+))_(?:(?P<typed>(?:text|link)\.html)|(?P<upload>\d{3,})_(?P<file>.+))",
         "{name}_{user}",
         refine=_canvas,

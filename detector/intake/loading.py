@@ -40,19 +40,23 @@ _BULK = rb'"(?:outputs|attachments|widgets)"\s*:\s*' + _nested_json(16)
 def load(student: Student, rules: Rules) -> tuple[Submission, int]:
     """The student's submission, and how many of its bytes came out of archives."""
     walk = Walk(rules, student.id)
+    # Apart from the walk's own, so that one huge archive does not cost the code beside it.
+    allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
     left_out = walk.left_out
     files: list[SourceFile] = []
     handed_in = None
     unpacked = 0
     for attempt in student.attempts:
         later = _by_name(files)
-        for found, file in _read_all(walk.through(attempt.entries), rules, walk, files):
-            if any(_is_version_of(file, newer) for newer in later.get(_name(file), ())):
+        for found, file in _read_all(walk.through(attempt.entries), rules, allowance, files):
+            if isinstance(file, LeftOut):
+                left_out.append(file)
+            elif any(_is_version_of(file, newer) for newer in later.get(_name(file), ())):
                 left_out.append(LeftOut(file.path, "replaced by a later attempt"))
-                continue
-            files.append(file)
-            handed_in = handed_in or attempt.time
-            unpacked += 0 if found.file.location else len(file.data)
+            else:
+                files.append(file)
+                handed_in = handed_in or attempt.time
+                unpacked += 0 if found.file.location else len(file.data)
     if len(files) > 1:
         files = _distinct(files, left_out)
     if not files:
@@ -72,8 +76,8 @@ def load(student: Student, rules: Rules) -> tuple[Submission, int]:
 
 
 def _read_all(
-    wanted: Sequence[Found], rules: Rules, walk: Walk, kept: Sequence[SourceFile]
-) -> list[tuple[Found, SourceFile]]:
+    wanted: Sequence[Found], rules: Rules, allowance: Allowance, kept: Sequence[SourceFile]
+) -> list[tuple[Found, SourceFile | LeftOut]]:
     prose = rules.language == kinds.TEXT
     limit = limits.SUBMISSION_UNPACKED_BYTES if prose else limits.SUBMISSION_SOURCE_BYTES
     room = limit - sum(len(file.data) for file in kept)
@@ -84,16 +88,14 @@ def _read_all(
         try:
             if found.language and room < found.file.size <= _size_limit(found):
                 raise UnreadableError(no_room)
-            result = _read(found, rules, walk.allowance)
+            result = _read(found, rules, allowance)
             if isinstance(result, SourceFile) and len(result.data) > room:
                 raise UnreadableError(no_room)
         except UnreadableError as error:
             result = LeftOut(found.path, str(error), may_be_work=True)
-        if isinstance(result, LeftOut):
-            walk.left_out.append(result)
-        else:
+        if isinstance(result, SourceFile):
             room -= len(result.data)
-            read.append((found, result))
+        read.append((found, result))
     return read
 
 

@@ -17,6 +17,7 @@ NOT_CODE = "not source code"
 EXCLUDED = "matches --exclude"
 NOT_INCLUDED = "does not match --include"
 
+_MOST_LISTED = 200  # data files in one folder
 _OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".wps")
 
 
@@ -54,7 +55,7 @@ class Walk:
 
     def __init__(self, rules: Rules, id: str) -> None:
         self.left_out: list[LeftOut] = []
-        self.allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
+        self._allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
         self._rules = rules
         self._id = id
         self._found: list[Found] = []
@@ -74,10 +75,11 @@ class Walk:
         if clutter.holds_generated_site(siblings):
             place = replace(place, in_generated_site=True)
         is_wrapper = len(siblings) <= 3 and len(siblings - {"__macosx", ".ds_store"}) == 1
-        # Files first: if the walk is cut short, it is in some huge folder of data.
+        if len(entries) > _MOST_LISTED:
+            entries = self._without_data(entries, place)
+        # Files first: if the walk is cut short, what is nearest the top has been seen.
         for entry in sorted(entries, key=lambda entry: isinstance(entry, Folder)):
             path = place.path + entry.name
-            self._visited += 1
             try:
                 if isinstance(entry, Barred):
                     self._leave_barred(entry, path, place, siblings)
@@ -89,6 +91,22 @@ class Walk:
                     self._visit_file(entry, path, place, siblings)
             except UnreadableError as error:
                 self.left_out.append(LeftOut(path or ".", str(error), may_be_work=True))
+
+    def _without_data(self, entries: Sequence[Entry], place: _Place) -> Sequence[Entry]:
+        """A folder of pictures or measurements gets one line, not thousands."""
+        kept = [
+            entry
+            for entry in entries
+            if not isinstance(entry, File)
+            or kinds.candidates(entry.name)
+            or is_archive(entry)
+            or self._content_may_tell(entry.name)
+        ]
+        if len(entries) - len(kept) <= _MOST_LISTED:
+            return entries
+        reason = f"{len(entries) - len(kept):,} files that are {NOT_CODE}"
+        self.left_out.append(LeftOut(f"{place.path}*", reason))
+        return kept
 
     def _visit_folder(
         self, folder: Folder, place: _Place, siblings: Collection[str], is_wrapper: bool
@@ -121,14 +139,17 @@ class Walk:
         if place.archives == limits.ARCHIVE_DEPTH:
             raise UnreadableError(limits.past(f"inside {limits.ARCHIVE_DEPTH} other archives"))
         inside = _Place(f"{path}/", (*place.roots, len(path) + 1), place.archives + 1)
-        if entries := open_archive(file, self.allowance):
+        if entries := open_archive(file, self._allowance):
             self._visit(entries, inside)
         else:
             self.left_out.append(LeftOut(path, "empty"))
 
     def _check_limits(self, path: str) -> None:
+        self._visited += 1
         if self._visited > limits.SUBMISSION_ENTRIES:
-            raise UnreadableError(limits.past(f"over {limits.SUBMISSION_ENTRIES:,} files"))
+            raise UnreadableError(
+                limits.past(f"over {limits.SUBMISSION_ENTRIES:,} files and folders")
+            )
         if path.count("/") > limits.FOLDER_DEPTH:
             raise UnreadableError(limits.past(f"over {limits.FOLDER_DEPTH} folders deep"))
 
@@ -145,20 +166,24 @@ class Walk:
             return
         options = kinds.candidates(name)
         if rules.language in options:
-            self._found.append(Found(path, file, rules.language))
+            self._keep(Found(path, file, rules.language))
         elif options and options != (kinds.TEXT,):
             if rules.language:
                 self.left_out.append(LeftOut(path, not_in(rules.language)))
             else:
-                self._found.append(Found(path, file, options[0]))
+                self._keep(Found(path, file, options[0]))
         elif self._content_may_tell(name):
-            self._found.append(Found(path, file, None))
+            self._keep(Found(path, file, None))
         elif not options and extension(name) not in _OTHER_DOCUMENTS:
             self.left_out.append(LeftOut(path, NOT_CODE))
         elif rules.language == kinds.TEXT:
             raise UnreadableError("a format that is not read; save it as .docx or .pdf")
         else:
             self.left_out.append(LeftOut(path, DOCUMENT))
+
+    def _keep(self, found: Found) -> None:
+        self._check_limits(found.path)
+        self._found.append(found)
 
     def _content_may_tell(self, name: str) -> bool:
         kind, rules = extension(name), self._rules
