@@ -65,5 +65,5 @@ def scan(
         results = pipeline.run(settings, pool, progress, skip=folders)
     for folder in folders:
         progress("Writing", 0, 1)
-        write(results, folder, report=report)
+        write(results, folder, report=report, marks={})
     return results

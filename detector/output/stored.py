@@ -1,6 +1,7 @@
 """results.json: everything that a scan found, without the submissions' code."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from hashlib import sha256
 from typing import Any
@@ -44,7 +45,14 @@ def _pair(pair: Pair) -> Json:
     }
 
 
-def _entry(entry: Entry) -> Json:
+def file_hashes(results: Results) -> dict[str, list[str]]:
+    return {
+        id: [sha256(file.data).hexdigest() for file in entry.submission.files]
+        for id, entry in results.entries.items()
+    }
+
+
+def _entry(entry: Entry, hashes: Sequence[str]) -> Json:
     work = entry.submission
     return {
         "id": work.id,
@@ -59,24 +67,25 @@ def _entry(entry: Entry) -> Json:
         "closest": entry.closest,
         "closest_score": entry.closest_score,
         "files": [
-            {"path": file.path, "language": file.language, "sha256": sha256(file.data).hexdigest()}
-            for file in work.files
+            {"path": file.path, "language": file.language, "sha256": digest}
+            for file, digest in zip(work.files, hashes, strict=True)
         ],
         "left_out": [asdict(file) for file in work.left_out],
     }
 
 
-def results_json(results: Results) -> str:
+def results_json(results: Results, hashes: Mapping[str, Sequence[str]], pseudonyms: str) -> str:
     return json.dumps(
         {
             "format_version": FORMAT_VERSION,
             "name": results.name,
             "layout": results.layout,
+            "pseudonyms": pseudonyms,
             "settings": asdict(results.settings),
             "standard": asdict(results.standard),
             "notices": [asdict(notice) for notice in results.notices],
             "common_code": [asdict(code) for code in results.common_code],
-            "submissions": [_entry(entry) for entry in results.entries.values()],
+            "submissions": [_entry(entry, hashes[id]) for id, entry in results.entries.items()],
             "left_out": [asdict(file) for file in results.left_out],
             "groups": [asdict(group) for group in results.groups],
             "pairs": [_pair(pair) for pair in results.pairs.at(results.pairs.main)],

@@ -1,0 +1,37 @@
+"""The HTML report: one document, which loads a pair's page and its two works when asked.
+
+It is one document because Firefox gives each local file a storage of its own, so marks made on
+separate pages would never meet. Pages are scripts because a local file may load nothing else.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from detector.report.overview import class_data, overview_of
+from detector.report.pages import page_of, work_data
+from detector.report.rendering import as_json, document, template
+from detector.results import Results
+from detector.review.marks import Review
+
+_SCRIPTS = "dom roster paint marks review table charts overview panes pair app"
+
+
+def report_files(results: Results, review: Review) -> Iterator[tuple[str, Sequence[str]]]:
+    index = document(
+        "report.html",
+        styles=("base", "code", "evidence", "overview", "pair"),
+        scripts=_SCRIPTS.split(),
+        data={**class_data(results, review.versions), "marks": asdict(review.file)},
+        view=overview_of(results),
+    )
+    yield "index.html", [index]
+    evidence_html = template("evidence.html")
+    ranks = sorted(results.pairs.evidence)
+    for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True):
+        page = page_of(pair, results)
+        data = {**page.data(), "html": evidence_html.render(page=page)}
+        yield f"pairs/{rank + 1}.js", [f"receivePage({as_json(data)});\n"]
+    for number, (id, entry) in enumerate(results.entries.items(), 1):
+        if id in results.listings:
+            work = work_data(entry.submission, results.listings[id])
+            yield f"works/{number}.js", [f"receiveWork({as_json(work)});\n"]

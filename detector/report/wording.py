@@ -1,0 +1,31 @@
+"""Numbers and lists as a reader sees them."""
+
+from collections.abc import Sequence
+from math import floor
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _hundredths(share: float) -> int:
+    """Rounded down, so that only a whole match reads as one."""
+    return floor(share * 100 + 1e-6)
+
+
+def percent(share: float) -> str:
+    return f"{_hundredths(share)}%"
+
+
+def score(value: float) -> str:
+    return f"{_hundredths(value) / 100:.2f}"
+
+
+def series(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+def rarity(others: int) -> str:
+    if not others:
+        return "no one else has this"
+    return "1 other has this" if others == 1 else f"{others:,} others have this"

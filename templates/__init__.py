@@ -1,0 +1,1 @@
+"""The report's Jinja templates, styles and scripts."""
