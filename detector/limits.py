@@ -7,7 +7,7 @@ DOCUMENT_BYTES = 50 * MB  # a report with pictures, or a notebook without its ou
 NOTEBOOK_BYTES = 500 * MB
 LINE_CHARACTERS = 100_000
 
-SUBMISSION_SOURCE_BYTES = 10 * MB
+SUBMISSION_SOURCE_BYTES = 3 * MB
 SUBMISSION_ENTRIES = 20_000  # folders and files that are opened
 SUBMISSION_UNPACKED_BYTES = 500 * MB
 ARCHIVE_DEPTH = 5

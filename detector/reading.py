@@ -43,7 +43,11 @@ def decode(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:
     matches = from_bytes(
         data, cp_isolation=list(encodings), threshold=float("inf"), preemptive_behaviour=False
     )
-    return str(matches.best()).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    # It also ranks valid UTF-8 low for colour codes, box drawing or invisible characters. Only
+    # UTF-16 passes for UTF-8 by accident, and half of its bytes are zero.
+    valid = (match for match in matches if match.encoding in ("ascii", "utf_8"))
+    best = next(valid, matches[0]) if data.count(0, 0, 200) < 10 else matches[0]
+    return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_binary(text: str) -> bool:

@@ -77,42 +77,46 @@ def _rules(selection: Selection, like: Assignment | None) -> Rules:
 def _load_class(
     students: Sequence[Student], rules: Rules, like: Assignment | None
 ) -> tuple[list[Submission], list[str]]:
-    submissions = _load_all(students, rules)
-    notes = []
-    if rules.language is None:
-        coders = sum(bool(submission.files) for submission in submissions)
-        if like is None and _is_prose(submissions):
-            rules = replace(rules, language=kinds.TEXT)
-            submissions = _load_all(students, rules)
-            notes.append("The documents were compared as prose.")
-            if coders:
-                notes.append(f"The code in {coders} of the submissions was not compared.")
-        elif sum(map(_has_documents, submissions)) > 1:
-            notes.append("The code was compared; `--language text` compares the documents.")
     others = like.submissions if like else ()
-    if not all(submission.files for submission in submissions):
-        # Before giving up on a student, try folders such as build/, and code in a .txt file.
-        guess = rules.language or kinds.commonest([*submissions, *others])
-        lenient = replace(rules, lenient=True, guess=None if guess == kinds.TEXT else guess)
-        submissions = [
-            submission if submission.files else load(student, lenient)[0]
-            for student, submission in zip(students, submissions, strict=True)
-        ]
-    return (submissions if rules.language else kinds.settle(submissions, others)), notes
+    submissions = _load_all(students, rules, others)
+    if rules.language:
+        return submissions, []
+    if like is None and _is_prose(submissions):
+        notes = ["The documents were compared as prose."]
+        if coders := sum(bool(submission.files) for submission in submissions):
+            notes.append(f"The code in {coders} of the submissions was not compared.")
+        return _load_all(students, replace(rules, language=kinds.TEXT), others), notes
+    notes = []
+    if sum(map(_has_documents, submissions)) > 1:
+        notes.append("The code was compared; `--language text` compares the documents.")
+    return kinds.settle(submissions, others), notes
 
 
-def _load_all(students: Sequence[Student], rules: Rules) -> list[Submission]:
-    submissions, unpacked = [], 0
-    for student in students:
-        submission, size = load(student, rules)
-        submissions.append(submission)
-        unpacked += size
-        if unpacked > limits.CLASS_UNPACKED_BYTES:
-            raise DetectorError(
-                f"the archives hold over {limits.CLASS_UNPACKED_BYTES // limits.MB} MB to compare;"
-                " unpack them and scan the folder, or leave files out with --exclude"
-            )
-    return submissions
+def _load_all(
+    students: Sequence[Student], rules: Rules, others: Sequence[Submission]
+) -> list[Submission]:
+    allowance = archives.Allowance(limits.CLASS_UNPACKED_BYTES)
+    submissions = [_load(student, rules, allowance) for student in students]
+    if all(submission.files for submission in submissions):
+        return submissions
+    # Before giving up on a student, try folders such as build/, and code in a .txt file.
+    guess = rules.language or kinds.commonest([*submissions, *others])
+    lenient = replace(rules, lenient=True, guess=None if guess == kinds.TEXT else guess)
+    return [
+        submission if submission.files else _load(student, lenient, allowance)
+        for student, submission in zip(students, submissions, strict=True)
+    ]
+
+
+def _load(student: Student, rules: Rules, allowance: archives.Allowance) -> Submission:
+    submission, unpacked = load(student, rules)
+    allowance.used += unpacked
+    if allowance.used > allowance.limit:
+        raise DetectorError(
+            f"the archives hold over {allowance.limit // limits.MB} MB to compare;"
+            " unpack them and scan the folder, or leave files out with --exclude"
+        )
+    return submission
 
 
 def _is_prose(submissions: Sequence[Submission]) -> bool:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 EXTENSION = re.compile(r"(?:\.tar(?:-\d+)?)?\.(?:zip|tar|gz|tgz|bz2|tbz2?|xz|txz|rar|7z)$", re.I)
+UNREAD = "(the rest)"  # stands for what follows the point where a tar broke off
 
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UNSUPPORTED = {b"Rar!": "a .rar archive", b"7z\xbc\xaf": "a .7z archive"}
@@ -177,7 +178,7 @@ def _open_tar(file: File, stream: IO[bytes], allowance: Allowance) -> list[Entry
         damaged = True
     if damaged or not whole:
         fault = "a damaged archive" if whole else allowance.reason()
-        members.append(("(the rest)", Barred("(the rest)", fault)))
+        members.append((UNREAD, Barred(UNREAD, fault)))
     return _tree(members)
 
 

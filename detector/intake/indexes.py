@@ -127,7 +127,11 @@ def _info_rows(data: bytes) -> list[dict[str, str]]:
     for number, header in enumerate(table):
         if "filename" in (headings := header.headings()):
             rows = (dict(zip(headings, row.cells, strict=False)) for row in table[number + 1 :])
-            return [row for row in rows if row.get("filename", "").lower() not in ("", "filename")]
+            return [
+                {**row, "fullname": " ".join(row.get("fullname", "").strip("\0").split())}
+                for row in rows
+                if row.get("filename", "").lower() not in ("", "filename")
+            ]
     return []
 
 

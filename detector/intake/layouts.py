@@ -169,7 +169,8 @@ def by_names(folder: str, entries: Sequence[Entry]) -> Download | None:
     """The download, if at least half of the entries are named as one platform names them."""
     sample = entries[:: len(entries) // 50 + 1]
     for layout in LAYOUTS:
-        fits = re.compile(layout.pattern).fullmatch
+        # No platform's names are longer, and a zip's can be long enough to stall a pattern.
+        fits = re.compile(rf"(?!.{{400}})(?:{layout.pattern})").fullmatch
         if not any(fits(entry.name) for entry in sample):
             continue
         work = [entry for entry in entries if entry.name not in layout.index_files]

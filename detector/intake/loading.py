@@ -121,11 +121,10 @@ def _read(found: Found, rules: Rules, allowance: Allowance) -> SourceFile | Left
             return LeftOut(path, "a notebook with no code")
     elif language is None:
         start = decode(data if len(data) < 100_000 else data[:4096])
-        language = kinds.of_script(start)
-        if not language and rules.guess and not is_binary(start) and kinds.looks_like_code(start):
-            language = rules.guess
+        is_code = not is_binary(start) and kinds.looks_like_code(start)
+        language = kinds.of_script(start) or (rules.guess if is_code else None)
         if not language:
-            return LeftOut(path, DOCUMENT if kind == ".txt" else NOT_CODE)
+            return LeftOut(path, DOCUMENT if kind == ".txt" else NOT_CODE, may_be_work=is_code)
     if rules.language and language != rules.language:
         return LeftOut(path, not_in(rules.language))
     is_page = language == "html"

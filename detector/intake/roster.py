@@ -8,8 +8,8 @@ from pathlib import Path
 from detector import limits
 from detector.errors import DetectorError, UnreadableError
 from detector.intake import clutter, kinds
-from detector.intake.archives import Allowance, is_archive, open_archive
-from detector.intake.entries import Disk, Entry, File, Folder, absolute, legible
+from detector.intake.archives import UNREAD, Allowance, is_archive, open_archive
+from detector.intake.entries import Barred, Disk, Entry, File, Folder, absolute, legible
 from detector.intake.indexes import by_index
 from detector.intake.layouts import by_names
 from detector.intake.students import Download, Student, merge, unrecognised
@@ -163,9 +163,13 @@ def _opens(entry: Entry) -> bool:
 
 
 def _inside(entry: Entry, allowance: Allowance) -> list[Entry]:
-    if isinstance(entry, File):
-        return open_archive(entry, allowance)
-    return entry.entries() if isinstance(entry, Folder) else []
+    if not isinstance(entry, File):
+        return entry.entries() if isinstance(entry, Folder) else []
+    entries = open_archive(entry, allowance)
+    for inner in entries:
+        if isinstance(inner, Barred) and inner.name == UNREAD:  # who is missing cannot be known
+            raise UnreadableError(inner.reason)
+    return entries
 
 
 def _without_clutter(entries: Sequence[Entry]) -> tuple[list[Entry], list[LeftOut]]:

@@ -8,7 +8,7 @@ _NUMERIC = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T-]+(\d\d?)[:-]?(\d\d)
 # "Oct 3, 2026 914 PM" and "3 October 2026 21_14". The hour is not padded: 105 is 1:05.
 _WORDED = re.compile(
     r"(?:(?P<day>\d\d?) )?(?P<month>[a-z]{3})[a-z]*\.?,? (?:(?P<late_day>\d\d?),? )?"
-    r"(?P<year>\d{4}),? (?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?!\d)"
+    r"(?P<year>\d{4}),? (?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?::(?P<second>\d\d))?(?!\d)"
 )
 _HALF_DAY = re.compile(r"\d\s?([ap])\.?m\b")
 
@@ -21,7 +21,7 @@ def parse_time(text: str) -> datetime | None:
     elif (worded := _WORDED.match(text.lower())) and worded["month"] in _MONTHS:
         year, month = int(worded["year"]), _MONTHS.index(worded["month"]) + 1
         day = int(worded["day"] or worded["late_day"] or 0)
-        hour, minute, second = int(worded["hour"]), int(worded["minute"]), 0
+        hour, minute, second = (int(worded[part] or 0) for part in ("hour", "minute", "second"))
     else:
         return None
     if half := _HALF_DAY.search(text.lower()):

@@ -13,7 +13,7 @@ from detector.reading import extension
 from detector.submissions import LeftOut
 
 DOCUMENT = "a document, not code"
-NOT_CODE = "not source code"
+NOT_CODE = "not in a known language"
 EXCLUDED = "matches --exclude"
 NOT_INCLUDED = "does not match --include"
 
@@ -165,7 +165,9 @@ class Walk:
             self.left_out.append(LeftOut(path, reason, rules.wary and _could_be_code(name)))
             return
         options = kinds.candidates(name)
-        if rules.language in options:
+        # In ann.c.txt, the "c" may be an initial.
+        is_prose = rules.language == kinds.TEXT and name.lower().endswith(".txt")
+        if is_prose or rules.language in options:
             self._keep(Found(path, file, rules.language))
         elif options and options != (kinds.TEXT,):
             if rules.language:
@@ -208,8 +210,8 @@ class Walk:
     def _leave_folder(self, folder: Folder, path: str, reason: str) -> None:
         if reason == clutter.REPORT:  # anyone can drop the marker into a folder of code
             doubted = holds_work(folder, web=self._rules.wary)
-        else:
-            doubted = self._rules.wary and holds_work(folder)
+        else:  # nothing can be committed into a repository's own .git
+            doubted = self._rules.wary and path != ".git/" and holds_work(folder)
         self.left_out.append(LeftOut(path or ".", reason, doubted))
 
     def _leave_barred(

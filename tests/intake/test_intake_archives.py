@@ -136,7 +136,7 @@ def test_a_huge_file_is_named_and_the_rest_is_read(tmp_path):
 
 
 def test_too_much_code_leaves_out_the_largest_files(tmp_path):
-    bulk = {f"{number}.py": f"x={number}\n" * 450_000 for number in range(7)}
+    bulk = {f"{number}.py": f"x={number}\n" * 200_000 for number in range(5)}
     ann = handed_in(tmp_path, "a.zip", zipped({**bulk, "z.py": A}))
     assert "a.zip/z.py" in [file.path for file in ann.files]
     assert sum(len(file.data) for file in ann.files) <= limits.SUBMISSION_SOURCE_BYTES
@@ -166,3 +166,10 @@ def test_a_class_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
     write(tmp_path, {"lab.zip": zipped({f"{number}.py": A for number in range(5)})})
     with pytest.raises(DetectorError, match="unpack them"):
         take(tmp_path / "lab.zip")
+
+
+def test_a_class_in_a_tar_that_breaks_off_is_refused(tmp_path):
+    whole = tarred({"lab/ann.py": A, "lab/bo.py": B, "lab/cy.py": A}, "")
+    write(tmp_path, {"lab.tar": whole[:2048] + b"x" * 512 + whole[2560:]})
+    with pytest.raises(DetectorError, match="damaged archive"):
+        take(tmp_path / "lab.tar")

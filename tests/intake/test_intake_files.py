@@ -54,7 +54,7 @@ def test_clutter_is_left_out_and_accounted_for(tmp_path):
 def test_a_single_submission_cannot_hide_code(tmp_path):
     ann = read_submission(cluttered(tmp_path), Selection())
     unmentioned = [path for path in CLUTTER if not covered(path, doubts(ann))]
-    assert unmentioned == ["gradlew", "data.csv", "Main.class"]
+    assert unmentioned == [".git/hooks/a.py", "gradlew", "data.csv", "Main.class"]
 
 
 def test_a_students_own_folders_are_read_whatever_their_names(tmp_path):
@@ -85,7 +85,7 @@ def test_a_folder_of_data_gets_one_line_and_costs_no_code(tmp_path):
     write(tmp_path, {"ann.zip": zipped({**data, "data/a.py": A, "src/b.py": B}), "bo.py": B})
     ann = one(take(tmp_path), "ann.zip")
     assert len(ann.files) == 2
-    assert reasons(ann) == {"ann.zip/data/*": "1,000 files that are not source code"}
+    assert reasons(ann) == {"ann.zip/data/*": "1,000 files that are not in a known language"}
 
 
 def test_a_file_handed_in_twice_counts_once(tmp_path):
@@ -186,6 +186,21 @@ def test_code_with_reports_is_code_and_the_summary_offers_the_documents(tmp_path
     assert set(languages(found).values()) == {"python"}
     assert "`--language text`" in found.notes[0]
     assert paths_of(take(tmp_path, language="text")) == {"a": ["report.pdf"], "b": ["report.pdf"]}
+
+
+def test_an_initial_in_an_essays_name_is_no_extension(tmp_path):
+    found = take(write(tmp_path, dict.fromkeys(["ann.c.txt", "bo.wu.txt", "cy.txt"], "Words.")))
+    assert list(languages(found).values()) == ["text"] * 3
+
+
+def test_code_in_folders_called_build_does_not_make_a_class_prose(tmp_path):
+    write(tmp_path, {f"{name}/{path}": A for name in "ab" for path in ("build/a.py", "notes.md")})
+    assert set(languages(take(tmp_path)).values()) == {"python"}
+
+
+def test_code_with_no_extension_beside_other_code_is_pointed_out(tmp_path):
+    write(tmp_path, {"a.py": A, "solution": "int f() {\n  return 1;\n}\n", "input": "1 2\n"})
+    assert doubts(read_submission(tmp_path, Selection())) == {"solution"}
 
 
 def test_readmes_do_not_make_a_class_prose(tmp_path):

@@ -270,7 +270,7 @@ two-sum/Bo Wü.py,3,bwu,Bo Wü,,
         INFO.replace(";", "+").replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         INFO.replace(",", "\t").encode("utf-16"),
         "\ufeffExport of week 3,,\n\n" + INFO.replace("filename", "FileName") + ",,,,,\n\n",
-        INFO.replace("full_name", " Full Name ").replace("/", "\\"),
+        INFO.replace("full_name", " Full Name ").replace("/", "\\").replace(",Ann ", ",Ann\xa0"),
     ],
     ids=["clean", "semicolons", "unicode text", "title row", "typed"],
 )

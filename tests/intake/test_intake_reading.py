@@ -6,11 +6,11 @@ import sys
 
 import pytest
 from handins import code, notebook, one, reasons, take, write
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from detector.errors import UnreadableError
-from detector.reading import read
+from detector.reading import decode, read
 from detector.submissions import SourceFile
 
 PROGRAM = '# {0}\ndef mean(values):\n    print("{0}")\n    return sum(values) / len(values)\n'
@@ -52,6 +52,15 @@ def test_an_unlisted_code_page_keeps_its_code(encoding, words):
     clean = PROGRAM.format(words)
     lines = text_of(clean.encode(encoding)).split("\n")
     assert lines[1::2] == clean.split("\n")[1::2]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@example("\x1b[31mred\x1b[0m.")
+@example("╔══╦══╗║♠♥♦♣" * 5)
+@example("a\u200bb\u200b" * 10)
+def test_utf8_is_never_misread(words):
+    assert decode(f"x = '{words}'".encode()) == f"x = '{words}'"
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
