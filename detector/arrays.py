@@ -25,10 +25,36 @@ def overlaps(starts: Ints, ends: Ints, size: int) -> Ints:
 
 
 def covered(starts: Ints, ends: Ints, size: int) -> Mask:
-    mask = np.zeros(size, bool)
-    reach = np.maximum(ends - starts, 0)
-    mask[ranges(starts, reach)] = True
-    return mask
+    return overlaps(starts, ends, size) > 0
+
+
+def _levels(starts: Ints, ends: Ints) -> Ints:
+    return np.arange(1, len(starts) + 1) - np.searchsorted(np.sort(ends), starts, "right")
+
+
+def _latest(starts: Ints, levels: Ints, level: Ints, place: Ints) -> Ints:
+    keys = levels.astype(np.int64) << 32 | starts
+    order = np.argsort(keys, kind="stable")
+    return np.append(-1, order)[
+        np.searchsorted(keys[order], level.astype(np.int64) << 32 | place, "right")
+    ]
+
+
+def innermost(starts: Ints, ends: Ints, size: int) -> Ints:
+    """For each place, the smallest of some nested ranges that holds it, or -1.
+
+    The ranges are not empty, and come in document order.
+    """
+    edges = distinct(np.concatenate([[0], starts, ends[ends < size]]))
+    level = np.searchsorted(starts, edges, "right") - np.searchsorted(np.sort(ends), edges, "right")
+    found = _latest(starts, _levels(starts, ends), level, edges)
+    return np.repeat(found, np.diff(edges, append=size))
+
+
+def enclosers(starts: Ints, ends: Ints) -> Ints:
+    """For each of such ranges, the smallest other one that holds it, or -1."""
+    levels = _levels(starts, ends)
+    return _latest(starts, levels, levels - 1, starts)
 
 
 def totals_before(values: Ints | Mask) -> Ints:

@@ -37,7 +37,7 @@ def _through_rare_fingerprints(scorer: Scorer, rows: Ints) -> tuple[Ints, Ints]:
     index = scorer.index
     is_row = np.zeros(index.size, bool)
     is_row[rows] = True
-    rare = (index.holders <= _MOST_HOLDERS) & (index.view != View.WORDS)
+    rare = (index.holders <= _MOST_HOLDERS) & (index.view <= View.PASSAGE)
     wanted = rare[index.column] & is_row[index.postings]
     entries = np.sort(index.postings[wanted].astype(np.int64) << 32 | index.column[wanted])
     owner, column = entries >> 32, entries.astype(np.int32)

@@ -13,7 +13,8 @@ from detector.hashing import mix
 from detector.index import Index
 
 _BINS = 64  # in bands of two
-_NEARLY_IDENTICAL = 0.35  # Jaccard similarity of the canonical k-grams
+_NEARLY_IDENTICAL = 0.25  # Jaccard similarity of long canonical k-grams
+_BY_CHANCE = 6  # k-grams added to every union, so that short works must be more alike
 _ROUNDS = 4
 _EMPTY = np.iinfo(np.uint32).max
 
@@ -29,7 +30,7 @@ class _Sketch:
     """One-permutation MinHash: a signature holds the least hash that falls in each bin."""
 
     def __init__(self, index: Index, ignored: Mask) -> None:
-        counted = ((index.view == View.FORM) & ~ignored)[index.column]
+        counted = ((index.view == View.PASSAGE) & ~ignored)[index.column]
         owner, hashes = index.postings[counted], mix(index.hashes)[index.column[counted]]
         self.signatures = np.full((index.size, _BINS), _EMPTY, np.uint32)
         cell = owner.astype(np.int64) * _BINS + (hashes % np.uint64(_BINS)).astype(np.int64)
@@ -37,7 +38,7 @@ class _Sketch:
             self.signatures.reshape(-1), cell, (hashes >> np.uint64(33)).astype(np.uint32)
         )
         self._sketched = np.bincount(owner, minlength=index.size)
-        self._sizes = self._sketched + index.private[:, View.FORM]
+        self._sizes = self._sketched + index.private[:, View.PASSAGE]
 
     def jaccard(self, a: Ints, b: Ints) -> Floats:
         estimates = [np.zeros(0)]
@@ -49,7 +50,7 @@ class _Sketch:
             alike = agreeing / np.maximum(np.count_nonzero(used, axis=1), 1)
             # The signatures leave out what only one submission has; add it back.
             both = alike / (1 + alike) * (self._sketched[x] + self._sketched[y])
-            estimates.append(both / np.maximum(self._sizes[x] + self._sizes[y] - both, 1))
+            estimates.append(both / (self._sizes[x] + self._sizes[y] - both + _BY_CHANCE))
         return np.concatenate(estimates)
 
     def neighbours(self) -> tuple[Ints, Ints]:

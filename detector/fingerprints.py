@@ -16,17 +16,19 @@ class View(IntEnum):
     RENAMED = 0  # k-grams as written, with names as v1, v2, ...
     CHAIN = 1  # the surroundings of a name's use, with those of its previous use
     FORM = 2  # RENAMED on the canonical form, without literals
-    FORM_CHAIN = 3  # CHAIN on the canonical form
+    STATEMENTS = 3  # two canonical statements in a row, with their tokens in any order
     VERBATIM = 4  # short k-grams with their names
-    QUIRKS = 5  # comments, strings, numbers and dead statements
-    PASSAGE = 6  # long k-grams of the canonical form, without names or literals
+    PASSAGE = 5  # long k-grams of the canonical form, without names or literals
+    QUIRKS = 6  # comments, strings, numbers and dead statements; evidence only
     WORDS = 7  # in comments and strings; evidence only
 
 
 VIEW_SHIFT = np.uint64(61)
-GRAM = 8
+GRAM = 10
 WINDOW = 4
-VERBATIM_GRAM = 4
+FORM_GRAM = 6  # canonical tokens say about twice as much as written ones
+FORM_WINDOW = 2
+VERBATIM_GRAM = 3
 PASSAGE_GRAM = 24
 _CHAIN_REACH = 2
 _CLASSES = mix(np.arange(len(Kind)))
@@ -65,12 +67,6 @@ def grams(
     return at, hashes[at]
 
 
-def _winnowed(tokens: Tokens, found: tuple[Ints, Hashes], window: int) -> tuple[Ints, Hashes]:
-    at, hashes = found
-    kept = np.flatnonzero(winnow(hashes, segment_ends(tokens.segment[at]), window))
-    return at[kept], hashes[kept]
-
-
 def _chains(tokens: Tokens, symbols: Hashes) -> tuple[Ints, Hashes]:
     starts, ends = runs(changes(tokens.segment))
     previous = tokens.previous_use
@@ -97,29 +93,42 @@ def in_view(view: View, hashes: Hashes) -> Hashes:
     return (hashes >> np.uint64(3)) | (np.uint64(view) << VIEW_SHIFT)
 
 
-def fingerprint(streams: Streams, window: int = WINDOW) -> Prints:
+def _statement_bags(tokens: Tokens, symbols: Hashes) -> tuple[Ints, Hashes]:
+    starts, ends = runs(tokens.opens_statement)
+    sums = np.append(np.uint64(0), np.cumsum(mix(symbols)))
+    follows = np.flatnonzero(~changes(tokens.segment[starts]))
+    return starts[follows - 1], mix(sums[ends[follows]] - sums[starts[follows - 1]])
+
+
+def fingerprint(streams: Streams, *, winnowed: bool = True) -> Prints:
     written, canonical = streams.written, streams.canonical
-    unbraced = written[~spelt(written.text, "{ }")]
+    unbraced = written[~spelt(written.text, "{ }") & written.reachable]
     literals = written[written.kind >= Kind.NUMBER]
     renamed = with_blocks(written, shapes(written, literals=True))
-    form = with_blocks(canonical, shapes(canonical, literals=False))
+    form = shapes(canonical, literals=False)
     dead_starts, _, dead_hashes = statements(streams.dead)
 
-    def k_grams(tokens: Tokens, symbols: Hashes, k: int, *, rename: bool) -> tuple[Ints, Hashes]:
-        found = grams(symbols, tokens.segment, k, tokens.previous_use if rename else None)
-        return _winnowed(tokens, found, window)
+    def k_grams(
+        tokens: Tokens, symbols: Hashes, k: int, window: int, *, rename: bool = True
+    ) -> tuple[Ints, Hashes]:
+        at, hashes = grams(symbols, tokens.segment, k, tokens.previous_use if rename else None)
+        kept = np.flatnonzero(
+            winnow(hashes, segment_ends(tokens.segment[at]), window if winnowed else 1)
+        )
+        return at[kept], hashes[kept]
 
     def in_use(found: tuple[Ints, Hashes]) -> tuple[Ints, Hashes]:
         used = canonical.reachable[found[0]]
         return found[0][used], found[1][used]
 
+    verbatim = k_grams(written, written.text, VERBATIM_GRAM, WINDOW, rename=False)
     parts = [
-        (View.RENAMED, written, k_grams(written, renamed, GRAM, rename=True)),
+        (View.RENAMED, written, k_grams(written, renamed, GRAM, WINDOW)),
         (View.CHAIN, unbraced, _chains(unbraced, shapes(unbraced, literals=True))),
-        (View.FORM, canonical, in_use(k_grams(canonical, form, GRAM, rename=True))),
-        (View.FORM_CHAIN, canonical, in_use(_chains(canonical, shapes(canonical, literals=False)))),
-        (View.VERBATIM, written, k_grams(written, written.text, VERBATIM_GRAM, rename=False)),
-        (View.PASSAGE, canonical, k_grams(canonical, form, PASSAGE_GRAM, rename=True)),
+        (View.FORM, canonical, in_use(k_grams(canonical, form, FORM_GRAM, FORM_WINDOW))),
+        (View.STATEMENTS, canonical, in_use(_statement_bags(canonical, form))),
+        (View.VERBATIM, written, verbatim),
+        (View.PASSAGE, canonical, k_grams(canonical, form, PASSAGE_GRAM, WINDOW)),
         (View.QUIRKS, streams.dead, (dead_starts, dead_hashes)),
     ]
     whole = [(View.QUIRKS, literals), (View.QUIRKS, streams.comments), (View.WORDS, streams.words)]

@@ -1,31 +1,49 @@
-"""What a pair needs in order to be flagged, in this class."""
+"""What a pair needs in order to be flagged, in this class.
+
+A class's yardstick is how close its submissions' third-closest unrelated works are. The closest
+may be a copy, and so may most students'; the lower quartile of third-closest matches hardly is.
+"""
 
 import numpy as np
 
-from detector.arrays import Floats, Ints, Mask
+from detector.arrays import Floats, Ints, Mask, distinct, ranks_within
 from detector.results import Sensitivity, Standard
 from detector.scoring import Scored, Scorer
 
-_STRICTNESS: dict[Sensitivity, float] = {"low": 1.3, "normal": 1.0, "high": 0.75}
+_STRICTNESS: dict[Sensitivity, float] = {"low": 1.25, "normal": 1.0, "high": 0.8}
+_TIMES_TYPICAL = 2.45
+_LEAST_SCORE, _MOST_SCORE = 0.34, 0.83
+_LEAST_RARE_TOKENS = 60
+_LEAST_PASSAGE_TOKENS, _TIMES_TYPICAL_PASSAGE = 70, 8
 
 
-def _typical(values: Floats, pairs: Scored, sample: Ints, size: int) -> float:
-    best = np.zeros(size)
-    np.maximum.at(best, pairs.a, values)
-    np.maximum.at(best, pairs.b, values)
-    return float(np.quantile(best[sample], 0.25))
+def _nth_closest(scorer: Scorer, pairs: Scored, values: Floats, nth: int) -> Floats:
+    """By submission: its value with the nth closest source other than its own, or 0."""
+    size = scorer.index.size
+    member, other = np.append(pairs.a, pairs.b), scorer.source[np.append(pairs.b, pairs.a)]
+    values = np.tile(values, 2)
+    best = (ranks_within(member * size + other, values) == 0) & (scorer.source[member] != other)
+    member, values = member[best], values[best]
+    found = ranks_within(member, values) == nth - 1
+    return np.bincount(member[found], values[found], size).astype(np.float64)
 
 
 def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivity) -> Standard:
-    size, strictness = scorer.index.size, _STRICTNESS[sensitivity]
-    pairs = pairs[scorer.source[pairs.a] != scorer.source[pairs.b]]
-    typical = _typical(pairs.score, pairs, sample, size)
-    passage = _typical(pairs.passage_tokens, pairs, sample, size)
+    strictness = _STRICTNESS[sensitivity]
+    typical = float(np.quantile(_nth_closest(scorer, pairs, pairs.score, 3)[sample], 0.25))
+    passage = float(np.median(_nth_closest(scorer, pairs, pairs.passage_tokens, 1)[sample]))
+    # A few works cannot show what is rare, so a small class is held to more.
+    sources = len(distinct(scorer.source))
+    doubt = 1 / max(sources, 2)
+    score = max(_TIMES_TYPICAL * typical * (1 + 0.7 * doubt), _LEAST_SCORE + doubt)
+    # Where honest answers are close, more of them coincide at length.
+    rare_tokens = max(_LEAST_RARE_TOKENS, 30 + 85 * typical)
+    passage_tokens = _LEAST_PASSAGE_TOKENS + _TIMES_TYPICAL_PASSAGE * passage + 100 * doubt
     return Standard(
         round(typical, 4),
-        round(min(0.95, strictness * max(0.4, 0.2 + 1.3 * typical)), 4),
-        round(strictness * 45),
-        round(strictness * (100 + 4 * passage)),
+        round(min(strictness * min(score, _MOST_SCORE), 0.97), 4),
+        round(strictness * rare_tokens),
+        round(strictness * passage_tokens),
     )
 
 

@@ -1,10 +1,11 @@
 """Stable 64-bit hashing, and winnowing. The same on every machine and in every run."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, changes, runs
+from detector.arrays import Hashes, Ints, Mask, changes, runs, totals_before
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 _INVERSE = pow(_BASE, -1, 2**64)
@@ -71,11 +72,15 @@ def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
+def hashes_of(texts: Sequence[str]) -> Hashes:
+    """What tokens with those spellings hash to."""
+    ends = totals_before(np.array([len(text) for text in texts]))
+    return KarpRabin(code_points("".join(texts))).of(ends[:-1], ends[1:])
+
+
 @cache
 def hash_of(text: str) -> np.uint64:
-    """What a token that is spelt `text` hashes to."""
-    hashes = KarpRabin(code_points(text)).of(np.array([0]), np.array([len(text)]))
-    return np.uint64(hashes[0])
+    return np.uint64(hashes_of([text])[0])
 
 
 def segment_ends(segment: Ints) -> Ints:

@@ -73,7 +73,9 @@ _ROWS = (
             " pass_statement line_continuation type ->",
             assignments="assignment augmented_assignment",
             operations="binary_operator comparison_operator",
-            prefixes="not_operator",
+            prefixes="not_operator unary_operator",
+            brackets="parenthesized_expression tuple tuple_pattern",
+            branches="if_statement elif_clause",
         ),
     ),
     Language(

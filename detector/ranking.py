@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detector import flags
-from detector.arrays import Floats, Ints, Mask, find, ranges, ranks_within, totals_before
+from detector.arrays import Floats, Ints, Mask, find, ranges, ranks_within
 from detector.candidates import CLOSEST, LARGEST_FULL_GROUP, candidates, pairs_within, unordered
 from detector.groups import NO_GROUP, group
 from detector.results import Sensitivity, Standard
@@ -53,7 +53,8 @@ def _places(pairs: Scored, among: Mask) -> Ints:
 
 
 def _first(mask: Mask, count: int) -> Mask:
-    return mask & (totals_before(mask)[1:] <= count)
+    first: Mask = mask & (np.cumsum(mask) <= count)
+    return first
 
 
 def _every_pair(size: int) -> Ints:

@@ -201,7 +201,7 @@ class Notice:
 class Standard:
     """What the flag asked of a pair in this class."""
 
-    typical_score: float  # of a submission's closest unrelated match
+    typical_score: float  # of a submission's third-closest unrelated match
     score: float  # the score that flags a pair ...
     rare_tokens: int  # ... that shares this much rare material
     passage_tokens: int  # rare material in long passages that flags a pair whatever its score

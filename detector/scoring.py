@@ -7,18 +7,21 @@ import numpy as np
 
 from detector.arrays import Floats, Hashes, Ints, Mask, components, distinct
 from detector.families import find_families
-from detector.fingerprints import WINDOW, View
+from detector.fingerprints import View
 from detector.index import Index
 
 SMALLEST_CLASS = 5  # below it, nothing is taken for starter code
 NEARLY_EVERYONE = 2 / 3
 _UNIT = 255  # the weight of a fingerprint that at most two have
-_STRUCTURE = [View.RENAMED, View.CHAIN, View.FORM, View.FORM_CHAIN]
-_CONTAINMENT = 0.6
-_SAME_NAMES = 0.4
-_SAME_QUIRKS = 0.1
+_CONTAINMENT = 0.7  # the rest is cosine; containment sees through added code
+_FORM_CONTAINMENT = 0.9
+_SAME_NAMES = 0.6
+_PULL_UP, _PULL_DOWN = 0.75, 0.25  # how far the canonical form moves the score towards its own
+_HALF_CREDIT = 10  # rare canonical k-grams; short programs have the same form by chance
 _LEAST_SIZE = 0.05  # of a typical submission's weight
-_TOKENS_PER_PRINT = (WINDOW + 1) / 2
+_TOKENS_PER_PRINT = 2.5  # what winnowing leaves, in written tokens
+_TOKENS_PER_FORM_PRINT = 3
+_TOKENS_PER_PASSAGE_PRINT = 5
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,10 @@ class Scorer:
             index.size, np.tile(everyone, 2), np.append(self.families.of, team)
         )
         sources = max(len(distinct(self.source)), 2)
-        rarity = np.log((sources + 1) / np.maximum(self._sources(), 2)) / np.log((sources + 1) / 2)
+        holders = np.maximum(self._sources(), 2)
+        rarity = np.log((sources + 1) / holders) / np.log((sources + 1) / 2)
+        # A long passage is evidence by itself only if hardly anyone else has it.
+        rarity = np.where(index.view == View.PASSAGE, 1 / (holders - 1), rarity)
         self.weights = np.where(self.common, 1, np.maximum(np.rint(rarity * _UNIT), 1)).astype(
             np.uint8
         )
@@ -80,15 +86,35 @@ class Scorer:
         first, second = self.totals[a], self.totals[b]
         cosine = shared / np.maximum(np.sqrt(first * second), 1)
         containment = shared / np.maximum(np.minimum(first, second), 1)
-        alike = (1 - _CONTAINMENT) * cosine + _CONTAINMENT * containment
-        present = np.maximum(first, second)[:, _STRUCTURE] > 0
-        structure = alike[:, _STRUCTURE].sum(axis=1) / np.maximum(present.sum(axis=1), 1)
-        # Shared names and quirks only ever add, so that changing them hides nothing.
-        extra = _SAME_NAMES * alike[:, View.VERBATIM] + _SAME_QUIRKS * cosine[:, View.QUIRKS]
-        score = np.round(np.minimum(structure + (1 - structure) * extra, 1), 6)
-        tokens = shared * (_TOKENS_PER_PRINT / _UNIT)
-        rare = np.maximum(tokens[:, View.RENAMED], tokens[:, View.FORM])
-        return Scored(a, b, score, rare, tokens[:, View.PASSAGE])
+
+        def alike(views: dict[View, int], lean: float, otherwise: Floats | float) -> Floats:
+            """A weighted mean over those of the views that the pair has anything in."""
+            at = list(views)
+            weights = (np.maximum(first[:, at], second[:, at]) > 0) * list(views.values())
+            sums = (weights * (cosine[:, at] + lean * (containment[:, at] - cosine[:, at]))).sum(
+                axis=1
+            )
+            total = weights.sum(axis=1)
+            return np.where(total > 0, sums / np.maximum(total, 1), otherwise)
+
+        written = alike({View.RENAMED: 1, View.CHAIN: 2}, _CONTAINMENT, 0)
+        # Shared names only ever add, so that changing them hides nothing.
+        written = written + (1 - written) * _SAME_NAMES * alike({View.VERBATIM: 1}, _CONTAINMENT, 0)
+        form = alike({View.FORM: 1, View.STATEMENTS: 1}, _FORM_CONTAINMENT, written)
+        prints = shared / _UNIT
+        credit = prints[:, View.FORM] / (prints[:, View.FORM] + _HALF_CREDIT)
+        score = written + (form - written) * np.where(form > written, _PULL_UP * credit, _PULL_DOWN)
+        rare = np.maximum(
+            prints[:, View.RENAMED] * _TOKENS_PER_PRINT,
+            prints[:, View.FORM] * _TOKENS_PER_FORM_PRINT,
+        )
+        return Scored(
+            a,
+            b,
+            np.round(np.minimum(score, 1), 6),
+            rare,
+            prints[:, View.PASSAGE] * _TOKENS_PER_PASSAGE_PRINT,
+        )
 
     def jaccard(self, a: Ints, b: Ints) -> Floats:
         """Shared over all distinct fingerprints of the RENAMED view, with no weights."""

@@ -46,7 +46,7 @@ def learn(streams: Streams) -> Starter:
     return Starter(
         distinct(_long_runs(streams.written)[1]),
         distinct(_statements(streams.written)[2]),
-        distinct(fingerprint(streams, window=1).hashes),
+        distinct(fingerprint(streams, winnowed=False).hashes),
     )
 
 

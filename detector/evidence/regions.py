@@ -11,7 +11,7 @@ from detector.fingerprints import View
 
 WRITTEN, CANONICAL, VERBATIM = range(3)
 # Tracks and shortest runs: sure matches come first, so that chance ones cannot cut them up.
-_PASSES = ((WRITTEN, 24), (CANONICAL, 12), (WRITTEN, 8), (CANONICAL, 6), (VERBATIM, 4))
+_PASSES = ((WRITTEN, 24), (CANONICAL, 10), (WRITTEN, 8), (CANONICAL, 5), (VERBATIM, 4))
 _TELLING = 24  # tokens that are shown however many others have them
 _FEW_OTHERS = 2
 _MOSTLY = 0.7

@@ -8,7 +8,7 @@ import numpy as np
 from detector.alignment import Track
 from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
 from detector.batches import Read
-from detector.fingerprints import GRAM, VERBATIM_GRAM, VIEW_SHIFT, View, grams, shapes
+from detector.fingerprints import FORM_GRAM, GRAM, VERBATIM_GRAM, VIEW_SHIFT, View, grams, shapes
 from detector.results import Listing, Span
 from detector.tokens.stream import Kind, Streams, Tokens
 
@@ -40,9 +40,11 @@ def tracks(read: Read) -> list[Track]:
     )
     origin = np.searchsorted(written.place, canonical.place)
     return [
-        _track(written, shapes(written, literals=False), GRAM, everything, piece, rename=True),
-        _track(canonical, shapes(canonical, literals=False), GRAM - 2, origin, piece, rename=True),
-        _track(written, written.text, VERBATIM_GRAM, everything, piece, rename=False),
+        _track(written, shapes(written, literals=False), GRAM - 2, everything, piece, rename=True),
+        _track(
+            canonical, shapes(canonical, literals=False), FORM_GRAM - 1, origin, piece, rename=True
+        ),
+        _track(written, written.text, VERBATIM_GRAM + 1, everything, piece, rename=False),
     ]
 
 

@@ -8,13 +8,12 @@ import numpy as np
 
 from detector.arrays import Ints
 from detector.languages import LANGUAGES, Grammar, Language
-from detector.tokens import forms, liveness
+from detector.tokens.canonical import canonical_streams
 from detector.tokens.characters import Characters, Plain, aliases, expanded, folded
 from detector.tokens.lexers import lex, lexed_streams
-from detector.tokens.stream import NO_TOKENS, Streams
+from detector.tokens.stream import Streams
 from detector.tokens.syntax import read_syntax
 from detector.tokens.trees import forest, parse
-from detector.tokens.variables import inlined, variables
 
 
 @dataclass(frozen=True)
@@ -31,22 +30,6 @@ def _without_aliases(plains: list[Plain], owners: Ints) -> list[Plain]:
         texts[owner].append(plain.text)
     tables = {owner: aliases(own) for owner, own in texts.items()}
     return [expanded(plain, tables[o]) for o, plain in zip(owners.tolist(), plains, strict=True)]
-
-
-def _parsed_streams(
-    trees: list[Ints], characters: Characters, owners: Ints, grammar: Grammar
-) -> Streams:
-    syntax = read_syntax(forest(trees, characters.offsets, grammar), characters, owners)
-    if not len(syntax.tokens):
-        return Streams(NO_TOKENS, NO_TOKENS, syntax.comments, syntax.words, NO_TOKENS)
-    zone = forms.declared_zone(syntax)
-    draft = forms.rewrite(syntax, zone)
-    found = variables(syntax, zone, assigning_declares=not grammar.declarations)
-    dead = liveness.dead_code(draft, found)
-    draft.kept &= ~dead
-    written = replace(syntax.tokens, reachable=liveness.reachable(draft))
-    canonical = inlined(written, draft, found)
-    return Streams(written, canonical, syntax.comments, syntax.words, written[dead])
 
 
 def _streams(
@@ -66,7 +49,8 @@ def _streams(
     if isinstance(reader, str):
         streams = lexed_streams(parts, characters)
     else:
-        streams = _parsed_streams(parts, characters, owners, reader)
+        syntax = read_syntax(forest(parts, characters.offsets, reader), characters, owners)
+        streams = canonical_streams(syntax, assigning_declares=not reader.declarations)
     files = np.array(list(sources), np.int32)
     return streams.changed(lambda tokens: replace(tokens, file=files[tokens.file]))
 

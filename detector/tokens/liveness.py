@@ -1,79 +1,114 @@
 """Find the code that can have no effect, which is what padding is made of."""
 
+import operator
+from functools import cache
+
 import numpy as np
 
-from detector.arrays import Ints, Mask, covered, next_true, numbered, ranges, totals_before
-from detector.hashing import combine
-from detector.tokens.forms import Draft
+from detector.arrays import Hashes, Ints, Mask, changes, covered, enclosers, find, innermost
+from detector.hashing import hashes_of
+from detector.tokens.draft import Draft
 from detector.tokens.stream import spelt
 from detector.tokens.trees import Role
-from detector.tokens.variables import Variables
 
 _CALLED_BY_THE_PLATFORM = "main Main run compareTo compare toString equals hashCode __init__"
-_SMALLEST_PROGRAM = 60  # tokens; a smaller `main` is a stub, and a test harness does the calling
+_SMALLEST_PROGRAM = 20  # uses of names; less is a stub, and a test harness does the calling
 _MOST_ROUNDS = 200
+_RELATIONS = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
 
 
-def _needed(names: Ints, reads: Mask, defined: Ints, start: Ints, end: Ints) -> Mask:
-    """By token: it is outside every definition, or in one whose name something needed reads.
-
-    `names` numbers each token's name, and its greatest number stands for no name.
-    """
-    nothing = int(names.max())
-    # One more than any name, so that tokens outside definitions have their own.
-    feeds = np.full(len(names), nothing + 1)
-    feeds[ranges(start, end - start)] = np.repeat(names[defined], end - start)
-    source, sink = names[reads], feeds[reads]
-    live = np.zeros(nothing + 2, bool)
+def _needed(count: int, source: Ints, sink: Ints) -> Mask:
+    """Which of `count` things are needed: the last is, and so is the source of a needed sink."""
+    live = np.zeros(count, bool)
     live[-1] = True
     for _ in range(_MOST_ROUNDS):
         if not (reached := live[sink]).any():
-            break
+            return live
         live[source[reached]] = True
         waiting = ~live[source]
         source, sink = source[waiting], sink[waiting]
-    return live.take(feeds)
+    return np.ones(count, bool)
 
 
-def _never_run(draft: Draft) -> Mask:
-    """`if (false) S` and `while (0) S`."""
+@cache
+def _small_numbers() -> tuple[Hashes, Ints]:
+    hashes = hashes_of([str(number) for number in range(2000)])
+    return np.sort(hashes), np.argsort(hashes)
+
+
+def never_run(draft: Draft) -> Mask:
+    """`if (false) S`, `while (0) S` and `if (limit > 9) S` where `limit` is always 5."""
     syntax = draft.syntax
     bodies = syntax.bodies[syntax.plays(syntax.parent[syntax.bodies], Role.BRANCH | Role.LOOP)]
     start = syntax.first[syntax.parent[bodies]]
-    telling = ~spelt(draft.text, "if while ( ) :")
-    before = totals_before(telling)
-    test = np.minimum(next_true(telling, start), draft.size - 1)
-    never = before[syntax.first[bodies]] - before[start] == 1
-    never &= spelt(draft.text[test], "false False 0")
+    length = syntax.first[bodies] - start
+    short = (length == 1) | (length == 3)
+    bodies, start, length = bodies[short], start[short], length[short]
+
+    def value(at: Ints) -> tuple[Ints, Mask]:
+        constant = draft.constants[draft.variable[at]]
+        hashes, numbers = _small_numbers()
+        place, known = find(hashes, draft.text[np.where(constant >= 0, constant, at)])
+        return numbers[place], known
+
+    (left, left_known), (right, right_known) = value(start), value(start + length - 1)
+    never = (length == 1) & (spelt(draft.text[start], "false False") | left_known & (left == 0))
+    relation = draft.text[start + length // 2]
+    for spelling, holds in _RELATIONS.items():
+        never |= spelt(relation, spelling) & left_known & right_known & ~holds(left, right)
+    never &= ~draft.is_negated[start]
     return covered(start[never], syntax.last[bodies[never]], draft.size)
 
 
-def dead_code(draft: Draft, found: Variables) -> Mask:
-    """Branches that never run, and assignments whose values reach nothing that has an effect."""
-    syntax, made = draft.syntax, found.assignments
-    never_run = _never_run(draft)
+def unneeded(draft: Draft) -> Mask:
+    """Assignments whose values reach nothing that has an effect, and the tests around them."""
+    syntax, made = draft.syntax, draft.assignments
     calls = syntax.first[syntax.nodes(Role.CALL)]
     has_call = np.searchsorted(calls, made.end) > np.searchsorted(calls, made.start)
     # Outside functions, `answer = solve(data)` is how notebooks and scripts give their result.
-    idle = ~has_call | found.is_local[found.of[made.target]]
-    reads = syntax.is_name & draft.kept & ~never_run
-    reads[made.target] = False
-    needed = _needed(found.of, reads, made.target[idle], made.start[idle], made.end[idle])
-    return never_run | ~needed
+    made = made[
+        (~has_call | draft.is_local[draft.variable[made.target]]) & draft.kept[made.operator]
+    ]
+    controls = syntax.nodes(Role.BRANCH | Role.LOOP)
+    controls = controls[syntax.last[controls] > syntax.first[controls]]
+
+    # Things are numbered: variables, then branches and loops, then the program's effect.
+    variables = len(draft.is_local)
+    effect = variables + len(controls)
+    around = innermost(syntax.first[controls], syntax.last[controls], draft.size)
+    around = np.where(around >= 0, variables + around, effect)
+    serves = np.where(covered(*draft.headers(Role.BRANCH | Role.LOOP), draft.size), around, effect)
+    within = innermost(made.start, made.end, draft.size)
+    serves[within >= 0] = draft.variable[made.target][within[within >= 0]]
+
+    reads = np.flatnonzero(draft.reads())
+    kept = np.flatnonzero(draft.kept)
+    kept = kept[changes(around[kept]) | changes(serves[kept])]
+    enclosing = enclosers(syntax.first[controls], syntax.last[controls])
+    nested = np.flatnonzero(enclosing >= 0)
+    source = np.concatenate([draft.variable[reads], around[kept], variables + enclosing[nested]])
+    sink = np.concatenate([serves[reads], serves[kept], variables + nested])
+    return ~_needed(effect + 1, source, sink)[serves]
 
 
-def reachable(draft: Draft) -> Mask:
-    """By token: it is not in a function that the program around it never calls."""
+def uncalled(draft: Draft) -> Mask:
+    """The functions that the program around them never calls."""
     syntax = draft.syntax
-    text = syntax.tokens.text
-    functions, named = syntax.function_names
-    own = ~spelt(text[named], _CALLED_BY_THE_PLATFORM)
-    functions, named = functions[own], named[own]
-    numbers, count = numbered(combine(text[syntax.is_name], syntax.owner[syntax.is_name]))
-    names = np.full(draft.size, count)
-    names[syntax.is_name] = numbers
-    reads = syntax.is_name & draft.kept
-    needed = _needed(names, reads, named, syntax.first[functions], syntax.last[functions])
-    is_program = np.bincount(syntax.owner, needed & draft.kept) >= _SMALLEST_PROGRAM
-    mask: Mask = needed | ~is_program[syntax.owner]
+    own = ~spelt(draft.text[draft.function_names], _CALLED_BY_THE_PLATFORM)
+    functions, named = draft.functions[own], draft.function_names[own]
+    program = len(draft.is_local)
+    within = innermost(syntax.first[functions], syntax.last[functions], draft.size)
+    serves = np.append(draft.variable[named], program)[within]
+    reads = draft.reads()
+    needed = _needed(program + 1, draft.variable[reads], serves[reads])[serves]
+    uses = needed & reads & (draft.constants[draft.variable] < 0)
+    is_program = np.bincount(syntax.owner, uses) >= _SMALLEST_PROGRAM
+    mask: Mask = ~needed & is_program[syntax.owner]
     return mask

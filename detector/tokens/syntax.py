@@ -1,6 +1,6 @@
 """From a forest of nodes to written tokens, with the constructs as ranges of those tokens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,19 @@ class Syntax:
     first: Ints  # a node's tokens are first..last, without last
     last: Ints
     bodies: Ints  # the nodes that a branch or a loop runs
+
+    def only(self, kept: Ints) -> "Syntax":
+        is_kept = np.zeros(len(self.tokens), bool)
+        is_kept[kept] = True
+        before = totals_before(is_kept)
+        return replace(
+            self,
+            tokens=self.tokens[kept],
+            owner=self.owner[kept],
+            holder=self.holder[kept],
+            first=before[self.first],
+            last=before[self.last],
+        )
 
     def nodes(self, roles: int) -> Ints:
         return np.flatnonzero(self.role & roles)
@@ -121,13 +134,17 @@ def read_syntax(forest: Forest, characters: Characters, owners: Ints) -> Syntax:
 
     file, start, end = forest.file[leaves], forest.start[leaves], forest.end[leaves]
     kind = _KIND_BY_INITIAL[np.minimum(characters.codes[start], 128)]
+    is_digit = characters.codes[start + 1] - np.uint32(ord("0")) < 10
+    kind[(kind == Kind.SYMBOL) & is_digit & (end > start + 1)] = Kind.NUMBER  # -1 and .5
     kind[forest.plays(Role.NAME)[leaves]] = Kind.NAME
     kind[is_string[leaves]] = Kind.STRING
     text = _spellings(characters, start, end, is_string[leaves])
 
     in_block = forest.plays(Role.BLOCK | Role.ROOT)[forest.parent]
     statements = np.flatnonzero(forest.plays(_STATEMENTS) | in_block)
-    opens = np.append(False, spelt(text, ";") & (kind == Kind.SYMBOL))
+    holder = forest.parent[leaves]
+    parts = spelt(text, ",") & forest.plays(Role.DECLARATION | Role.LOOP | Role.SEQUENCE)[holder]
+    opens = np.append(False, parts | (spelt(text, ";") & (kind == Kind.SYMBOL)))
     opens[first[statements]] = opens[last[statements]] = True
 
     functions = np.flatnonzero(forest.plays(Role.FUNCTION))
@@ -149,7 +166,6 @@ def read_syntax(forest: Forest, characters: Characters, owners: Ints) -> Syntax:
     remarks = characters.tokens(Kind.COMMENT, forest.start[comments], forest.end[comments])
     wordy = np.append(comments, leaves[is_string[leaves]])
     words = characters.words(forest.start[wordy], forest.end[wordy])
-    holder = forest.parent[leaves]
     return Syntax(
         tokens,
         remarks,

@@ -19,7 +19,7 @@ class Role:
 
     NAME, STRING, IGNORED, FUNCTION, BLOCK, DECLARATION, ASSIGNMENT = (1 << b for b in range(7))
     INCREMENT, OPERATION, PREFIX, BRACKET, CALL, BRANCH, LOOP = (1 << b for b in range(7, 14))
-    COMMENT, STATEMENT, FRAGMENT, ELSE, ROOT = (1 << b for b in range(14, 19))
+    COMMENT, STATEMENT, FRAGMENT, ELSE, SEQUENCE, ROOT = (1 << b for b in range(14, 20))
 
 
 # What every grammar's names for its nodes give away.
@@ -28,6 +28,7 @@ _BY_SUFFIX = {
     Role.COMMENT: re.compile(r"comment$|^haddock$|^shebang$|^hash_bang_line$"),
     Role.STATEMENT: re.compile(r"_(statement|item)$|^declaration$|^(preproc_|switch_label)"),
     Role.FRAGMENT: re.compile(r"(_content|_fragment|_str_text)$"),
+    Role.SEQUENCE: re.compile(r"^(comma|sequence)_expression$"),
     Role.ELSE: re.compile(r"^else(_clause)?$"),
 }
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
