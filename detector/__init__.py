@@ -9,7 +9,7 @@ from detector.errors import DetectorError
 if TYPE_CHECKING:
     from detector.results import Results
 
-__all__ = ["DetectorError", "scan"]
+__all__ = ["DetectorError", "case", "scan"]
 
 Location = str | os.PathLike[str]
 
@@ -28,10 +28,12 @@ def scan(
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
     teams: Location | None = None,
+    marks: Location | Iterable[Location] = (),
     sensitivity: Literal["low", "normal", "high"] = "normal",
     all_pairs: bool = False,
     report: bool = True,
     jobs: int | None = None,
+    anonymize: bool = False,
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
 ) -> "Results":
     """Compare the submissions of one assignment, as `detector scan` does.
@@ -41,12 +43,14 @@ def scan(
     """
     from detector.workers import Pool
 
+    if output is None and (anonymize or marks):
+        raise DetectorError("anonymize and marks need an output folder")
     with Pool(jobs) as pool:
         # Imported while the workers start.
         from pathlib import Path
 
         from detector import pipeline
-        from detector.output import check_folder, write
+        from detector.output import Destination
         from detector.results import Settings
 
         settings = Settings(
@@ -59,11 +63,31 @@ def scan(
             sensitivity=sensitivity,
             all_pairs=all_pairs,
         )
-        folders = [] if output is None else [Path(output)]
-        for folder in folders:
-            check_folder(folder)
-        results = pipeline.run(settings, pool, progress, skip=folders)
-    for folder in folders:
-        progress("Writing", 0, 1)
-        write(results, folder, report=report, marks={})
-    return results
+        destination = (
+            None
+            if output is None
+            else Destination(Path(output), _absolute(marks), anonymize=anonymize)
+        )
+        results = pipeline.run(settings, pool, progress, destination.paths if destination else ())
+    if destination is None:
+        return results
+    progress("Writing", 0, 1)
+    return destination.write(results, report=report)
+
+
+def case(
+    folder: Location,
+    ids: Iterable[str],
+    output: Location,
+    *,
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
+) -> list[str]:
+    """Write one file on some submissions of the scan in `folder`, as `detector case` does.
+
+    Returns the cautions that the file states too, if any.
+    """
+    from pathlib import Path
+
+    from detector.review.cases import make_case
+
+    return make_case(Path(folder), list(ids), Path(output), progress)

@@ -15,6 +15,7 @@ from detector.intake import Selection, read_assignment, read_submission
 from detector.notices import notices
 from detector.ranking import Ranking, rank
 from detector.results import RELATIONS, Entry, Group, Notice, Pairs, Results, Settings
+from detector.review.focus import Focus, focused
 from detector.scoring import Scorer
 from detector.submissions import Assignment, Submission
 from detector.workers import Pool
@@ -100,8 +101,17 @@ def _entries(cohort: Cohort, ranking: Ranking, groups: Sequence[Group]) -> dict[
     return dict(sorted(entries.items()))
 
 
-def run(settings: Settings, pool: Pool, progress: Progress, skip: Sequence[Path] = ()) -> Results:
+def run(
+    settings: Settings,
+    pool: Pool,
+    progress: Progress,
+    skip: Sequence[Path] = (),
+    focus: Focus | None = None,
+) -> Results:
     assignment, given = _read(settings, skip)
+    if focus:
+        scanned = tuple(work for work in assignment.submissions if work.id in focus.everyone)
+        assignment = replace(assignment, submissions=scanned)
     starter = starter_from(pool, given)
     found = fingerprint_all(pool, assignment.submissions, starter, progress)
     cohort = cohort_of(assignment.submissions, found)
@@ -109,7 +119,10 @@ def run(settings: Settings, pool: Pool, progress: Progress, skip: Sequence[Path]
     progress("Scoring", 0, 1)
     scorer = Scorer(cohort.fingerprints, cohort.roster.team)
     ranking = rank(scorer, cohort.roster, settings.sensitivity, all_pairs=settings.all_pairs)
-    pairs, groups = _pairs(cohort, scorer, ranking), _groups(cohort, ranking)
+    groups = _groups(cohort, ranking)
+    if focus:
+        ranking = focused(ranking, focus, cohort, scorer)
+    pairs = _pairs(cohort, scorer, ranking)
     chosen = list(
         zip(pairs.a[ranking.examined].tolist(), pairs.b[ranking.examined].tolist(), strict=True)
     )

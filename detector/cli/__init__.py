@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from detector.cli.case import case
 from detector.cli.languages import languages
 from detector.cli.scan import scan
 from detector.cli.terminal import printable
@@ -18,6 +19,7 @@ def cli() -> None:
 
 
 cli.add_command(scan)
+cli.add_command(case)
 cli.add_command(languages)
 
 

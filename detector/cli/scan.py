@@ -5,7 +5,7 @@ import click
 
 import detector
 from detector.cli import options
-from detector.cli.terminal import progress_bar
+from detector.cli.terminal import printable, progress_bar
 
 
 @click.command()
@@ -24,10 +24,22 @@ from detector.cli.terminal import progress_bar
 @options.include
 @options.exclude
 @options.teams
+@click.option(
+    "--marks",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="Marks saved from an earlier report, to show in this one.",
+)
 @options.sensitivity
 @click.option("--all-pairs", is_flag=True, help="List every pair that scores above 0 in pairs.csv.")
 @click.option("--no-report", is_flag=True, help="Write the CSV and JSON files, but no HTML.")
 @options.jobs
+@click.option(
+    "--anonymize",
+    is_flag=True,
+    help="Use pseudonyms in every output. The key goes to DIR-key.json, beside DIR.",
+)
 def scan(paths: tuple[Path, ...], output: Path, no_report: bool, **settings: Any) -> int:
     """Compare the submissions of an assignment.
 
@@ -39,6 +51,9 @@ def scan(paths: tuple[Path, ...], output: Path, no_report: bool, **settings: Any
             paths, output=output, report=not no_report, progress=progress, **settings
         )
     from detector.cli.summary import print_summary
+    from detector.review.key import key_path
 
     print_summary(results, output / ("pairs.csv" if no_report else "index.html"))
+    if settings["anonymize"]:
+        click.echo(f"Key, to keep to yourself: {printable(str(key_path(output)))}")
     return 0

@@ -9,14 +9,11 @@ import click
 import numpy as np
 
 from detector.cli.terminal import printable
+from detector.output.wording import count, percent
 from detector.results import COMPARED, Pair, Results
 
 _TOP_PAIRS = 10
 _MOST_NAMED = 20
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _paragraph(text: str, colour: str | None = None) -> None:
@@ -38,10 +35,9 @@ def _accounting(results: Results) -> None:
     current = [entry for entry in entries if not entry.submission.term]
     compared = sum(entry.status == COMPARED for entry in current)
     past = sum(entry.status == COMPARED for entry in entries) - compared
-    against = f", and with {_count(past, 'past submission')}" if past else ""
-    click.echo(
-        f"Compared {compared:,} of {_count(len(current), 'submission')}{against} (layout: {results.layout})."
-    )
+    against = f", and with {count(past, 'past submission')}" if past else ""
+    found = count(len(current), "submission")
+    click.echo(f"Compared {compared:,} of {found}{against} (layout: {results.layout}).")
     missing = [f"{e.submission.id}: {e.status}" for e in entries if e.status != COMPARED]
     _problems(f"Not compared: {len(missing):,}", missing, "submissions.csv")
     partial = [
@@ -51,15 +47,16 @@ def _accounting(results: Results) -> None:
         if file.may_be_work and entry.status == COMPARED
     ]
     partial += [f"{file.path}: {file.reason}" for file in results.left_out if file.may_be_work]
-    _problems(f"Left out, but may be work: {_count(len(partial), 'file')}", partial, "results.json")
+    _problems(f"Left out, but may be work: {count(len(partial), 'file')}", partial, "results.json")
 
 
 def _row(pair: Pair) -> str:
     seen = pair.evidence
-    matched = f"{seen.matched_a:4.0%} / {seen.matched_b:4.0%}" if seen else ""
+    matched = f"{percent(seen.matched_a):>4} / {percent(seen.matched_b):>4}" if seen else ""
     flag = click.style("flagged", fg="red") if pair.flagged else " " * 7
     relation = f"  ({pair.relation})" if pair.relation else ""
-    return f"  {pair.score:5.3f}  {flag}  {matched:11}  {printable(pair.a)}  ~  {printable(pair.b)}{relation}"
+    names = f"{printable(pair.a)}  ~  {printable(pair.b)}"
+    return f"  {pair.score:5.3f}  {flag}  {matched:11}  {names}{relation}"
 
 
 def _top_pairs(results: Results) -> None:
@@ -67,8 +64,8 @@ def _top_pairs(results: Results) -> None:
     flagged = np.flatnonzero(pairs.flagged)
     if len(flagged):
         members = sum(len(group.members) for group in results.groups)
-        found = f"{_count(len(flagged), 'pair')} flagged, in {_count(len(results.groups), 'group')}"
-        click.secho(f"{found} ({_count(members, 'submission')}).", bold=True)
+        found = f"{count(len(flagged), 'pair')} flagged, in {count(len(results.groups), 'group')}"
+        click.secho(f"{found} ({count(members, 'submission')}).", bold=True)
     else:
         click.secho("No pair is flagged.", bold=True)
     # Flagged pairs first: short or permitted look-alikes must not push them off the list.
@@ -92,6 +89,5 @@ def print_summary(results: Results, report: Path) -> None:
     click.echo()
     if results.groups:
         click.echo("A flag is a reason to read the code, not a verdict.")
-    click.echo(
-        f"{'Report' if report.suffix == '.html' else 'Results'}: {printable(str(report.absolute()))}"
-    )
+    label = "Report" if report.suffix == ".html" else "Results"
+    click.echo(f"{label}: {printable(str(report.absolute()))}")

@@ -1,36 +1,51 @@
 """The files of a scan."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from detector.output.folder import File, check_folder, replace_files
 from detector.output.stored import file_hashes, results_json
 from detector.output.tables import pairs_csv, submissions_csv
 from detector.results import Results
-from detector.review.marks import MarksFile, review_of, versions_of
+from detector.review.key import extended, key_path, read_key, write_key
+from detector.review.marks import MarksFile, read_marks, review_of, versions_of
 
-__all__ = ["check_folder", "write"]
 
-
-def write(
-    results: Results,
-    folder: Path,
-    *,
-    report: bool = True,
-    marks: Mapping[Path, MarksFile] | None = None,
-    pseudonyms: str = "",
-) -> None:
-    """`pseudonyms` is the id of the key, if the results are anonymized."""
+def scan_files(
+    results: Results, marks: Mapping[Path, MarksFile], key_id: str = "", *, report: bool = True
+) -> Iterator[File]:
     hashes = file_hashes(results)
+    yield "pairs.csv", pairs_csv(results)
+    yield "submissions.csv", submissions_csv(results)
+    yield "results.json", [results_json(results, hashes, key_id)]
+    if report:
+        from detector.report import report_files
 
-    def files() -> Iterator[File]:
-        yield "pairs.csv", pairs_csv(results)
-        yield "submissions.csv", submissions_csv(results)
-        yield "results.json", [results_json(results, hashes, pseudonyms)]
-        if report:
-            from detector.report import report_files
+        yield from report_files(
+            results, review_of(results, versions_of(results, hashes), key_id, marks)
+        )
 
-            review = review_of(results, versions_of(results, hashes), pseudonyms, marks or {})
-            yield from report_files(results, review)
 
-    replace_files(folder, files())
+class Destination:
+    """Where a scan goes. It is made first, so that a bad folder, key or marks file fails early."""
+
+    def __init__(self, folder: Path, marks: Sequence[str], *, anonymize: bool) -> None:
+        check_folder(folder)
+        self._folder, self._key_path = folder, key_path(folder)
+        self._marks = {path: read_marks(path) for path in map(Path, marks)}
+        self._key = read_key(self._key_path) if anonymize else None
+        self.paths = [folder, self._key_path, *self._marks]  # which are no one's submission
+
+    def write(self, results: Results, *, report: bool) -> Results:
+        """Returns the results as they were written."""
+        marks, key_id = self._marks, ""
+        if self._key:
+            from detector.review.anonymizing import Anonymizer
+
+            key = extended(self._key, results)
+            write_key(key, self._key_path)  # first, so that no report is ever without its key
+            anonymizer, key_id = Anonymizer(results, key.pseudonyms()), key.id
+            results = anonymizer.results()
+            marks = {path: anonymizer.marks(file, key_id) for path, file in marks.items()}
+        replace_files(self._folder, scan_files(results, marks, key_id, report=report))
+        return results

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from detector.output.wording import rarity
 from detector.report import reasons
-from detector.report.wording import rarity
 from detector.results import Evidence, Listing, Pair, Results
 from detector.submissions import Submission
 from detector.tokens.stream import Kind

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from detector.report.wording import count, percent, score, series
+from detector.output.wording import count, percent, score, series
 from detector.results import Evidence, Pair, Standard
 
 _APART_FROM = {
@@ -17,9 +17,9 @@ _APART_FROM_IN_PROSE = {
     "names": " apart from small changes",
 }
 _DIFFERENCES = {
-    "names": "Things have other names.",
+    "names": "Variables or functions have other names.",
     "literals": "Some numbers or messages differ.",
-    "comments": "The comments differ.",
+    "comments": "Some comments differ.",
     "layout": "Spacing and line breaks differ.",
     "look-alikes": "Some characters are invisible, or only look the same.",
     "order": "The same parts come in another order.",
@@ -105,8 +105,8 @@ def likeness(
     else:
         longest = max(regions, key=lambda region: region.tokens)
         yield (
-            f"The longest passage ({count(longest.tokens, word)}) is also in"
-            f" {count(longest.others, 'other submission')}."
+            f"The longest passage has {count(longest.tokens, word)}. A typical part of it is also"
+            f" in {count(longest.others, 'other submission')}."
         )
     if kinds := Counter(quirk.kind for quirk in evidence.quirks):
         details = series([count(number, QUIRKS[kind]) for kind, number in kinds.items()])
@@ -137,7 +137,7 @@ def standing(pair: Pair, standard: Standard, *, prose: bool) -> Iterator[str]:
     needed = f"a score of {score(standard.score)} and {count(standard.rare_tokens, word)}"
     has = f"about {count(pair.rare_tokens, word)}"
     if pair.flagged and pair.score >= standard.score and pair.rare_tokens >= standard.rare_tokens:
-        yield f"It is flagged because it passes both {needed} of rare shared material: it has {has}."
+        yield f"It is flagged. That takes {needed} of rare shared material; it has {has}."
     elif pair.flagged:
         yield (
             f"It is flagged because it shares long passages that few others have. From"

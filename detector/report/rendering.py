@@ -5,15 +5,15 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from detector import templates
-from detector.report import wording
+from detector.output import wording
 
-_FOLDER = Path(templates.__file__).parent
+_FOLDER = Path(import_module("detector.templates").__path__[0])
 
 as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 

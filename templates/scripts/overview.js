@@ -19,7 +19,7 @@ const matchedColumn = (pairIn) => ({
   cell: (item) => matched(pairIn(item)) || "",
 });
 const markColumn = {
-  title: "Mark", width: "190px",
+  title: "Mark", width: "150px",
   key: ({ members }) => verdictOn(members).decision ?? "~",
   cell: (subject) => live(() => verdictTags(subject)),
 };
@@ -33,14 +33,14 @@ const groupList = {
   columns: [
     { title: "#", width: "52px", className: "number", key: (g) => g.number, cell: (g) => soft(g.number) },
     {
-      title: "Students", width: "29%", key: (group) => folded(group.members[0].name),
+      title: "Students", width: "26%", key: (group) => folded(group.members[0].name),
       cell: ({ members, best }) =>
         members.length === 2 && best ? pairLink(best) : html("button", { class: "opener" }, namesOf(members, 3)),
     },
     { title: "Size", width: "62px", className: "number", descending: true, key: (g) => g.members.length, cell: (g) => g.members.length },
     scoreColumn((group) => group.best?.score, () => true),
     matchedColumn((group) => group.best),
-    { title: "Why", cell: (group) => [group.members.length > 2 && soft("Closest pair: "), reasonOf(group.best)] },
+    { title: "Why", cell: (group) => [reasonOf(group.best), group.members.length > 2 && soft(" (closest pair)")] },
     markColumn,
   ],
   details: (group) =>

@@ -56,7 +56,7 @@ function pairHeader(members, pair) {
   const size = pair?.group?.members.length;
   return html("header", {},
     html("a", { class: "button", href: `#${currentTab ?? "groups"}`, title: "Key: o" }, "← Overview"),
-    html("h1", { tabindex: -1 }, namesOf(members)),
+    html("h1", {}, namesOf(members)),
     pair && [standingTag(pair) ?? tag("not flagged"), soft(`score ${score(pair.score)}`)],
     size > 2 && html("a", { href: `#groups/group ${number}` }, `in a group of ${size}`),
     html("span", { id: "matches" }),
@@ -105,6 +105,7 @@ function showComparison(pair, page, works, evidence) {
   $("#matches").replaceWith(matches);
   $("#pair").append(view.element);
   if (regions.length) view.choose(regions[0]);
+  $(".pane .code").focus(); // so that the arrow keys scroll
 }
 
 async function showPair(a, b) {

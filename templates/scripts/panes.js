@@ -1,6 +1,7 @@
 // The two works side by side, and the map between them.
 
 const CHUNK = 60; // lines; the browser lays out only the chunks in view
+const READING_LINE = 100; // pixels from a pane's top
 const MAP = { width: 50, height: 1000, track: 9 };
 
 function paneOf(comparison, side, student, share) {
@@ -36,7 +37,7 @@ function paneOf(comparison, side, student, share) {
 }
 
 /** Chunks take their true height as they come into view, so the scrolling is done again. */
-function bringTo(pane, element, top) {
+function bringTo(pane, element, top, retries = 3) {
   const request = (pane.request = {});
   const scroll = (tries) => {
     if (pane.request !== request) return;
@@ -44,7 +45,7 @@ function bringTo(pane, element, top) {
     pane.code.scrollTop += within - top;
     if (tries) requestAnimationFrame(() => scroll(tries - 1));
   };
-  scroll(3);
+  scroll(retries);
 }
 
 function lineInView(pane, y) {
@@ -100,48 +101,71 @@ function sideBySide(comparison, pair, onChoice) {
   const element = html("div", { class: "panes" }, panes[0].element, mapOf(comparison, panes, choose), panes[1].element);
   const topIn = (pane, part) => part.getBoundingClientRect().top - pane.code.getBoundingClientRect().top;
 
+  const linesOf = (sheet) => (sheet.lines ??= $$(".line", sheet.element));
+  let current;
+  let leader; // the pane that the reader is scrolling
+
   function highlight(selector) {
     for (const part of $$(".current", element)) part.classList.remove("current");
     for (const part of $$(selector, element)) part.classList.add("current");
   }
 
   /** Neither side can scroll above its first line, so both go as low as the higher one can. */
-  function level(parts, wanted = 90) {
-    if (!parts.every(Boolean)) return;
+  function level(parts, wanted = READING_LINE - 8) {
     const top = Math.min(wanted, ...parts.map((part, side) => topIn(panes[side], part) + panes[side].code.scrollTop));
     parts.forEach((part, side) => bringTo(panes[side], part, top));
   }
 
+  /** The two lines that stand opposite each other in the current match, at or above `line`. */
+  function twinLines(side, line) {
+    const place = current?.places[side];
+    const number = place ? linesOf(place.sheet).indexOf(line) : -1;
+    if (number < 0 || number < place.first || number > place.last) return null;
+    const row = twinsOf(current).findLast((row) => row[side] <= number);
+    return current.places.map(({ sheet }, each) => linesOf(sheet)[row[each]]);
+  }
+
   function choose(region, clicked) {
-    const selector = `[data-region="${region.number}"]`;
-    highlight(selector);
-    const parts = panes.map((pane) => $$(selector, pane.code));
-    const side = parts.findIndex((some) => some.includes(clicked));
-    let chosen = parts.map((some) => some[0]);
-    // Deep in a long match, the partner's start is of no use: go equally far into it.
-    if (side >= 0 && topIn(panes[side], chosen[side]) < 24) {
-      const far = parts[side].indexOf(clicked) / Math.max(parts[side].length - 1, 1);
-      chosen = parts.map((some) => some[Math.round(far * (some.length - 1))]);
-    }
-    level(chosen, side >= 0 ? topIn(panes[side], chosen[side]) : undefined);
+    [current, leader] = [region, undefined];
+    highlight(`[data-region="${region.number}"]`);
+    let parts = region.places.map(({ sheet, first }) => linesOf(sheet)[first]);
+    const side = panes.findIndex((pane) => pane.code.contains(clicked ?? null));
+    // Deep in a long match, the partner's start is of no use.
+    if (clicked && topIn(panes[side], parts[side]) < 24) parts = twinLines(side, clicked.closest(".line"));
+    level(parts, clicked && topIn(panes[side], parts[side]));
     onChoice(region);
   }
 
   function showQuirk(number) {
+    leader = undefined;
     highlight(`[data-quirk="${number}"]`);
-    const lineOf = ({ sheet, first }) => $$(".line", sheet.element)[first];
-    level(comparison.quirks[number - 1].map(lineOf), 160);
+    level(comparison.quirks[number - 1].map(({ sheet, first }) => linesOf(sheet)[first]), 160);
   }
 
-  for (const pane of panes) {
+  /** Within the current match the two sides scroll together; beyond it each is free. */
+  function keepLevel(side) {
+    const box = panes[side].code.getBoundingClientRect();
+    const line = document.elementFromPoint(box.left + box.width / 2, box.top + READING_LINE)?.closest(".line");
+    const twins = twinLines(side, line);
+    if (twins) bringTo(panes[1 - side], twins[1 - side], topIn(panes[side], twins[side]), 0);
+  }
+
+  panes.forEach((pane, side) => {
+    for (const type of ["wheel", "pointerdown", "keydown"]) {
+      pane.code.addEventListener(type, () => ([leader, pane.request] = [pane]), { passive: true });
+    }
+    pane.code.addEventListener("scroll", () => leader === pane && keepLevel(side));
     pane.code.onclick = ({ target }) => {
       const mark = target.closest("mark");
       if (mark && getSelection().isCollapsed) choose(comparison.regions[mark.dataset.region - 1], mark);
     };
-    if (!pane.files) continue;
+    if (!pane.files) return;
     pane.files.onchange = () => {
-      comparison.rows[pane.files.value].forEach((sheet, side) => sheet && bringTo(panes[side], sheet.element, 0));
+      leader = undefined;
+      comparison.rows[pane.files.value].forEach((sheet, each) => sheet && bringTo(panes[each], sheet.element, 0));
+      pane.files.value = "";
+      pane.code.focus();
     };
-  }
+  });
   return { element, choose, showQuirk };
 }

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+import detector
+from detector.cli import options
+from detector.cli.terminal import printable, progress_bar
+
+
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@click.argument("ids", nargs=-1, required=True, metavar="ID ID...")
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE.html", required=True, help="Where to write."
+)
+def case(folder: Path, ids: tuple[str, ...], output: Path) -> None:
+    """Write one self-contained file on two or more submissions, for a panel.
+
+    DIR is the output of a scan, whose inputs must still be where they were. The file holds nothing
+    of any other submission, and keeps the report's pseudonyms if it has any.
+    """
+    with progress_bar() as progress:
+        cautions = detector.case(folder, ids, output, progress=progress)
+    for caution in cautions:
+        click.secho(caution, fg="yellow")
+    click.echo(f"Case: {printable(str(output.absolute()))}")

@@ -1,0 +1,221 @@
+"""Results without names. Every output is made from results, so none has to hide anything itself."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+
+from detector.results import COMPARED, Entry, Evidence, Listing, Notice, Pairs, Results, Settings
+from detector.review.marks import Mark, MarksFile
+from detector.review.masking import MASK, Masker
+from detector.submissions import LeftOut, Submission
+from detector.tokens.stream import Kind
+
+_SEVERAL = 3
+_HIDDEN = "(in the key)"
+_NOTES_MOVED = "Notes on how the input was read may name people, so they are in the key."
+
+
+def _in_code(listing: Listing) -> Callable[[int], bool]:
+    kind = listing.syntax[:, 2]
+    free = listing.syntax[(kind == Kind.STRING) | (kind == Kind.COMMENT)]
+
+    def is_code(position: int) -> bool:
+        before = np.searchsorted(free[:, 0], position, "right") - 1
+        return bool(before < 0 or free[before, 1] <= position)
+
+    return is_code
+
+
+def _extension(name: str) -> str:
+    """Short and in lower case, as the end of j.Smith is not."""
+    found = re.search(r"\.(?:[a-z+]{1,4}|ipynb|scala|swift|R|Rmd)$", name)
+    return found[0] if found else ""
+
+
+def _turned(evidence: Evidence) -> Evidence:
+    regions = (region._replace(a=region.b, b=region.a) for region in evidence.regions)
+    return replace(
+        evidence,
+        regions=tuple(sorted(regions)),
+        matched_a=evidence.matched_b,
+        matched_b=evidence.matched_a,
+        identical=tuple(row._replace(a=row.b, b=row.a) for row in evidence.identical),
+        renaming=tuple(row._replace(a=row.b, b=row.a) for row in evidence.renaming),
+        quirks=tuple(row._replace(a=row.b, b=row.a) for row in evidence.quirks),
+    )
+
+
+class Anonymizer:
+    def __init__(self, results: Results, pseudonyms: Mapping[str, str]) -> None:
+        self._results, self._pseudonyms = results, pseudonyms
+        entries = results.entries
+        self._masker = Masker(list(entries.values()))
+        # A copy keeps its source's name, so a work is searched closely for its whole group's.
+        self._close: dict[int | str, set[str]] = {}
+        for id, entry in entries.items():
+            if id in results.listings:
+                terms = self._masker.close_terms(entry.submission)
+                self._close.setdefault(entry.group or id, set()).update(terms)
+        holders = {
+            (name, entry.group or id)
+            for id, entry in entries.items()
+            for paths in (entry.submission.files, entry.submission.left_out)
+            for file in paths
+            for name in file.path.split("/")
+        }
+        self._holders = Counter(name for name, _ in holders)
+        self._listings = {
+            id: tuple(self._listing(id, *file) for file in enumerate(listings))
+            for id, listings in results.listings.items()
+        }
+
+    def _close_to(self, id: str) -> set[str]:
+        return self._close.get(self._results.entries[id].group or id, set())
+
+    def _listing(self, id: str, number: int, listing: Listing) -> Listing:
+        text, close = listing.document.text, self._close_to(id)
+        if self._results.entries[id].submission.files[number].language == "text":
+            text = self._masker.mask(text, close)
+        else:
+            text = self._masker.mask(text, close, _in_code(listing))
+        return replace(listing, document=replace(listing.document, text=text))
+
+    def _path(self, path: str, numbers: dict[str, int], code: str = "") -> str:
+        """A name stays if several unrelated works use it, or the file's code shows it anyway."""
+        names = path.split("/")
+        for place, name in enumerate(names):
+            is_last = place == len(names) - 1
+            extension = _extension(name) if is_last else ""
+            is_public = self._holders[name] >= _SEVERAL or name in ("", ".")
+            is_shown = is_last and f" {name.removesuffix(extension)}" in code
+            if not ((is_public or is_shown) and self._masker.mask(name) == name):
+                extension = extension if self._masker.mask(extension) == extension else ""
+                number = numbers.setdefault(name, len(numbers) + 1)
+                names[place] = f"{'file' if is_last else 'folder'}-{number}{extension}"
+        return "/".join(names)
+
+    def _left_out(self, file: LeftOut, numbers: dict[str, int]) -> LeftOut:
+        reason = re.sub(
+            r"^the same as .*", "the same as another file", file.reason, flags=re.DOTALL
+        )
+        return replace(file, path=self._path(file.path, numbers), reason=self._masker.mask(reason))
+
+    def _entry(self, entry: Entry) -> Entry:
+        work, numbers, names = entry.submission, dict[str, int](), self._pseudonyms
+        codes = [listing.document.text for listing in self._listings.get(work.id, ())]
+        files = tuple(
+            replace(file, path=self._path(file.path, numbers, codes[number] if codes else ""))
+            for number, file in enumerate(work.files)
+        )
+        left_out = tuple(self._left_out(file, numbers) for file in work.left_out)
+        status = entry.status
+        if status != COMPARED:
+            for real, shown in zip(work.left_out, left_out, strict=True):
+                status = status.replace(f"{real.path}: ", f"{shown.path}: ")
+                status = status.replace(real.reason, shown.reason)
+            status = self._masker.mask(status)
+        # Built anew, so that a field added to Submission is hidden until someone lists it here.
+        submission = Submission(
+            names[work.id],
+            files,
+            left_out,
+            handed_in=work.handed_in,
+            team=names.get(work.team, work.team and names[work.id]),
+            term=work.term and self._masker.mask(work.term),
+        )
+        closest = entry.closest and names[entry.closest]
+        return replace(entry, submission=submission, status=status, closest=closest)
+
+    def _evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
+        def name(text: str, id: str) -> str:
+            return self._masker.mask(text, self._close_to(id), lambda position: True)
+
+        quirks = []
+        for quirk in evidence.quirks:
+            file, start, _ = quirk.a
+            text = self._listings[a][file].document.text[start : start + len(quirk.text)]
+            if text.strip(MASK):
+                quirks.append(quirk._replace(text=text))
+        renaming = (row._replace(a=name(row.a, a), b=name(row.b, b)) for row in evidence.renaming)
+        return replace(evidence, quirks=tuple(quirks), renaming=tuple(renaming))
+
+    def _pairs(self, pairs: Pairs) -> Pairs:
+        """Sides are put in the order of their pseudonyms; the old order is the alphabet's."""
+        ids = [self._pseudonyms[id] for id in pairs.ids]
+        is_past = [bool(self._results.entries[id].submission.term) for id in pairs.ids]
+        place = np.argsort(sorted(range(len(ids)), key=lambda n: (is_past[n], ids[n])))
+        turn = place[pairs.a] > place[pairs.b]
+        evidence = {}
+        for rank, seen in pairs.evidence.items():
+            masked = self._evidence(seen, pairs.ids[pairs.a[rank]], pairs.ids[pairs.b[rank]])
+            evidence[rank] = _turned(masked) if turn[rank] else masked
+        a, b = np.where(turn, pairs.b, pairs.a), np.where(turn, pairs.a, pairs.b)
+        return replace(pairs, ids=ids, a=a, b=b, evidence=evidence)
+
+    def _settings(self, settings: Settings) -> Settings:
+        def hidden(values: Sequence[str]) -> tuple[str, ...]:
+            return (_HIDDEN,) if values else ()
+
+        return Settings(
+            hidden(settings.paths),
+            hidden(settings.starter),
+            hidden(settings.past),
+            settings.language,
+            hidden(settings.include),
+            hidden(settings.exclude),
+            settings.teams and _HIDDEN,
+            settings.sensitivity,
+            settings.all_pairs,
+        )
+
+    def results(self) -> Results:
+        real, names, mask = self._results, self._pseudonyms, self._masker.mask
+        entries = {names[id]: self._entry(entry) for id, entry in real.entries.items()}
+        notices = [notice for notice in real.notices if notice.kind != "input"]
+        if len(notices) < len(real.notices):
+            notices.append(Notice("input", _NOTES_MOVED))
+        # The folder that holds several paths may be anyone's home.
+        is_named = [PurePath(path).name.startswith(real.name) for path in real.settings.paths]
+        numbers: dict[str, int] = {}
+        return replace(
+            real,
+            name=mask(real.name) if is_named == [True] else "submissions",
+            settings=self._settings(real.settings),
+            entries=dict(sorted(entries.items())),
+            left_out=tuple(self._left_out(file, numbers) for file in real.left_out),
+            pairs=self._pairs(real.pairs),
+            groups=tuple(
+                replace(group, members=tuple(sorted(names[id] for id in group.members)))
+                for group in real.groups
+            ),
+            notices=tuple(notices),
+            common_code=tuple(
+                replace(code, file=self._path(code.file, {}), first_line=mask(code.first_line))
+                for code in real.common_code
+            ),
+            listings={names[id]: listings for id, listings in self._listings.items()},
+        )
+
+    def _mark(self, mark: Mark) -> Mark:
+        close = set[str]()
+        for id in mark.students:
+            entry = self._results.entries.get(id)
+            close |= self._masker.close_terms(entry.submission if entry else Submission(id, ()))
+        rows = sorted(
+            zip(map(self._pseudonyms.__getitem__, mark.students), mark.versions, strict=True)
+        )
+        students, versions = zip(*rows, strict=True)
+        return replace(
+            mark, students=students, versions=versions, note=self._masker.mask(mark.note, close)
+        )
+
+    def marks(self, file: MarksFile, key_id: str) -> MarksFile:
+        """Marks from a report with names. Those on students who are not in the key stay behind."""
+        if file.pseudonyms:
+            return file
+        known = (mark for mark in file.marks if self._pseudonyms.keys() >= set(mark.students))
+        return replace(file, pseudonyms=key_id, marks=tuple(map(self._mark, known)))
