@@ -11,9 +11,9 @@ from detector.results import Sensitivity, Standard
 from detector.scoring import Scored, Scorer
 
 _STRICTNESS: dict[Sensitivity, float] = {"low": 1.25, "normal": 1.0, "high": 0.8}
-_TIMES_TYPICAL = 2.45
-_LEAST_SCORE, _MOST_SCORE = 0.34, 0.83
-_LEAST_RARE_TOKENS = 60
+_TIMES_TYPICAL = 2.7
+_LEAST_SCORE, _MOST_SCORE = 0.32, 0.84
+_LEAST_RARE_TOKENS, _TIMES_TYPICAL_RARE = 55, 1.6
 _LEAST_PASSAGE_TOKENS, _TIMES_TYPICAL_PASSAGE = 70, 8
 
 
@@ -29,15 +29,20 @@ def _nth_closest(scorer: Scorer, pairs: Scored, values: Floats, nth: int) -> Flo
 
 
 def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivity) -> Standard:
+    def typically(values: Floats, nth: int, quantile: float) -> float:
+        return float(np.quantile(_nth_closest(scorer, pairs, values, nth)[sample], quantile))
+
     strictness = _STRICTNESS[sensitivity]
-    typical = float(np.quantile(_nth_closest(scorer, pairs, pairs.score, 3)[sample], 0.25))
-    passage = float(np.median(_nth_closest(scorer, pairs, pairs.passage_tokens, 1)[sample]))
+    typical = typically(pairs.score, 3, 0.25)
     # A few works cannot show what is rare, so a small class is held to more.
-    sources = len(distinct(scorer.source))
-    doubt = 1 / max(sources, 2)
-    score = max(_TIMES_TYPICAL * typical * (1 + 0.7 * doubt), _LEAST_SCORE + doubt)
-    # Where honest answers are close, more of them coincide at length.
-    rare_tokens = max(_LEAST_RARE_TOKENS, 30 + 85 * typical)
+    doubt = 1 / max(len(distinct(scorer.source)), 2)
+    score = max(_TIMES_TYPICAL * typical, _LEAST_SCORE + 1.2 * doubt)
+    rare_tokens = max(
+        _LEAST_RARE_TOKENS,
+        _LEAST_RARE_TOKENS * 3 * typical,  # close honest answers coincide at length
+        _TIMES_TYPICAL_RARE * typically(pairs.rare_tokens, 3, 0.25),  # and so do long ones
+    )
+    passage = typically(pairs.passage_tokens, 1, 0.5)
     passage_tokens = _LEAST_PASSAGE_TOKENS + _TIMES_TYPICAL_PASSAGE * passage + 100 * doubt
     return Standard(
         round(typical, 4),

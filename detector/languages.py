@@ -40,7 +40,7 @@ class Language:
 
 _C = Grammar(
     "tree_sitter_c",
-    strings="string_literal char_literal raw_string_literal system_lib_string",
+    strings="string_literal char_literal raw_string_literal",
     ignored="preproc_include preproc_def using_declaration access_specifier type_qualifier"
     " storage_class_specifier",
     declarations="declaration field_declaration type_definition alias_declaration",

@@ -12,6 +12,7 @@ from detector.index import Index
 
 SMALLEST_CLASS = 5  # below it, nothing is taken for starter code
 NEARLY_EVERYONE = 2 / 3
+_FADE = 0.65  # the last part of the way to "nearly everyone", over which a weight fades to nothing
 _UNIT = 255  # the weight of a fingerprint that at most two have
 _CONTAINMENT = 0.7  # the rest is cosine; containment sees through added code
 _FORM_CONTAINMENT = 0.9
@@ -59,6 +60,9 @@ class Scorer:
         sources = max(len(distinct(self.source)), 2)
         holders = np.maximum(self._sources(), 2)
         rarity = np.log((sources + 1) / holders) / np.log((sources + 1) / 2)
+        # Starter code that half of the class has edited is hardly less common than the rest of it.
+        fading = max(NEARLY_EVERYONE * sources, 6)
+        rarity *= np.clip((fading - holders) / (_FADE * fading), 0, 1)
         # A long passage is evidence by itself only if hardly anyone else has it.
         rarity = np.where(index.view == View.PASSAGE, 1 / (holders - 1), rarity)
         self.weights = np.where(self.common, 1, np.maximum(np.rint(rarity * _UNIT), 1)).astype(

@@ -16,20 +16,30 @@ from detector.tokens.stream import NO_TOKENS, Kind, Streams, Tokens, spelt
 from detector.tokens.syntax import Syntax
 
 # Runs of tokens, and the one token or none that each becomes.
-_IDIOMS = (("range (", "<"), ("xrange (", "<"), ("list (", ""))
+_IDIOMS = {
+    "range (": "<",
+    "xrange (": "<",
+    "list (": "",
+    ". at (": "[",
+    "std ::": "",
+    "this .": "",
+    "this ->": "",
+}
 
 
 def _idioms(tokens: Tokens, kept: Mask) -> None:
-    for idiom, spelling in _IDIOMS:
-        first, second = idiom.split()
-        at = np.flatnonzero(spelt(tokens.text[:-1], first))
-        at = at[spelt(tokens.text[at + 1], second)]
-        kept[at], kept[at + 1] = bool(spelling), False
+    for idiom, spelling in _IDIOMS.items():
+        first, *rest = idiom.split()
+        at = np.flatnonzero(spelt(tokens.text[: -len(rest)], first))
+        for offset, part in enumerate(rest, 1):
+            at = at[spelt(tokens.text[at + offset], part)]
+        for offset in range(bool(spelling), len(rest) + 1):
+            kept[at + offset] = False
         tokens.text[at], tokens.kind[at] = hash_of(spelling), Kind.SYMBOL
-        # Where a range starts is the counter's first value, which is dropped too.
-        at = at[(at + 3 < len(tokens)) & bool(spelling)]
-        is_start = (tokens.kind[at + 2] == Kind.NUMBER) & (tokens.kind[at + 3] >= Kind.NAME)
-        kept[at[is_start & ~tokens.opens_statement[at + 3]] + 2] = False
+        if spelling == "<":  # where a range starts is the counter's first value, which is dropped
+            at = at[at + 3 < len(tokens)]
+            is_start = (tokens.kind[at + 2] == Kind.NUMBER) & (tokens.kind[at + 3] >= Kind.NAME)
+            kept[at[is_start & ~tokens.opens_statement[at + 3]] + 2] = False
 
 
 def _compound_assignments(tokens: Tokens, kept: Mask) -> None:
@@ -61,7 +71,7 @@ def _telling(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
     start, end = runs(tokens.opens_statement)
     last, length = end - 1, end - start
     is_member = np.roll(spelt(tokens.text, "."), 1)
-    kept = np.logical_or.reduceat(is_own & ~is_member | spelt(tokens.text, "this"), start)
+    kept = np.logical_or.reduceat(is_own & ~is_member, start)
     kept &= ~(
         (length == 3) & spelt(tokens.text[last - 1], "=") & (tokens.kind[last] >= Kind.NUMBER)
     )
@@ -115,6 +125,8 @@ def canonical_streams(syntax: Syntax, *, assigning_declares: bool) -> Streams:
     )
     kept = np.ones(len(tokens), bool)
     _idioms(tokens, kept)
+    tokens, source = tokens[kept], source[kept]
+    kept = np.ones(len(tokens), bool)
     _compound_assignments(tokens, kept)
     tokens, variable = tokens[kept], draft.variable[source[kept]]
     is_counter = draft.count(draft.in_loop_header) > 0

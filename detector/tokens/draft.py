@@ -33,7 +33,9 @@ class Assignments:
 def _noise(syntax: Syntax) -> Mask:
     """Imports, modifiers, brackets, separators, negation, and the kind of a branch or loop."""
     tokens = syntax.tokens
-    noise: Mask = syntax.is_ignored | (spelt(tokens.text, "{ } ; , :") & (tokens.kind == Kind.SYMBOL))
+    noise: Mask = syntax.is_ignored | (
+        spelt(tokens.text, "{ } ; , :") & (tokens.kind == Kind.SYMBOL)
+    )
     noise[
         syntax.operators(
             Role.BRACKET | Role.BRANCH | Role.LOOP | Role.ELSE, f"( ) {_CONTROL_WORDS}"

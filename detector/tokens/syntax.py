@@ -109,12 +109,15 @@ def _leaves(forest: Forest, characters: Characters) -> tuple[Ints, Ints, Mask]:
 
 
 def _spellings(characters: Characters, start: Ints, end: Ints, is_string: Mask) -> Hashes:
-    """Hash each token. Which quotes a string has is layout."""
+    """Hash each token. Which quotes a string has is layout, and so is a newline at its end."""
     quoted = np.flatnonzero(is_string & (end - start > 1))
     quoted = quoted[np.isin(characters.codes[start[quoted]], _QUOTES)]
     start, end = start.copy(), end.copy()
     start[quoted] += 1
     end[quoted] -= 1
+    codes = characters.codes
+    ends_line = (codes[end[quoted] - 2] == ord("\\")) & (codes[end[quoted] - 1] == ord("n"))
+    end[quoted[ends_line & (end[quoted] - start[quoted] > 2)]] -= 2
     return characters.hashes.of(start, end)
 
 
