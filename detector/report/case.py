@@ -73,7 +73,7 @@ def case_html(results: Results, *, scanned: str, cautions: Sequence[str]) -> str
     return document(
         "case.html",
         styles=("base", "code", "evidence", "case"),
-        scripts=("dom", "paint", "twins", "case"),
+        scripts=("dom", "sheets", "paint", "twins", "case"),
         data=data,
         view=view,
     )

@@ -13,8 +13,9 @@ from detector.results import Evidence, Listing, Pair, Results
 from detector.submissions import Submission
 from detector.tokens.stream import Kind
 
-# The codes of scripts/paint.js, which go on from those of Kind.
+# The codes of scripts/sheets.js, which go on from those of Kind.
 _STARTER, _COMMON = 6, 7
+_FEW = 3
 
 
 class Detail(NamedTuple):
@@ -29,6 +30,7 @@ class Page:
     evidence: Evidence
     names: tuple[str, str]
     prose: bool
+    few: int  # how many others may have a passage that is shown as rare
     likeness: list[str]
     details: list[Detail]
     differences: list[str]
@@ -40,6 +42,8 @@ class Page:
             "a": self.pair.a,
             "b": self.pair.b,
             "prose": self.prose,
+            "unit": reasons.unit(prose=self.prose),
+            "few": self.few,
             "regions": [(r.a, r.b, r.tokens, r.others) for r in self.evidence.regions],
             "quirks": [(quirk.a, quirk.b) for quirk in self.evidence.quirks],
         }
@@ -60,15 +64,19 @@ def page_of(pair: Pair, results: Results) -> Page:
     names, prose = (display_name(a), display_name(b)), is_prose(a)
     if names[0] == names[1]:
         names = a.id, b.id
+    group = results.entries[pair.a].group
+    is_shared = group and group == results.entries[pair.b].group
+    fellows = len(results.groups[group - 1].members) - 2 if group and is_shared else 0
     return Page(
         pair,
         evidence,
         names,
         prose,
+        _FEW + fellows,
         list(reasons.likeness(pair, evidence, names, prose=prose)),
         [Detail(reasons.QUIRKS[q.kind], q.text, rarity(q.others)) for q in evidence.quirks],
         reasons.differences(evidence),
-        list(reasons.standing(pair, results.standard, prose=prose)),
+        list(reasons.standing(pair, results.standard, fellows, prose=prose)),
     )
 
 

@@ -98,10 +98,12 @@ def likeness(
         )
         yield from _identical_parts(evidence, prose=prose)
     if unique := _unique(evidence):
-        which = f"{len(unique):,} of the {len(regions):,} passages"
+        amount = count(sum(unique), word)
         if len(unique) == len(regions):
-            which = "the matching " + ("text" if prose else "code")
-        yield f"No one else has {which} ({count(sum(unique), word)})."
+            yield f"No one else has the matching {'text' if prose else 'code'} ({amount})."
+        else:
+            verb = "is" if len(unique) == 1 else "are"
+            yield f"{len(unique):,} of the passages ({amount}) {verb} in no other submission."
     else:
         longest = max(regions, key=lambda region: region.tokens)
         yield (
@@ -110,7 +112,7 @@ def likeness(
         )
     if kinds := Counter(quirk.kind for quirk in evidence.quirks):
         details = series([count(number, QUIRKS[kind]) for kind, number in kinds.items()])
-        yield f"Both have rare details that the task is unlikely to call for: {details}."
+        yield f"They share {details} that few or no others have."
 
 
 def _identical_parts(evidence: Evidence, *, prose: bool) -> Iterator[str]:
@@ -127,8 +129,11 @@ def differences(evidence: Evidence) -> list[str]:
     return [_DIFFERENCES[disguise] for disguise in evidence.disguises]
 
 
-def standing(pair: Pair, standard: Standard, *, prose: bool) -> Iterator[str]:
-    """How the pair stands against the class, and what the flag asked of it."""
+def standing(pair: Pair, standard: Standard, fellows: int, *, prose: bool) -> Iterator[str]:
+    """How the pair stands against the class, and what the flag asked of it.
+
+    `fellows` is how many others are in its group.
+    """
     word = unit(prose=prose)
     yield (
         f"The pair scores {score(pair.score)} out of 1. In this class, a work and its closest"
@@ -149,4 +154,9 @@ def standing(pair: Pair, standard: Standard, *, prose: bool) -> Iterator[str]:
         yield (
             f"It is not flagged. That takes {needed} of rare shared material (it has {has}),"
             f" or {count(standard.passage_tokens, word)} in long, rare passages."
+        )
+    if fellows:
+        yield (
+            f"Both are in a group of {fellows + 2:,} similar submissions, which count among the"
+            " others that have a passage."
         )

@@ -70,7 +70,7 @@ def _terms(label: str) -> set[str]:
 
 
 def _ordinary_words(entries: Sequence[Entry]) -> set[str]:
-    """What several unrelated works use: `max` is no one's name there, though Max is in the class."""
+    """What several unrelated works use: `max` is no name there, though Max is in the class."""
     unrelated = list({entry.group or entry.submission.id: entry for entry in entries}.values())
     uses: Counter[str] = Counter()
     for entry in unrelated[:: len(unrelated) // _SAMPLE + 1]:

@@ -35,7 +35,7 @@ const groupList = {
     {
       title: "Students", width: "26%", key: (group) => folded(group.members[0].name),
       cell: ({ members, best }) =>
-        members.length === 2 && best ? pairLink(best) : html("button", { class: "opener" }, namesOf(members, 3)),
+        members.length === 2 && best ? pairLink(best) : html("button", { class: "opener" }, namesOf([...new Set([...(best?.members ?? []), ...members])], 3)),
     },
     { title: "Size", width: "62px", className: "number", descending: true, key: (g) => g.members.length, cell: (g) => g.members.length },
     scoreColumn((group) => group.best?.score, () => true),

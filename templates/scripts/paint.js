@@ -1,130 +1,7 @@
-// From a work's text and a pair's spans to lines of marked-up code.
+// Draws the lines of a sheet.
 
-// By the codes of report/pages.py.
-const STYLES = ["", "keyword", "", "numeral", "string", "comment", "starter", "common"];
-const STARTER = STYLES.indexOf("starter");
-const COLOURS = 6;
-const FEW_OTHERS = 3;
-const INVISIBLE = /[\0-\x08\x0b-\x1f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g;
-
-function rarity(others) {
-  if (!others) return "no one else has this";
-  return others === 1 ? "1 other has this" : `${others.toLocaleString("en")} others have this`;
-}
-
-/** Positions count code points, and JavaScript's strings count UTF-16 units. */
-function unitsOf(text) {
-  if (!/[\ud800-\udbff]/.test(text)) return (position) => position;
-  const units = [0];
-  for (const character of text) units.push(units.at(-1) + character.length);
-  return (position) => units[position];
-}
-
-function stylesOf(file, unit, prose) {
-  const styles = new Uint8Array(file.text.length);
-  const packed = atob(file.ranges);
-  const bytes = new Uint8Array(packed.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = packed.charCodeAt(at);
-  const numbers = new DataView(bytes.buffer);
-  for (let at = 0; at < bytes.length; at += 8) {
-    const [start, rest] = [numbers.getInt32(at, true), numbers.getInt32(at + 4, true)];
-    if (!prose || (rest & 7) >= STARTER) styles.fill(rest & 7, unit(start), unit(start + (rest >> 3)));
-  }
-  return styles;
-}
-
-function lineAt(sheet, position) {
-  let [low, high] = [0, sheet.starts.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (sheet.starts[middle] <= position) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-/** One file, with what each of its characters belongs to. */
-function sheetOf(file, prose) {
-  const { text, path } = file;
-  const unit = unitsOf(text);
-  const starts = [0];
-  for (let at = 0; (at = text.indexOf("\n", at) + 1) && at < text.length; ) starts.push(at);
-  const invisible = new Set([...text.matchAll(INVISIBLE)].map((found) => found.index));
-  const sheet = {
-    path, text, unit, starts, invisible, prose,
-    styles: stylesOf(file, unit, prose),
-    regionAt: new Int32Array(text.length), // a region's number, from 1
-    quirkAt: new Uint16Array(text.length),
-    places: [],
-  };
-  sheet.cells = new Map(file.cells.map(([start, cell]) => [lineAt(sheet, unit(start)), cell]));
-  sheet.numbers = new Int32Array(starts.length); // a notebook's lines count from each cell
-  for (let line = 0, n = 0; line < starts.length; line++) {
-    sheet.numbers[line] = n = sheet.cells.has(line) ? 1 : n + 1;
-  }
-  return sheet;
-}
-
-function placeOf(sheets, [file, from, to], layer, number) {
-  const sheet = sheets[file];
-  const [start, end] = [sheet.unit(from), sheet.unit(to)];
-  sheet[layer].fill(number, start, end);
-  return { sheet, start, end, first: lineAt(sheet, start), last: lineAt(sheet, end - 1) };
-}
-
-/** Rows of two files that share the most, best first; then the files that have no partner. */
-function pairFiles(sides, regions) {
-  const links = new Map();
-  for (const { places, tokens, others } of regions) {
-    const row = places.map((place) => place.sheet);
-    const key = row.map((sheet, side) => sides[side].indexOf(sheet)).join();
-    if (!links.has(key)) links.set(key, { row, weight: 0 });
-    links.get(key).weight += tokens / Math.log2(others + 2);
-  }
-  const [rows, taken] = [[], new Set()];
-  const take = (row) => {
-    if (row.some((sheet) => taken.has(sheet))) return;
-    rows.push(row);
-    for (const sheet of row) if (sheet) taken.add(sheet);
-  };
-  for (const { row } of [...links.values()].sort((x, y) => y.weight - x.weight)) take(row);
-  const baseName = (sheet) => sheet.path.split("/").at(-1);
-  const byName = new Map(sides[1].map((sheet) => [baseName(sheet), sheet]));
-  for (const sheet of sides[0]) {
-    const only = sides[0].length === 1 && sides[1].length === 1 && sides[1][0];
-    const namesake = only || byName.get(baseName(sheet));
-    if (namesake) take([sheet, namesake]);
-  }
-  for (const sheet of sides[0]) take([sheet, undefined]);
-  for (const sheet of sides[1]) take([undefined, sheet]);
-  const hasMatch = (row) => row.some((sheet) => sheet?.places.length);
-  return [...rows.filter(hasMatch), ...rows.filter((row) => !hasMatch(row))];
-}
-
-/** A page's data and its two works, ready to paint. Regions are numbered down the left side. */
-function comparisonOf(page, works) {
-  const sides = works.map((work) => work.files.map((file) => sheetOf(file, page.prose)));
-  const located = (spans, layer, number) =>
-    spans.map((span, side) => placeOf(sides[side], span, layer, number));
-  const regions = page.regions.map(([a, b, tokens, others]) => {
-    const region = { tokens, others, places: located([a, b], "regionAt", 0) };
-    for (const place of region.places) place.sheet.places.push(place);
-    return region;
-  });
-  const rows = pairFiles(sides, regions);
-  const order = new Map(rows.map(([sheet], place) => [sheet, place]));
-  regions.sort(
-    ({ places: [x] }, { places: [y] }) => order.get(x.sheet) - order.get(y.sheet) || x.start - y.start,
-  );
-  regions.forEach((region, place) => {
-    region.number = place + 1;
-    region.colour = `c${place % COLOURS}`;
-    region.classes = region.colour + (region.others <= FEW_OTHERS ? " rare" : "");
-    for (const { sheet, start, end } of region.places) sheet.regionAt.fill(place + 1, start, end);
-  });
-  const quirks = page.quirks.map((spans, place) => located(spans, "quirkAt", place + 1));
-  return { rows, regions, quirks, prose: page.prose, unit: page.prose ? "word" : "token" };
-}
+const SHORTEST_LABELLED = 12; // tokens; how rare a shorter match is says little
+const SHORTEST_WRAPPED = 40; // characters
 
 function paintRun(sheet, start, end) {
   const text = sheet.text.slice(start, end);
@@ -151,6 +28,14 @@ function paintRuns(into, sheet, start, end) {
   }
 }
 
+function label(line, region, prose) {
+  const which = !prose && $("mark", line) ? `${region.number}: ` : "";
+  const text = which + rarity(region.others);
+  const element = html("span", { class: `rarity ${region.classes}`, "data-text": text });
+  if (prose) line.append(element);
+  else if (!$(".rarity", line)) line.prepend(element);
+}
+
 /** A line's element holds exactly its text; numbers and labels are drawn by the style sheet. */
 function paintLine(sheet, line, regions) {
   const [start, end] = [sheet.starts[line], sheet.starts[line + 1] ?? sheet.text.length];
@@ -167,11 +52,10 @@ function paintLine(sheet, line, regions) {
       into = document.createElement("mark");
       into.className = region.classes;
       into.dataset.region = number;
+      into.title = region.title;
       if (sheet.regionAt[from - 1] !== number) {
         into.dataset.number = number;
-        const label = { class: `rarity ${region.classes}`, "data-text": rarity(region.others) };
-        if (sheet.prose) element.append(html("span", label));
-        else if (!$(".rarity", element)) element.prepend(html("span", label));
+        if (region.tokens >= SHORTEST_LABELLED || sheet.prose) label(element, region, sheet.prose);
       }
       element.append(into);
     }
@@ -179,6 +63,10 @@ function paintLine(sheet, line, regions) {
     from = at;
   }
   const indent = sheet.text.slice(start, end).search(/\S/);
+  if (!sheet.prose && indent >= 0 && end - start > SHORTEST_WRAPPED) {
+    const columns = sheet.text.slice(start, start + indent).replaceAll("\t", "    ").length;
+    element.style.textIndent = `${Math.min(columns, 20) + 2}ch hanging`;
+  }
   const isGiven = !colour && sheet.styles[start + Math.max(indent, 0)] === STARTER;
   element.className = `line ${colour}${isGiven ? " given" : ""}${indent < 0 ? " blank" : ""}`;
   return element;
@@ -193,7 +81,13 @@ function paintLines(sheet, first, end, regions) {
   return lines;
 }
 
+function isOnlyStarter({ text, styles, quirkAt }) {
+  const isOwn = (style, at) => style !== STARTER && STYLES[style] !== "comment" && text[at] > " ";
+  return styles.includes(STARTER) && !styles.some(isOwn) && !quirkAt.some(Boolean);
+}
+
 function fileHeading(sheet) {
-  const matches = sheet.places.length ? count(sheet.places.length, "match", "matches") : "no match";
+  const unmatched = () => (isOnlyStarter(sheet) ? "only starter code" : "no match");
+  const matches = sheet.places.length ? count(sheet.places.length, "match", "matches") : unmatched();
   return html("div", { class: "file-name" }, html("b", {}, sheet.path), html("small", {}, matches));
 }

@@ -1,6 +1,7 @@
 // A pair's page.
 
-const MOST_SOURCES = 6;
+const MOST_SOURCES = 4;
+const STRONGEST = 4;
 const received = { pages: new Map(), works: new Map() };
 // The files under pairs/ and works/ call these.
 window.receivePage = (page) => received.pages.set(subjectOf([page.a, page.b]), page);
@@ -41,7 +42,7 @@ function sourcesOf(student, pair) {
       other.page ? meter(shareIn(other), percent(shareIn(other)), true) : soft(`score ${score(other.score)}`)));
   const all = html("a", { href: `#pairs/${encodeURIComponent(`${student.id} flagged`)}` }, `See all ${others.length + pair.flagged}`);
   return html("section", {},
-    html("h3", {}, html("span", { class: "name" }, student.name), " also matches"),
+    html("h3", {}, "Other matches of ", html("span", { class: "name" }, student.name)),
     html("ul", { class: "sources", title: `How much of the work of ${student.name} matches each` }, rows),
     others.length > MOST_SOURCES && all);
 }
@@ -83,6 +84,21 @@ const unloadable = () =>
     html("h2", {}, "This page could not be loaded"),
     html("p", {}, "If the report came as a zip, unpack all of it first. If it was written again, reload."));
 
+function pressable(element, onclick) {
+  const onkeydown = (event) => event.key === "Enter" && onclick();
+  return fill(element, { tabindex: 0, role: "button", onclick, onkeydown }, []);
+}
+
+function strongestOf(regions, unit, choose) {
+  const rows = regions.map((region) =>
+    pressable(
+      html("li", { class: region.colour }, html("b", {}, region.number),
+        `${count(region.tokens, unit)} `, soft(`· ${rarity(region.others)}`)),
+      () => choose(region),
+    ));
+  return html("section", {}, html("h3", {}, "Strongest passages"), html("ul", { class: "strongest" }, rows));
+}
+
 function showComparison(pair, page, works, evidence) {
   const comparison = comparisonOf(page, works);
   const { regions } = comparison;
@@ -92,19 +108,20 @@ function showComparison(pair, page, works, evidence) {
   const view = sideBySide(comparison, pair, (region) => {
     current = region;
     $("span", matches).textContent = `Match ${region.number} of ${regions.length}`;
-    matches.title = `${count(region.tokens, comparison.unit)}; ${rarity(region.others)}`;
   });
   Object.assign(shown.keys, { k: step(-1), j: step(1) });
   evidence.insertAdjacentHTML("afterbegin", page.html); // from templates/evidence.html, escaped there
-  $$(".details li", evidence).forEach((item, place) => {
-    const onclick = () => view.showQuirk(place + 1);
-    fill(item, { tabindex: 0, role: "button", onclick, onkeydown: (e) => e.key === "Enter" && onclick() }, []);
-  });
+  $$(".details li", evidence).forEach((item, place) => pressable(item, () => view.showQuirk(place + 1)));
+  const strongest = regions.toSorted((x, y) => y.weight - x.weight).slice(0, STRONGEST);
+  const isScattered = regions.length > 2 * STRONGEST;
+  if (isScattered) evidence.firstElementChild.after(strongestOf(strongest, page.unit, view.choose));
+  // Beside the reasons, since a work may be pasted together from several.
+  evidence.children[isScattered ? 2 : 1].after(...pair.members.map((member) => sourcesOf(member, pair) ?? ""));
   const panel = html("section", { class: "for-panel" }, html("h3", {}, "A file for a panel"), caseCommand(pair.members));
-  fill(evidence, {}, [pair.members.map((member) => sourcesOf(member, pair)), panel]);
+  evidence.append(panel);
   $("#matches").replaceWith(matches);
   $("#pair").append(view.element);
-  if (regions.length) view.choose(regions[0]);
+  if (regions.length) view.choose(isScattered ? strongest[0] : regions[0]);
   $(".pane .code").focus(); // so that the arrow keys scroll
 }
 

@@ -69,7 +69,7 @@ function mapOf(comparison, panes, choose) {
     const [x0, x1, middle] = [left[0] + track, left[1], width / 2];
     const d = `M${x0} ${a0}C${middle} ${a0} ${middle} ${b0} ${x1} ${b0}V${b1}C${middle} ${b1} ${middle} ${a1} ${x0} ${a1}Z`;
     return svg("g", { class: `link ${region.colour}`, "data-region": region.number, onclick: () => choose(region) },
-      svg("title", {}, `Match ${region.number}: ${rarity(region.others)}`),
+      svg("title", {}, region.title),
       bar(0, a0, a1), svg("path", { d }), bar(1, b0, b1));
   });
   const tracks = panes.map((pane, side) => {

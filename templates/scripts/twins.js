@@ -9,9 +9,11 @@ function skeletonOf(sheet, line) {
   let skeleton = "";
   for (let at = start; at < end; at++) {
     const style = STYLES[sheet.styles[at]];
-    skeleton += style === "comment" ? " " : style === "string" ? "x" : sheet.text[at];
+    if (style === "keyword") skeleton += "!";
+    else if (style !== "comment") skeleton += style === "string" ? "x" : sheet.text[at];
   }
-  return skeleton.replace(/[\p{L}\p{N}_█]+/gu, "x").replace(/\s+/g, "");
+  const bare = skeleton.replace(/[\p{L}\p{N}_█]+/gu, "x").replace(/\s+/g, "");
+  return bare.replace(/[{}]/g, "") || bare; // wherever the author puts braces
 }
 
 /** Rising [left line, right line] rows: the first lines, then a longest common subsequence. */

@@ -1,0 +1,91 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import detector
+
+SAMPLES = Path(__file__).parents[2] / "sample_assignments"
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a file in a browser of its own, or in `like`'s. An error or a request fails the test."""
+    contexts, faults = [], []
+
+    def visit(path, address="", like=None):
+        if not like:
+            contexts.append(chromium.new_context(viewport={"width": 1366, "height": 700}))
+        page = (like.context if like else contexts[-1]).new_page()
+        page.set_default_timeout(10_000)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda r: r.url.startswith(("file:", "blob:")) or faults.append(r.url))
+        page.goto((path / "index.html" if path.is_dir() else path).as_uri() + address)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def run_detector():
+    def run(*arguments):
+        command = [sys.executable, "-m", "detector", *map(str, arguments)]
+        environment = {**os.environ, "PYTHONUTF8": "1"}
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def election():
+    """The Python sample's programs by first name. bianca, farid and jonas are a ring, and dmitri
+    and hana a pair."""
+    files = sorted((SAMPLES / "python" / "submissions").glob("*.py"))
+    return {file.stem: file.read_text("utf-8") for file in files}
+
+
+@pytest.fixture(scope="session")
+def write_class():
+    def write(folder, files):
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, "utf-8", newline="")
+        return folder
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def scanned(tmp_path_factory):
+    """The report's folder and the results, for the Python sample and one empty submission."""
+    root = tmp_path_factory.mktemp("scanned")
+    shutil.copytree(SAMPLES / "python" / "submissions", root / "election")
+    (root / "election" / "zoe.py").touch()
+    return root / "report", detector.scan(root / "election", output=root / "report", jobs=1)
+
+
+@pytest.fixture(scope="session")
+def scanned_java(tmp_path_factory):
+    folder, java = tmp_path_factory.mktemp("java") / "report", SAMPLES / "java"
+    results = detector.scan(java / "submissions", starter=java / "starter", output=folder, jobs=1)
+    return folder, results
