@@ -31,10 +31,19 @@ class Grammar:
 
 
 @dataclass(frozen=True)
+class Lexer:
+    """A Pygments lexer, and those of its token types that mean something unusual in it."""
+
+    alias: str
+    keywords: str = ""  # fixed by the language
+    names: str = ""  # chosen by the author
+
+
+@dataclass(frozen=True)
 class Language:
     name: str
     extensions: str  # lower case, separated by spaces; languages may share one
-    reader: Grammar | str  # a grammar, or the alias of a Pygments lexer
+    reader: Grammar | Lexer
     ignores_case: bool = False
 
 
@@ -241,30 +250,37 @@ _ROWS = (
             calls="function_call",
         ),
     ),
-    Language("objective-c", ".m .mm .h", "objective-c"),
-    Language("ocaml", ".ml .mli", "ocaml"),
-    Language("sql", ".sql", "sql", ignores_case=True),
-    Language("r", ".r", "r"),
-    Language("scheme", ".scm .ss .rkt", "racket"),
-    Language("lisp", ".lisp .lsp .cl", "common-lisp", ignores_case=True),
-    Language("clojure", ".clj .cljs", "clojure"),
-    Language("prolog", ".pl .pro", "prolog"),
-    Language("perl", ".pl .pm", "perl"),
-    Language("pascal", ".pas .pp .dpr", "delphi", ignores_case=True),
-    Language("assembly", ".s .asm", "gas", ignores_case=True),
-    Language("verilog", ".v .sv", "systemverilog"),
-    Language("vhdl", ".vhd .vhdl", "vhdl", ignores_case=True),
-    Language("html", ".html .htm", "html"),
-    Language("css", ".css", "css"),
-    Language("lua", ".lua", "lua"),
-    Language("julia", ".jl", "julia"),
-    Language("dart", ".dart", "dart"),
-    Language("fortran", ".f90 .f95 .f03 .f08", "fortran", ignores_case=True),
-    Language("visualbasic", ".vb .bas", "vb.net", ignores_case=True),
-    Language("fsharp", ".fs .fsx", "fsharp"),
-    Language("elixir", ".ex .exs", "elixir"),
-    Language("erlang", ".erl .hrl", "erlang"),
-    Language("text", ".txt .md .tex .docx .pdf", "text"),
+    Language("objective-c", ".m .mm .h", Lexer("objective-c")),
+    Language("ocaml", ".ml .mli", Lexer("ocaml")),
+    Language("sql", ".sql", Lexer("sql"), ignores_case=True),
+    Language("r", ".r", Lexer("r")),
+    Language("scheme", ".scm .ss .rkt", Lexer("racket")),
+    Language("lisp", ".lisp .lsp .cl", Lexer("common-lisp"), ignores_case=True),
+    Language("clojure", ".clj .cljs", Lexer("clojure")),
+    Language("prolog", ".pl .pro", Lexer("prolog")),
+    Language("perl", ".pl .pm", Lexer("perl")),
+    Language("pascal", ".pas .pp .dpr", Lexer("delphi"), ignores_case=True),
+    Language(
+        "assembly",
+        ".s .asm",
+        Lexer("gas", keywords="Name.Function Name.Attribute"),
+        ignores_case=True,
+    ),
+    Language("verilog", ".v .sv", Lexer("systemverilog")),
+    Language("vhdl", ".vhd .vhdl", Lexer("vhdl"), ignores_case=True),
+    Language(
+        "html", ".html .htm", Lexer("html", keywords="Name.Attribute", names="Literal.String")
+    ),
+    Language("css", ".css", Lexer("css")),
+    Language("lua", ".lua", Lexer("lua")),
+    Language("julia", ".jl", Lexer("julia")),
+    Language("dart", ".dart", Lexer("dart")),
+    Language("fortran", ".f90 .f95 .f03 .f08", Lexer("fortran"), ignores_case=True),
+    Language("visualbasic", ".vb .bas", Lexer("vb.net"), ignores_case=True),
+    Language("fsharp", ".fs .fsx", Lexer("fsharp")),
+    Language("elixir", ".ex .exs", Lexer("elixir")),
+    Language("erlang", ".erl .hrl", Lexer("erlang")),
+    Language("text", ".txt .md .tex .docx .pdf", Lexer("text")),
 )
 
 LANGUAGES = {row.name: row for row in _ROWS}

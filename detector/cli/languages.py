@@ -4,9 +4,9 @@ import click
 @click.command()
 def languages() -> None:
     """List the languages that can be compared."""
-    from detector.languages import LANGUAGES
+    from detector.languages import LANGUAGES, Lexer
 
     click.echo(f"{'language':14}{'read by':14}extensions")
     for name, language in sorted(LANGUAGES.items()):
-        reader = "Pygments" if isinstance(language.reader, str) else "tree-sitter"
+        reader = "Pygments" if isinstance(language.reader, Lexer) else "tree-sitter"
         click.echo(f"{name:14}{reader:14}{language.extensions}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from detector.arrays import Ints
-from detector.languages import LANGUAGES, Grammar, Language
+from detector.languages import LANGUAGES, Grammar, Language, Lexer
 from detector.tokens.canonical import canonical_streams
 from detector.tokens.characters import Characters, Plain, aliases, expanded, folded
 from detector.tokens.lexers import lex, lexed_streams
@@ -44,9 +44,9 @@ def _streams(
     for number, plain in zip(sources, plains, strict=True):
         begin(number)
         text = plain.text
-        parts.append(lex(text, reader) if isinstance(reader, str) else parse(text, reader))
+        parts.append(lex(text, reader) if isinstance(reader, Lexer) else parse(text, reader))
     characters = Characters(plains, ignore_case=language.ignores_case)
-    if isinstance(reader, str):
+    if isinstance(reader, Lexer):
         streams = lexed_streams(parts, characters)
     else:
         syntax = read_syntax(forest(parts, characters.offsets, reader), characters, owners)

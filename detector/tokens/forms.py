@@ -33,7 +33,7 @@ def pointer_indexing(draft: Draft) -> None:
 def element_loops(draft: Draft) -> None:
     """A loop whose counter only fetches, with `x = xs[i]`, is a loop over `xs`."""
     made, text = draft.assignments, draft.text
-    fetches = made[made.end - made.operator == 5]
+    fetches = made[(made.end - made.operator == 5) & spelt(text[made.operator], "=")]
     fetches = fetches[spelt(text[fetches.end - 3], "[") & draft.syntax.is_name[fetches.end - 2]]
     own = np.full(draft.size, -1)  # in `i = i + 1`, the second `i` is no use of the counter
     second = made[made.end > made.operator + 1]

@@ -8,23 +8,25 @@ from typing import Any
 import numpy as np
 
 from detector.arrays import Ints, totals_before
+from detector.languages import Lexer
 from detector.tokens.characters import Characters
 from detector.tokens.stream import NO_TOKENS, Kind, Streams, spelt
 
 # The first prefix that fits a Pygments token type decides.
 _KINDS = (
-    ("Token.Comment.Preproc", Kind.KEYWORD),
-    ("Token.Comment", Kind.COMMENT),
-    ("Token.Literal.String.Doc", Kind.COMMENT),
-    ("Token.Literal.String.Symbol", Kind.NAME),
-    ("Token.Literal.String.Atom", Kind.NAME),
-    ("Token.Literal.Number", Kind.NUMBER),
-    ("Token.Literal", Kind.STRING),
-    ("Token.Name.Tag", Kind.KEYWORD),
-    ("Token.Name", Kind.NAME),
-    ("Token.Keyword", Kind.KEYWORD),
-    ("Token.Text", Kind.NAME),
-    ("Token", Kind.SYMBOL),
+    ("Comment.Preproc", Kind.KEYWORD),
+    ("Comment", Kind.COMMENT),
+    ("Literal.String.Doc", Kind.COMMENT),
+    ("Literal.String.Symbol", Kind.NAME),
+    ("Literal.String.Atom", Kind.NAME),
+    ("Literal.Number", Kind.NUMBER),
+    ("Literal", Kind.STRING),
+    ("Name.Tag", Kind.KEYWORD),
+    ("Name.Builtin", Kind.KEYWORD),
+    ("Name", Kind.NAME),
+    ("Keyword", Kind.KEYWORD),
+    ("Text", Kind.NAME),
+    ("", Kind.SYMBOL),
 )
 
 
@@ -36,18 +38,22 @@ def _lexer(alias: str) -> Any:
 
 
 @cache
-def _kind(token_type: object) -> Kind:
-    return next(kind for prefix, kind in _KINDS if str(token_type).startswith(prefix))
+def _kind(token_type: tuple[str, ...], lexer: Lexer) -> Kind:
+    kinds = [(prefix, Kind.KEYWORD) for prefix in lexer.keywords.split()]
+    kinds += [(prefix, Kind.NAME) for prefix in lexer.names.split()]
+    return next(
+        kind for prefix, kind in (*kinds, *_KINDS) if ".".join(token_type).startswith(prefix)
+    )
 
 
-def lex(text: str, alias: str) -> Ints:
+def lex(text: str, lexer: Lexer) -> Ints:
     """A file's tokens as three rows: kind, start and end."""
     rows: list[list[int]] = []
     end = 0
     # Lengths are summed, because some lexers report wrong offsets.
-    for _, token_type, value in _lexer(alias).get_tokens_unprocessed(text + "\n"):
+    for _, token_type, value in _lexer(lexer.alias).get_tokens_unprocessed(text + "\n"):
         start, end = end, end + len(value)
-        kind = _kind(token_type)
+        kind = _kind(token_type, lexer)
         if kind >= Kind.STRING and rows and rows[-1][0] == kind and rows[-1][2] == start:
             rows[-1][2] = start + len(value.rstrip("\n"))  # lexers give these in pieces
         elif bare := value.strip():

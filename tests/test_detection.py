@@ -1,0 +1,172 @@
+"""Scores, flags and groups."""
+
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from classes import SAMPLES, flagged, function, honest, pair_of, program, renamed, rows
+
+import detector
+
+WORK = program("source")
+
+
+def kinds(results):
+    return [notice.kind for notice in results.notices]
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*/key.csv")), ids=lambda p: p.parent.name)
+def test_a_samples_copies_rank_first_and_are_the_flagged_pairs(sample):
+    starter = list(sample.parent.glob("starter*"))
+    results = detector.scan(sample.parent / "submissions", starter=starter)
+    key = {tuple(sorted((row["a"], row["b"]))) for row in rows(sample)}
+    assert flagged(results) == key
+    assert {(pair.a, pair.b) for pair in results.pairs[: len(key)]} == key
+
+
+@pytest.mark.parametrize("size", [2, 3, 10, 30, 200])
+def test_an_honest_class_has_no_flags_and_a_copy_in_it_has_one(scan_class, size):
+    assert not flagged(scan_class(honest(size)))
+    results = scan_class(honest(size - 2) | {"a.py": WORK, "b.py": renamed(WORK)})
+    assert flagged(results) == {("a.py", "b.py")}
+    assert results.pairs[0].score == 1
+    assert ("small-class" in kinds(results)) == (size < 5)
+
+
+def test_files_are_compared_as_one_work_however_it_is_split(scan_class):
+    parts = {f"b/{name}.py": function(f"source_{n}") for n, name in enumerate(["z", "sub/y", "x"])}
+    pair = scan_class(honest(4) | {"a/main.py": WORK} | parts).pairs[0]
+    assert (pair.a, pair.b, pair.score) == ("a", "b", 1)
+    assert pair.evidence.matched_a == pair.evidence.matched_b == 1
+    assert "files" in pair.evidence.disguises
+
+
+@pytest.mark.parametrize("damage", ["def (:\n", "x = 'open\n", "print 'two'\n", "    )]}\n"])
+def test_a_syntax_error_hides_nothing(scan_class, damage):
+    broken = WORK.replace("\n\n\n", f"\n{damage}\n", 1)
+    assert flagged(scan_class(honest(4) | {"a.py": WORK, "b.py": broken})) == {("a.py", "b.py")}
+
+
+@pytest.mark.parametrize("damage", ["/* open", '"open', "} } (", "#if"])
+def test_nor_does_one_in_c(scan_class, damage):
+    files = {path.name: path.read_text("utf-8") for path in (SAMPLES / "c/submissions").iterdir()}
+    lines = files["hugo.c"].split("\n")
+    lines.insert(len(lines) // 2, damage)
+    assert ("broken.c", "hugo.c") in flagged(scan_class(files | {"broken.c": "\n".join(lines)}))
+
+
+def test_padding_of_several_times_the_size_hides_nothing(scan_class):
+    padded = program("padding", 6) + renamed(WORK) + program("more", 6)
+    results = scan_class(honest(10) | {"a.py": WORK, "b.py": padded})
+    assert flagged(results) == {("a.py", "b.py")}
+    assert results.pairs[0].evidence.matched_a == 1
+
+
+def test_one_copied_function_in_honest_work(scan_class):
+    borrowed = function("borrowed")
+    files = {"a.py": program("a", 9) + borrowed, "b.py": renamed(borrowed) + program("b", 9)}
+    assert flagged(scan_class(honest(10) | files)) == {("a.py", "b.py")}
+
+
+def test_a_patchwork_is_flagged_with_each_source_and_they_not_with_each_other(scan_class):
+    patchwork = renamed("".join(function(f"{number}_1") for number in range(3)))
+    results = scan_class(honest(20) | {"patch.py": patchwork})
+    assert flagged(results) == {(f"honest00{number}.py", "patch.py") for number in range(3)}
+
+
+@pytest.mark.parametrize(("ring", "others"), [(3, 2), (3, 27), (12, 18), (80, 120)])
+def test_a_leak_is_one_flagged_group(scan_class, ring, others):
+    leaked = {
+        f"leak{n:02}.py": renamed(WORK, f"_{n}") + function(f"own{n}", 1) for n in range(ring)
+    }
+    pair = {"x.py": program("x"), "y.py": program("x")} if others > 2 else {}
+    results = scan_class(honest(others) | leaked | pair)
+    assert {group.members for group in results.groups} == {tuple(leaked), tuple(pair)} - {()}
+    if ring <= 50:
+        assert flagged(results) >= set(combinations(leaked, 2))
+    else:
+        assert 5 * ring / 2 <= len(flagged(results)) <= 5 * ring + 1
+
+
+def test_one_weak_link_does_not_chain_two_groups(scan_class):
+    link = function("link", 4)
+    files = {f"{ring}{n}.py": program(ring, 6) + link * (n == 0) for ring in "ab" for n in range(3)}
+    results = scan_class(honest(20) | files)
+    assert ("a0.py", "b0.py") in flagged(results)
+    assert sorted(len(group.members) for group in results.groups) == [3, 3]
+
+
+def test_identical_five_line_answers_are_no_evidence(scan_class):
+    answer = (
+        "def mean(xs):\n    total = 0\n    for x in xs:\n        total += x\n    return total\n"
+    )
+    other = "def mean(values):\n    return sum(values) / len(values)\n"
+    results = scan_class({"a.py": answer, "b.py": answer, "c.py": other})
+    assert results.pairs[0].score == 1
+    assert not flagged(results)
+    assert "short-exercise" in kinds(results)
+
+
+def test_starter_code_that_nobody_passed_flags_no_one_and_is_reported(scan_class):
+    given = program("given", 8)
+    files = {f"s{n}.py": given + function(n) for n in range(8)}
+    files |= {"idle1.py": given, "idle2.py": given, "copy.py": renamed(files["s0.py"])}
+    results = scan_class(files)
+    assert flagged(results) == {("copy.py", "s0.py")}
+    assert (results.pairs[0].a, results.pairs[0].b) == ("copy.py", "s0.py")
+    assert "common-code" in kinds(results)
+    assert sum(code.lines for code in results.common_code) > 0.8 * given.count("\n")
+
+
+@pytest.mark.parametrize("same", [11, 18, 20])
+def test_where_most_hand_in_the_same_work_the_first_notice_asks_why(scan_class, same):
+    results = scan_class(honest(20 - same) | {f"same{n}.py": WORK for n in range(same)})
+    assert results.notices[0].kind == "same-work"
+    assert f"{same} of 20" in results.notices[0].text
+    assert bool(flagged(results)) == (same == 11)
+
+
+def test_sensitivity_moves_the_flag_and_never_the_score(scan_class):
+    files = honest(12)
+    for lines in range(4, 40, 2):
+        taken = "".join(program(f"lender{lines}").splitlines(keepends=True)[:lines])
+        files[f"lender{lines}.py"] = program(f"lender{lines}")
+        files[f"taker{lines}.py"] = taken + program(f"taker{lines}")
+    low, normal, high = (
+        scan_class(files, sensitivity=level, all_pairs=True) for level in ("low", "normal", "high")
+    )
+    assert flagged(low) < flagged(normal) < flagged(high)
+    assert len({frozenset((p.a, p.b, p.score) for p in r.pairs) for r in (low, normal, high)}) == 1
+
+
+def test_all_pairs_lists_more_and_changes_nothing(scan_class):
+    files = honest(40) | {"a.py": WORK, "b.py": renamed(WORK)}
+    some, every = (
+        {(p.a, p.b, p.score, p.flagged) for p in scan_class(files, all_pairs=choice).pairs}
+        for choice in (False, True)
+    )
+    assert some < every
+    assert len(every) > 0.9 * 42 * 41 / 2
+    assert sum(flag for *_, flag in every) == 1
+    assert all(0 < score <= 1 for _, _, score, _ in every)
+
+
+def test_scores_do_not_depend_on_names_jobs_or_hash_seed(scan_class, monkeypatch):
+    files = honest(30) | {f"ring{n}.py": WORK + function(n, 1) for n in range(6)}
+
+    def scores(rename, **options):
+        names = {rename(name): name for name in files}
+        results = scan_class({new: files[old] for new, old in names.items()}, **options)
+        return {(frozenset((names[p.a], names[p.b])), p.score, p.flagged) for p in results.pairs}
+
+    expected = scores(str)
+    monkeypatch.setenv("PYTHONHASHSEED", "7")
+    assert scores(lambda name: f"{Path(name).stem[::-1]}.py", jobs=3) == expected
+
+
+def test_a_class_may_mix_languages(scan_class):
+    c = (SAMPLES / "c/submissions/hugo.c").read_text("utf-8")
+    files = {"a/x.py": WORK, "a/y.c": c, "b.c": c, "c.py": WORK}
+    results = scan_class(honest(6) | files)
+    assert flagged(results) == {("a", "b.c"), ("a", "c.py")}
+    assert pair_of(results, "a", "b.c").evidence.matched_b == 1

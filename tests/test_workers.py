@@ -1,0 +1,73 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from classes import flagged, honest, program, run, write
+
+import detector.workers
+from detector.workers import Death, Pool, announce
+
+
+def behave(how):
+    announce(7)
+    if how == "crash":
+        os._exit(9)
+    if how == "stall":
+        time.sleep(60)
+    return how
+
+
+def test_the_pool_outlives_a_crash_and_a_stall_and_names_the_item(monkeypatch):
+    monkeypatch.setattr(detector.workers, "STALL_SECONDS", 1)
+    with Pool(2) as pool:
+        results = dict(pool.map(behave, ["crash", "fine", "stall", "well"]))
+    assert results == {0: Death(7, False), 1: "fine", 2: Death(7, True), 3: "well"}
+
+
+def test_a_file_that_crashes_its_grammar_costs_only_that_file(scan_class):
+    deep = "".join(f"{' ' * level}if x:\n" for level in range(600)) + " " * 600 + "'s'\n"
+    files = {"a/deep.py": deep, "a/work.py": program("a"), "b.py": program("a")}
+    results = scan_class(honest(4) | files)
+    assert flagged(results) == {("a", "b.py")}
+    assert all(entry.status == "compared" for entry in results.entries.values())
+    lost = results.entries["a"].submission.left_out
+    assert [(file.path, file.reason) for file in lost] in (
+        [],
+        [("deep.py", "it crashed the parser")],
+    )
+
+
+def test_a_script_needs_no_main_guard_and_sees_no_output(tmp_path):
+    folder = write(tmp_path / "class", honest(3))
+    script = tmp_path / "script.py"
+    script.write_text("import detector, sys\nprint(len(detector.scan(sys.argv[1]).entries))\n")
+    done = subprocess.run(
+        [sys.executable, script, folder], capture_output=True, cwd=tmp_path, check=True
+    )
+    assert (done.stdout.strip(), done.stderr) == (b"3", b"")
+    assert {path.name for path in tmp_path.iterdir()} == {"class", "script.py"}
+
+
+def test_a_students_file_is_never_imported(tmp_path):
+    trap = "open('ran', 'w')\n"
+    write(tmp_path, honest(2) | {"numpy.py": trap, "pickle.py": trap})
+    assert run("scan", ".", cwd=tmp_path, env=os.environ | {"PYTHONSAFEPATH": "1"}).returncode == 0
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_ctrl_c_stops_every_worker(tmp_path):
+    folder = write(tmp_path / "class", {f"s{n}.py": program(n) * 20 for n in range(40)})
+    script = (
+        "import detector, os, signal, sys\n"
+        "detector.scan(sys.argv[1], progress=lambda *_: os.killpg(0, signal.SIGINT))"
+    )
+    process = subprocess.Popen(
+        [sys.executable, "-c", script, folder], start_new_session=True, stderr=subprocess.PIPE
+    )
+    assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGCONT)
