@@ -93,6 +93,8 @@ def flip_comparison(node: Node, show: Show, copier: Copier) -> str | None:
 def compound_assignment(node: Node, show: Show, copier: Copier) -> str | None:
     if parent_type(node) not in ("expression_statement", "for_statement"):
         return None
+    if node.parent and node == node.parent.child_by_field_name("condition"):
+        return None  # its value is used
     if node.type == "update_expression" and parts(node)[0].type == "identifier":
         name, sign = source(parts(node)[0]), "+" if "++" in source(node) else "-"
         return copier.rng.choice((f"{name} {sign}= 1", f"{name} = {name} {sign} 1"))

@@ -21,6 +21,7 @@ from .trees import (
 )
 
 STRING_TEXT = {"string_content", "string_fragment"}
+LITERAL_OR_WORD = re.compile(r"""(["'])(?:\\.|.)*?\1|\w+""")
 # Without types, a class's own `size` cannot be told from a list's, so these keep their names.
 LIBRARY_MEMBERS = re.compile(
     "add|close|compare|compareTo|contains|equals|flush|get|hasNext|hashCode|isEmpty|length|next"
@@ -70,7 +71,7 @@ def _respell(root: Node, spell: Callable[[str], str]) -> str:
 
     texts = {n: new[source(n)] for n in find(root, NAMES) if source(n) in new and is_own(n)}
     for node in find(root, {"preproc_arg", "preproc_params"}):  # a macro's body is not parsed
-        texts[node] = re.sub(r"(?<![%\\])\b\w+", lambda m: new.get(m[0], m[0]), source(node))
+        texts[node] = LITERAL_OR_WORD.sub(lambda m: new.get(m[0], m[0]), source(node))
     return replace(root, texts)
 
 

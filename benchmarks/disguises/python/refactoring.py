@@ -50,7 +50,7 @@ def _nameable(statement: ast.stmt) -> list[ast.expr]:
         if isinstance(node, WORTH_A_NAME)
         and node is not whole
         and not contains(TIED_TO_SCOPE, node)
-        and "super" not in mentioned(node)
+        and not mentioned(node) & {"super", "__name__"}
     ]
 
 
