@@ -53,5 +53,7 @@ def cohort_of(submissions: Sequence[Submission], found: Sequence[Fingerprinted])
     team = [
         teams.setdefault(member.team or number, number) for number, member in enumerate(members)
     ]
-    roster = Roster(np.array(team, np.int64), np.array([bool(m.term) for m in members], bool))
+    is_past = np.array([bool(member.term) for member in members], bool)
+    is_prose = any(member.files[0].language == "text" for member in members)
+    roster = Roster(np.array(team, np.int64), is_past, is_prose)
     return Cohort(members, [found[number].hashes for number in compared], roster, entries)

@@ -43,7 +43,7 @@ class Lexer:
 class Language:
     name: str
     extensions: str  # lower case, separated by spaces; languages may share one
-    reader: Grammar | Lexer
+    reader: Grammar | Lexer | None  # None for prose
     ignores_case: bool = False
 
 
@@ -280,7 +280,7 @@ _ROWS = (
     Language("fsharp", ".fs .fsx", Lexer("fsharp")),
     Language("elixir", ".ex .exs", Lexer("elixir")),
     Language("erlang", ".erl .hrl", Lexer("erlang")),
-    Language("text", ".txt .md .tex .docx .pdf", Lexer("text")),
+    Language("text", ".txt .md .tex .docx .pdf", None),
 )
 
 LANGUAGES = {row.name: row for row in _ROWS}

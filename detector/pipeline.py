@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -91,13 +92,14 @@ def _groups(cohort: Cohort, ranking: Ranking) -> tuple[Group, ...]:
 def _entries(cohort: Cohort, ranking: Ranking, groups: Sequence[Group]) -> dict[str, Entry]:
     entries = {entry.submission.id: entry for entry in cohort.entries}
     numbers = {member: group.number for group in groups for member in group.members}
-    for member, closest, score in zip(
-        cohort.members, ranking.closest.tolist(), ranking.closest_score.tolist(), strict=True
-    ):
-        entry, other = entries[member.id], cohort.members[closest].id if closest >= 0 else None
-        entries[member.id] = Entry(
-            member, entry.status, entry.tokens, numbers.get(member.id), other, score
-        )
+    ids, nearest = [member.id for member in cohort.members], ranking.nearest
+    matches = list(
+        zip(map(ids.__getitem__, nearest.b.tolist()), nearest.score.tolist(), strict=True)
+    )
+    bounds = np.searchsorted(nearest.a, np.arange(len(ids) + 1)).tolist()
+    for member, (start, end) in zip(cohort.members, pairwise(bounds), strict=True):
+        entry, own = entries[member.id], tuple(matches[start:end])
+        entries[member.id] = Entry(member, entry.status, entry.tokens, numbers.get(member.id), own)
     return dict(sorted(entries.items()))
 
 

@@ -1,11 +1,11 @@
 """From a class's fingerprints to its ranked, flagged and grouped pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from detector import flags
-from detector.arrays import Floats, Ints, Mask, find, ranges, ranks_within
+from detector.arrays import Ints, Mask, changes, find, place_in_run, ranges, ranks_within
 from detector.candidates import CLOSEST, LARGEST_FULL_GROUP, candidates, pairs_within, unordered
 from detector.groups import NO_GROUP, group
 from detector.results import Sensitivity, Standard
@@ -24,6 +24,7 @@ class Roster:
 
     team: Ints  # one submission that stands for all that may be alike: partners, own past work
     is_past: Mask
+    is_prose: bool
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,8 @@ class Ranking:
     flagged: Mask
     main: Ints  # ranks of the pairs that are listed even without `all_pairs`
     examined: Ints  # ranks of the pairs that get evidence and a page
-    group: Ints  # by submission, as are the next two
-    closest: Ints  # -1 for none
-    closest_score: Floats
+    group: Ints  # by submission
+    nearest: Scored  # each submission, as side a, with its best few matches; sorted by a, then rank
     standard: Standard
 
 
@@ -52,6 +52,12 @@ def _places(pairs: Scored, among: Mask) -> Ints:
     return places
 
 
+def _nearest(pairs: Scored) -> Scored:
+    both = Scored.joined([pairs, replace(pairs, a=pairs.b, b=pairs.a)])
+    order = np.lexsort((-both.score, both.a))
+    return both[order[place_in_run(changes(both.a[order])) < CLOSEST]]
+
+
 def _first(mask: Mask, count: int) -> Mask:
     first: Mask = mask & (np.cumsum(mask) <= count)
     return first
@@ -67,13 +73,14 @@ def rank(scorer: Scorer, roster: Roster, sensitivity: Sensitivity, *, all_pairs:
     sample = np.linspace(0, size - 1, min(size, _SAMPLE)).round().astype(np.int64)
     known = candidates(scorer, np.union1d(sample, np.flatnonzero(~roster.is_past)))
     pairs = _scored(scorer, known)
-    standard = flags.standard(scorer, pairs, sample, sensitivity)
+    standard = flags.standard(scorer, pairs, sample, sensitivity, is_prose=roster.is_prose)
 
     def worth_listing(pairs: Scored) -> Scored:
         return pairs[(pairs.score > 0) & ~(roster.is_past[pairs.a] & roster.is_past[pairs.b])]
 
     def suspect(pairs: Scored) -> Mask:
-        return flags.meets(pairs, standard) & (roster.team[pairs.a] != roster.team[pairs.b])
+        unrelated: Mask = roster.team[pairs.a] != roster.team[pairs.b]
+        return flags.meets(pairs, standard) & unrelated
 
     pairs = worth_listing(pairs)
     label = group(pairs[suspect(pairs)], scorer.families.of)
@@ -82,10 +89,7 @@ def rank(scorer: Scorer, roster: Roster, sensitivity: Sensitivity, *, all_pairs:
     pairs = pairs[np.lexsort((-pairs.rare_tokens, -pairs.score))]
     flagged = suspect(pairs)
 
-    member, other = np.append(pairs.a, pairs.b), np.append(pairs.b, pairs.a)
-    best = ranks_within(member, np.tile(pairs.score, 2)) == 0
-    closest, closest_score = np.full(size, -1), np.zeros(size)
-    closest[member[best]], closest_score[member[best]] = other[best], np.tile(pairs.score, 2)[best]
+    nearest = _nearest(pairs)
 
     places = _places(pairs, flagged)
     in_crowd = np.bincount(label + 1)[label + 1] > LARGEST_FULL_GROUP
@@ -109,4 +113,4 @@ def rank(scorer: Scorer, roster: Roster, sensitivity: Sensitivity, *, all_pairs:
     else:
         order = np.flatnonzero(listed)
     ranks = np.flatnonzero(listed[order]), np.flatnonzero(examined[order])
-    return Ranking(pairs[order], flagged[order], *ranks, label, closest, closest_score, standard)
+    return Ranking(pairs[order], flagged[order], *ranks, label, nearest, standard)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from charset_normalizer import from_bytes
 
-from detector import limits, notebooks
+from detector import documents, limits, notebooks
 from detector.errors import UnreadableError
 from detector.submissions import Document, SourceFile
 
@@ -18,23 +18,32 @@ _ENCODINGS = (
 # What browsers and upload forms append: main.py.txt, main.py-1.txt, lab.ipynb.json.
 _DISGUISE = re.compile(r"(\.[a-z+]{1,6})(?:-\d+| ?\(\d+\))?\.txt$|(\.ipynb)\.json$")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_PACKAGED = {".docx": documents.from_docx, ".pdf": documents.from_pdf}
 _MINIFIED_LANGUAGES = ("javascript", "css")
 
 
 def read(file: SourceFile) -> Document:
     """Raises UnreadableError, with the reason, for a file that cannot be compared."""
+    kind = extension(file.path)
+    if kind in _PACKAGED:
+        return _prose(_PACKAGED[kind](file.data))
     text = decode(file.data)
     if is_binary(text):
         raise UnreadableError("binary, not text")
     if file.language == "text":
-        return Document(text)
-    kind = extension(file.path)
+        return _prose(documents.from_tex(text) if kind == ".tex" else documents.unwrapped(text))
     if kind in notebooks.EXTENSIONS:
         document = notebooks.code_of(notebooks.parse(kind, text))
     else:
         document = Document(text)
     _check_shape(document.text, file.language)
     return document
+
+
+def _prose(text: str) -> Document:
+    if len(text) > limits.SOURCE_FILE_BYTES:
+        raise UnreadableError(limits.past(f"over {limits.SOURCE_FILE_BYTES:,} characters"))
+    return Document(text)
 
 
 def decode(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:

@@ -160,8 +160,15 @@ class Entry:
     status: str  # COMPARED, or why not
     tokens: int = 0  # without starter code
     group: int | None = None
-    closest: str | None = None  # the id of its best match
-    closest_score: float = 0.0
+    nearest: tuple[tuple[str, float], ...] = ()  # its best few matches: id and score, best first
+
+    @property
+    def closest(self) -> str | None:
+        return self.nearest[0][0] if self.nearest else None
+
+    @property
+    def closest_score(self) -> float:
+        return self.nearest[0][1] if self.nearest else 0.0
 
 
 @dataclass(frozen=True, slots=True)

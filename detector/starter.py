@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from detector.arrays import Hashes, Ints, Mask, changes, covered, distinct, find, runs
-from detector.fingerprints import fingerprint, grams, shapes, statements
+from detector.fingerprints import fingerprint
+from detector.fingerprints.grams import grams, shapes, statements
 from detector.hashing import combine, segment_ends
 from detector.tokens.stream import Streams, Tokens
 

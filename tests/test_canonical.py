@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.fingerprints import VIEW_SHIFT, View, fingerprint, shapes
+from detector.fingerprints import VIEW_SHIFT, View, fingerprint
+from detector.fingerprints.grams import shapes
 from detector.languages import LANGUAGES
 from detector.tokens import Source, tokenize
 
@@ -16,7 +17,7 @@ FRAMES = {
     "java": "class A {{ int f(int a, int b, int[] p, int n) {{ {} return g(a, b); }} }}",
     "csharp": "class A {{ int F(int a, int b, int[] p, int n) {{ {} return g(a, b); }} }}",
     "javascript": "function f(a, b, p, n) {{ {} return g(a, b); }}",
-    "typescript": "function f(a: number, b: number, p: number[], n: number) {{ {} return g(a, b); }}",
+    "typescript": "function f(a: number, b: number, p: T[], n: number) {{ {} return g(a, b); }}",
     "go": "package m\nfunc f(a, b int, p []int, n int) int {{ {}\nreturn g(a, b) }}",
     "rust": "fn f(mut a: i32, mut b: i32, p: &[i32], n: i32) -> i32 {{ {} g(a, b) }}",
     "kotlin": "fun f(a: Int, b: Int, n: Int): Int {{\n{}\nreturn g(a, b)\n}}",

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detector.arrays import components, enclosers, innermost
-from detector.fingerprints import grams
+from detector.fingerprints.grams import grams
 from detector.hashing import hash_of, mix, segment_ends, winnow
 
 symbols = st.lists(st.integers(0, 3), max_size=40)

@@ -8,7 +8,7 @@ import numpy as np
 
 from detector.arrays import Mask, changes, runs
 from detector.evidence.sides import Side
-from detector.fingerprints import shapes, with_blocks
+from detector.fingerprints.grams import shapes, with_blocks
 from detector.hashing import KarpRabin, combine
 from detector.results import Identical, Span
 

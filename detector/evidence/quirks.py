@@ -9,7 +9,8 @@ import numpy as np
 
 from detector.arrays import Hashes, Ints, find, totals_before
 from detector.evidence.sides import Side
-from detector.fingerprints import View, in_view, statements
+from detector.fingerprints import View, in_view
+from detector.fingerprints.grams import statements
 from detector.hashing import KarpRabin, code_points
 from detector.index import truncated
 from detector.results import Quirk, Span

@@ -8,7 +8,9 @@ import numpy as np
 from detector.alignment import Track
 from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
 from detector.batches import Read
-from detector.fingerprints import FORM_GRAM, GRAM, VERBATIM_GRAM, VIEW_SHIFT, View, grams, shapes
+from detector.fingerprints import VIEW_SHIFT, View
+from detector.fingerprints.code import FORM_GRAM, GRAM, VERBATIM_GRAM
+from detector.fingerprints.grams import grams, shapes
 from detector.results import Listing, Span
 from detector.tokens.stream import Kind, Streams, Tokens
 

@@ -7,7 +7,7 @@ from detector.output.folder import File, check_folder, replace_files
 from detector.output.stored import file_hashes, results_json
 from detector.output.tables import pairs_csv, submissions_csv
 from detector.results import Results
-from detector.review.key import extended, key_path, read_key, write_key
+from detector.review.key import extended, key_for, key_path, write_key
 from detector.review.marks import MarksFile, read_marks, review_of, versions_of
 
 
@@ -33,7 +33,7 @@ class Destination:
         check_folder(folder)
         self._folder, self._key_path = folder, key_path(folder)
         self._marks = {path: read_marks(path) for path in map(Path, marks)}
-        self._key = read_key(self._key_path) if anonymize else None
+        self._key = key_for(folder) if anonymize else None
         self.paths = [folder, self._key_path, *self._marks]  # which are no one's submission
 
     def write(self, results: Results, *, report: bool) -> Results:

@@ -64,8 +64,7 @@ def _entry(entry: Entry, hashes: Sequence[str]) -> Json:
         "team": work.team,
         "term": work.term,
         "tokens": entry.tokens,
-        "closest": entry.closest,
-        "closest_score": entry.closest_score,
+        "nearest": entry.nearest,
         "files": [
             {"path": file.path, "language": file.language, "sha256": digest}
             for file, digest in zip(work.files, hashes, strict=True)

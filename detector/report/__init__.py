@@ -13,7 +13,7 @@ from detector.report.rendering import as_json, document, template
 from detector.results import Results
 from detector.review.marks import Review
 
-_SCRIPTS = "dom roster sheets paint twins marks review table charts overview panes pair app"
+_SCRIPTS = "dom roster sheets paint twins marks review table charts overview map panes pair app"
 
 
 def report_files(results: Results, review: Review) -> Iterator[tuple[str, Sequence[str]]]:

@@ -52,7 +52,7 @@ def case_html(results: Results, *, scanned: str, cautions: Sequence[str]) -> str
     pages = [page_of(pair, results) for pair in pairs if pair.evidence]
     compared = sum(entry.status == COMPARED for entry in results.entries.values())
     record = [
-        ("Scanned", scanned),
+        ("Scan's results dated", scanned),
         ("This file made", datetime.now().astimezone().isoformat(" ", "seconds")),
         ("Program", f"detector {version('detector')}"),
         ("Class", count(compared, "submission")),

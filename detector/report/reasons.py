@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from detector.output.wording import count, percent, score, series
 from detector.results import Evidence, Pair, Standard
 
+_NEARLY_ALL = 0.9
 _APART_FROM = {
     "nothing": "",
     "layout": " apart from comments and layout",
@@ -58,23 +59,25 @@ def _unique(evidence: Evidence) -> list[int]:
 
 
 def one_line(evidence: Evidence, *, prose: bool) -> str:
-    """The three most telling facts."""
+    """The most telling facts."""
     facts = []
     if (apart := _whole(evidence, prose=prose)) is not None:
         facts.append(f"identical{apart}")
+    elif min(evidence.matched_a, evidence.matched_b) >= _NEARLY_ALL:
+        facts.append(f"nearly the same {'text' if prose else 'code'} throughout")
     elif evidence.identical:
         level = evidence.identical[0].level
         facts.append(count(sum(s.level == level for s in evidence.identical), f"matching {level}"))
     if unique := sum(_unique(evidence)):
         facts.append(f"{count(unique, unit(prose=prose))} that no one else has")
-    elif apart is None and evidence.regions:
-        facts.append(f"longest passage {count(evidence.longest, unit(prose=prose))}")
+    elif not facts and evidence.regions:
+        facts.append(f"up to {count(evidence.longest, unit(prose=prose))} in a row")
     if evidence.renaming and apart is None:
         facts.append(count(len(evidence.renaming), "different name"))
     if evidence.quirks and apart != "":
         kind = evidence.quirks[0].kind
         facts.append(count(sum(q.kind == kind for q in evidence.quirks), f"rare {QUIRKS[kind]}"))
-    line = "; ".join(facts[:3]) or "no matching passage"
+    line = "; ".join(facts[: 3 if apart is None else 2]) or "no matching passage"
     return line[0].upper() + line[1:]
 
 
@@ -157,6 +160,6 @@ def standing(pair: Pair, standard: Standard, fellows: int, *, prose: bool) -> It
         )
     if fellows:
         yield (
-            f"Both are in a group of {fellows + 2:,} similar submissions, which count among the"
-            " others that have a passage."
+            f"Both are in a group of {fellows + 2:,} similar submissions. Where others have a"
+            " passage too, they may be the rest of that group."
         )

@@ -127,8 +127,8 @@ class Anonymizer:
             team=names.get(work.team, work.team and names[work.id]),
             term=work.term and self._masker.mask(work.term),
         )
-        closest = entry.closest and names[entry.closest]
-        return replace(entry, submission=submission, status=status, closest=closest)
+        nearest = tuple((names[id], score) for id, score in entry.nearest)
+        return replace(entry, submission=submission, status=status, nearest=nearest)
 
     def _evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
         def name(text: str, id: str) -> str:

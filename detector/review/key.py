@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -47,6 +49,19 @@ def read_key(path: Path) -> Key:
         raise DetectorError(f"cannot read {path}: {error.strerror}") from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DetectorError(f"{path} is not a key to pseudonyms; move it, or use -o") from error
+    return key
+
+
+def key_for(folder: Path) -> Key:
+    """The key to go on with. Without it, a rerun would silently give everyone another name."""
+    path = key_path(folder)
+    key, in_use = read_key(path), None
+    with suppress(OSError), (folder / "results.json").open("rb") as results:
+        in_use = re.search(rb'"pseudonyms":"(\w+)"', results.read(10_000))
+    if in_use and in_use[1].decode() != key.id:
+        raise DetectorError(
+            f"the key to {folder} is not at {path}; put it back to keep the pseudonyms, or use -o"
+        )
     return key
 
 

@@ -19,20 +19,21 @@ MASK = "█"
 _LONGEST_JOIN = 5  # pieces
 _SAMPLE = 60  # works that show the class's ordinary words
 _SEVERAL = 3
+_BESIDE = 60  # characters
 
 _UPPER = "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x1F00)])))
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LOWER = rf"(?:[^\W\d_{_UPPER}{_UNSPACED}]|[\u0300-\u036f])"
 _PIECE = re.compile(rf"([{_UPPER}]?{_LOWER}+|[{_UPPER}]+(?!{_LOWER})|\d+|[{_UNSPACED}])")
 _BETWEEN = re.compile(r"[ _.,'’·/-]{0,2}")
+_CAPITALISED = re.compile(rf"\b[{_UPPER}]{_LOWER}+(?:[ -][{_UPPER}]{_LOWER}+)+")
 _EXTENSION = re.compile(r"\.[a-z+]{1,5}$")
 # What names someone whom the class list does not have.
 _TELLTALE = re.compile(
-    r"(?<![\w.+-])([\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,})"
-    r"|(?<!\d)(\d{7,})"
+    r"(?P<contact>(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}|(?<!\d)\d{7,})"
     r"|(?:/home/|Users[/\\]+|github\.com/)([^/\\\s\"']+)"
     r"|(?:@author|__author__ *=|(?i:created|written|submitted) by)[ :]*(.{1,80})"
-    r"|^(?:[ \t/*#%;!-]|\"\"\"){0,40}(?:Name|NAME|(?i:aut(?:h?o|eu)rs?|partners?|student"
+    r"|^(?:[ \t/*#%;!-]|\"\"\"){0,40}(?:Name|NAME|(?i:aut(?:h?o|eu)rs?|partners?|user|student"
     r"(?: ?(?:name|id|number|no\.?))?))[ \t]*[:：](.{1,80})"
     r"|(?:姓名|学号|學號|作者)[ \t]*[:：][ \t]*(\w{1,20})",
     re.MULTILINE,
@@ -79,6 +80,16 @@ def _ordinary_words(entries: Sequence[Entry]) -> set[str]:
     return {word for word, works in uses.items() if works >= _SEVERAL}
 
 
+def _strangers(text: str) -> Iterator[tuple[int, int]]:
+    for hit in _TELLTALE.finditer(text):
+        yield hit.span(hit.lastindex or 0)
+        if hit["contact"]:  # a name tends to stand beside it
+            near = max(hit.start() - _BESIDE, 0)
+            start = max(text.rfind("\n", near, hit.start()), near)
+            end = hit.end() + len(text[hit.end() : hit.end() + _BESIDE].partition("\n")[0])
+            yield from (name.span() for name in _CAPITALISED.finditer(text, start, end))
+
+
 class Masker:
     def __init__(self, entries: Sequence[Entry]) -> None:
         works = [entry.submission for entry in entries]
@@ -106,6 +117,10 @@ class Masker:
         }
         return names | ends
 
+    def _is_doubtful(self, term: str) -> bool:
+        is_round = term.isdigit() and term.endswith("000")
+        return is_round or term in self._ordinary or not _is_long_enough(term)
+
     def _names(self, text: str, close: Set[str]) -> Iterator[tuple[int, int, bool]]:
         """Each name's start and end, and whether it might be an ordinary word."""
         parts = _PIECE.split(text)
@@ -124,8 +139,7 @@ class Masker:
                     term, gaps = candidates[at], parts[2 * at + 2 : 2 * (at + more) + 1 : 2]
                     is_chance = any(gaps) and len(term) < 5 and term.isascii()
                     if not is_chance and all(map(_BETWEEN.fullmatch, gaps)):
-                        is_doubtful = term in self._ordinary or not _is_long_enough(term)
-                        yield edges[2 * at], edges[2 * (at + more) + 1], is_doubtful
+                        yield edges[2 * at], edges[2 * (at + more) + 1], self._is_doubtful(term)
 
     def mask(
         self,
@@ -135,7 +149,7 @@ class Masker:
     ) -> str:
         """In code, as against comments and strings, only what is surely a name is masked."""
         found = list(self._names(text, close))
-        found += [(*hit.span(hit.lastindex or 0), True) for hit in _TELLTALE.finditer(text)]
+        found += [(*span, True) for span in _strangers(text)]
         if not found:
             return text
         characters = list(text)

@@ -11,6 +11,7 @@ from detector.languages import LANGUAGES, Grammar, Language, Lexer
 from detector.tokens.canonical import canonical_streams
 from detector.tokens.characters import Characters, Plain, aliases, expanded, folded
 from detector.tokens.lexers import lex, lexed_streams
+from detector.tokens.prose import normalised, prose_streams, word_starts
 from detector.tokens.stream import Streams
 from detector.tokens.syntax import read_syntax
 from detector.tokens.trees import forest, parse
@@ -38,19 +39,26 @@ def _streams(
     reader = language.reader
     owners = np.array([source.owner for source in sources.values()])
     plains = [folded(source.text) for source in sources.values()]
-    if isinstance(reader, Grammar) and reader.macros:
-        plains = _without_aliases(plains, owners)
-    parts = []
-    for number, plain in zip(sources, plains, strict=True):
-        begin(number)
-        text = plain.text
-        parts.append(lex(text, reader) if isinstance(reader, Lexer) else parse(text, reader))
-    characters = Characters(plains, ignore_case=language.ignores_case)
-    if isinstance(reader, Lexer):
-        streams = lexed_streams(parts, characters)
-    else:
-        syntax = read_syntax(forest(parts, characters.offsets, reader), characters, owners)
+
+    def each(work: Callable[[str], Ints]) -> list[Ints]:
+        results = []
+        for number, plain in zip(sources, plains, strict=True):
+            begin(number)
+            results.append(work(plain.text))
+        return results
+
+    if isinstance(reader, Grammar):
+        plains = _without_aliases(plains, owners) if reader.macros else plains
+        trees = each(lambda text: parse(text, reader))
+        characters = Characters(plains, ignore_case=language.ignores_case)
+        syntax = read_syntax(forest(trees, characters.offsets, reader), characters, owners)
         streams = canonical_streams(syntax, assigning_declares=not reader.declarations)
+    elif isinstance(reader, Lexer):
+        lexed = each(lambda text: lex(text, reader))
+        streams = lexed_streams(lexed, Characters(plains, ignore_case=language.ignores_case))
+    else:
+        plains = list(map(normalised, plains))
+        streams = prose_streams(each(word_starts), Characters(plains, ignore_case=False))
     files = np.array(list(sources), np.int32)
     return streams.changed(lambda tokens: replace(tokens, file=files[tokens.file]))
 

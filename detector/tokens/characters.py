@@ -21,7 +21,6 @@ _LOOK_ALIKES = dict(
     )
 ) | dict.fromkeys("\u115f\u1160\u3164\uffa0", "")
 _DELIMITERS = "\"'`\\*/{}$"  # folding to one of these could end a string or a comment
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONGEST_ALIAS = 80
 _SHORTEST_WORD = 5
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+([^\n]*?)[ \t]*(?://|/\*|$)", re.M)
@@ -77,8 +76,10 @@ def folded(text: str) -> Plain:
     """Replace look-alike characters with what they look like, and drop invisible ones."""
     if text.isascii():
         return Plain(text)
-    table = {c: _folded(c) for c in set(_NOT_ASCII.findall(text))}
-    plain = Plain(text.translate({ord(c): new for c, new in table.items() if new}))
+    table = {c: new for c in set(text) if not c.isascii() and (new := _folded(c)) != c}
+    for character, new in table.items():
+        text = text.replace(character, new or character)
+    plain = Plain(text)
     if invisible := "".join(c for c, new in table.items() if not new):
         return plain.edited([(*run.span(), "") for run in re.finditer(f"[{invisible}]+", text)])
     return plain

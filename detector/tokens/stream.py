@@ -96,14 +96,22 @@ class Streams:
     comments: Tokens
     words: Tokens  # in comments and strings
     dead: Tokens  # the written tokens that can have no effect
+    is_prose: bool = False
+
+    def _streams(self) -> list[Tokens]:
+        return [self.written, self.canonical, self.comments, self.words, self.dead]
 
     def changed(self, change: Callable[[Tokens], Tokens]) -> "Streams":
-        return Streams(*(change(getattr(self, stream.name)) for stream in fields(self)))
+        written, canonical, comments, words, dead = map(change, self._streams())
+        return Streams(written, canonical, comments, words, dead, self.is_prose)
 
     @staticmethod
     def joined(parts: Sequence["Streams"]) -> "Streams":
-        names = [stream.name for stream in fields(Streams)]
-        return Streams(*(Tokens.joined([getattr(part, name) for part in parts]) for name in names))
+        """A class is all code or all prose."""
+        written, canonical, comments, words, dead = (
+            Tokens.joined([part._streams()[number] for part in parts]) for number in range(5)
+        )
+        return Streams(written, canonical, comments, words, dead, any(p.is_prose for p in parts))
 
 
 _NONE = np.zeros(0, np.int32)

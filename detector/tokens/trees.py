@@ -26,7 +26,7 @@ class Role:
 _BY_SUFFIX = {
     Role.NAME: re.compile(r"(?<!operator_)identifier$"),
     Role.COMMENT: re.compile(r"comment$|^haddock$|^shebang$|^hash_bang_line$"),
-    Role.STATEMENT: re.compile(r"_(statement|item)$|^declaration$|^(preproc_|switch_label)"),
+    Role.STATEMENT: re.compile(r"_(statement|item)$|^(preproc_|switch_label)"),
     Role.FRAGMENT: re.compile(r"(_content|_fragment|_str_text)$"),
     Role.SEQUENCE: re.compile(r"^(comma|sequence)_expression$"),
     Role.ELSE: re.compile(r"^else(_clause)?$"),

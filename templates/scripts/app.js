@@ -25,17 +25,18 @@ function route() {
   document.title = overviewTitle;
   const tab = LISTS.has(name) || name === "scan" ? name : groups.length ? "groups" : "pairs";
   const query = name === tab ? rest[0] : undefined;
-  const isAsLeft = isBack && tab === currentTab && tab !== "marks" && (query ?? $("#search").value) === $("#search").value;
+  const isAsLeft = isBack && tab === currentTab && tab !== "marks";
   if (query !== undefined) $("#search").value = query;
-  if (tab === "groups" && query) for (const group of found(groupList).slice(0, 1)) (groupList.opened ??= new Set()).add(group);
-  if (!isAsLeft) return showTab(tab);
+  if (tab === "groups" && query) groupList.opened.add(found(groupList)[0]);
+  if (query) history.replaceState(null, "", `#${tab}`);
+  if (!isAsLeft || query) return showTab(tab);
   scrollTo(0, leftAt.y);
   leftAt.focus.focus({ preventScroll: true });
 }
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || $("#help").open) return;
-  if (event.target.matches("input, textarea, select")) {
+  if (event.target.matches("input:not([type=checkbox]), textarea, select")) {
     if (event.key === "Escape") event.target.blur();
     if (event.target.id === "search" && ["Enter", "ArrowDown"].includes(event.key)) {
       event.preventDefault();
@@ -51,6 +52,11 @@ function onKey(event) {
   if (!action) return;
   event.preventDefault();
   action();
+}
+
+function search() {
+  showTab(currentTab === "scan" ? "students" : currentTab);
+  history.replaceState(null, "", `#${currentTab}`);
 }
 
 function switchTheme() {
@@ -70,7 +76,11 @@ $("#files").onchange = async ({ target }) => {
   target.value = "";
   if (currentTab === "marks") showTab("marks");
 };
-$("#search").oninput = () => showTab(currentTab === "scan" ? "groups" : currentTab);
+$("#search").oninput = search;
+$("#filtered button").onclick = () => {
+  $("#search").value = "";
+  search();
+};
 $("#distribution").append(...distribution());
 addEventListener("keydown", onKey);
 addEventListener("hashchange", route);

@@ -26,7 +26,8 @@ function excerptsOf(regions) {
   for (const region of regions) {
     const open = excerpts.at(-1);
     const isNear = ({ sheet, first, last }, side) =>
-      sheet === open.sheets[side] && first < open.end[side] + NEARBY && last >= open.from[side] - NEARBY;
+      sheet === open.sheets[side] && first < open.end[side] + NEARBY &&
+      first >= (first === last ? open.from[side] : open.end[side] - 1);
     if (!open || !region.places.every(isNear)) {
       const sheets = region.places.map((place) => place.sheet);
       excerpts.push({ sheets, from: [Infinity, Infinity], end: [0, 0], regions: [] });

@@ -2,7 +2,8 @@
 
 const BINS = 40;
 const MOST_WITH_SCORES = 14; // members; beyond it a square is too small for a number
-const MOST_PICTURED = 60;
+const MOST_WITH_EVERY_PAIR = 50; // as in candidates.py
+const MOST_PICTURED = 60; // as many as a case takes
 
 const meter = (share, text, isFlagged) =>
   html("span", { class: `score${isFlagged ? " flagged" : ""}` }, text,
@@ -93,6 +94,9 @@ function groupPicture(group) {
     html("table", { class: `matrix${isDense ? " dense" : ""}` }, html("thead", {}, head), html("tbody", {}, rows)),
     html("small", {},
       "The stronger the colour, the higher the score. A square opens that pair, and a name its closest match.",
+      group.members.length > MOST_WITH_EVERY_PAIR
+        ? " In a group this large only each member's closest pairs are listed, so an empty square may be a close pair too."
+        : " An empty square is a pair that is not flagged.",
       times.length > 0 && " Who handed in first does not show who wrote it.",
       members.length < group.members.length && [` These are ${members.length} of the members; `, everyone, "."]));
 }

@@ -43,6 +43,7 @@ const groupList = {
     { title: "Why", cell: (group) => [reasonOf(group.best), group.members.length > 2 && soft(" (closest pair)")] },
     markColumn,
   ],
+  opened: new Set(),
   details: (group) =>
     html("div", { class: "group" }, groupPicture(group),
       html("aside", {},
@@ -110,7 +111,8 @@ const markList = {
       title: "Students", width: "24%", key: (mark) => folded(membersOf(mark)[0].name),
       cell: (mark) => {
         const members = membersOf(mark);
-        const href = members.length === 2 ? addressOf(...members) : `#groups/${encodeURIComponent(members[0].id)}`;
+        const number = members.find((member) => member.group)?.group;
+        const href = members.length === 2 ? addressOf(...members) : number && `#groups/group ${number}`;
         return html("a", { class: "opener", href }, namesOf(members));
       },
     },
@@ -160,13 +162,14 @@ function showTab(name) {
   const list = LISTS.get(name);
   $("#scan").hidden = Boolean(list);
   $("#list").hidden = !list;
+  $("#filtered").hidden = !list || !$("#search").value;
   if (list) $("#list").replaceChildren(list.heading?.() ?? "", ...tableOf(list, found(list)));
   showCounts();
 }
 
 function showProgress() {
   if (!groups.length) return;
-  const waiting = groups.filter((group) => !isSettled(group));
+  const waiting = groups.filter((group) => !isGroupSettled(group));
   const next = waiting.find((group) => group.best);
   $("#start").hidden = !next;
   if (next) $("#start").href = addressOf(...next.best.members);

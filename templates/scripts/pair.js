@@ -109,20 +109,33 @@ function showComparison(pair, page, works, evidence) {
     current = region;
     $("span", matches).textContent = `Match ${region.number} of ${regions.length}`;
   });
-  Object.assign(shown.keys, { k: step(-1), j: step(1) });
+  Object.assign(shown.keys, { k: step(-1), j: step(1), s: () => together.click() });
   evidence.insertAdjacentHTML("afterbegin", page.html); // from templates/evidence.html, escaped there
   $$(".details li", evidence).forEach((item, place) => pressable(item, () => view.showQuirk(place + 1)));
   const strongest = regions.toSorted((x, y) => y.weight - x.weight).slice(0, STRONGEST);
   const isScattered = regions.length > 2 * STRONGEST;
   if (isScattered) evidence.firstElementChild.after(strongestOf(strongest, page.unit, view.choose));
-  // Beside the reasons, since a work may be pasted together from several.
-  evidence.children[isScattered ? 2 : 1].after(...pair.members.map((member) => sourcesOf(member, pair) ?? ""));
+  $(".standing", evidence).after(...pair.members.map((member) => sourcesOf(member, pair) ?? ""));
   const panel = html("section", { class: "for-panel" }, html("h3", {}, "A file for a panel"), caseCommand(pair.members));
   evidence.append(panel);
   $("#matches").replaceWith(matches);
   $("#pair").append(view.element);
   if (regions.length) view.choose(isScattered ? strongest[0] : regions[0]);
   $(".pane .code").focus(); // so that the arrow keys scroll
+}
+
+/** Marks go to the pair, or on request to its whole group. */
+function marking(members, group) {
+  const whole = html("input", { type: "checkbox" });
+  const subject = () => (whole.checked ? group.members : members);
+  const element = html("div", { class: "marking" }, reviewControls(members));
+  for (const decision in DECISIONS) shown.keys[decision[0]] = () => decide(subject(), decision);
+  if (group?.members.length > 2) {
+    whole.onchange = () => $(".review", element).replaceWith(reviewControls(subject()));
+    shown.keys.g = () => whole.click();
+    element.append(html("label", { title: "Key: g" }, whole, `Mark the whole group of ${group.members.length}`));
+  }
+  return element;
 }
 
 async function showPair(a, b) {
@@ -135,9 +148,8 @@ async function showPair(a, b) {
   ] : []);
   if (shown !== request) return;
   const evidence = html("div", { class: "evidence" });
-  const aside = html("aside", { "aria-label": "Evidence and marks" }, evidence, reviewControls(members));
+  const aside = html("aside", { "aria-label": "Evidence and marks" }, evidence, marking(members, pair?.group));
   $("#pair").replaceChildren(pairHeader(members, pair), aside);
-  for (const decision in DECISIONS) shown.keys[decision[0]] = () => decide(members, decision);
   shown.keys.w = () => $("#pair").classList.toggle("without-evidence");
   shown.keys.m = () => {
     $("#pair").classList.remove("without-evidence");

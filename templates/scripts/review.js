@@ -5,6 +5,12 @@ const isSettled = ({ members }) => {
   return Boolean(decision) && !caveat;
 };
 
+/** A group is done when it is marked as a whole, or each member is in a marked pair. */
+function isGroupSettled(group) {
+  if (!marks.size || verdictOn(group.members).decision) return isSettled(group);
+  return new Set(group.pairs.filter(isSettled).flatMap((pair) => pair.members)).size === group.members.length;
+}
+
 function verdictWords({ members }) {
   const { decision = "unmarked", caveat = "" } = verdictOn(members);
   return [decision, caveat, ...marksOn(members).map((mark) => mark.note)].join(" ");
@@ -90,7 +96,10 @@ function caseCommand(members) {
   const where = quoted(location.protocol === "file:" ? folder.slice(0, -1) : "detector-report");
   const ids = idsOf(members).map(quoted).join(" ");
   const isLikeOption = members.some((member) => member.id.startsWith("-"));
-  const text = `detector case ${where} ${isLikeOption ? `-o case.html -- ${ids}` : `${ids} -o case.html`}`;
+  // Each case has a name of its own, or the second would replace the first.
+  const named = members.slice(0, 2).map(({ id }) => id.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, 40));
+  const output = `-o case-${named.join("-")}${members.length > 2 ? "-group" : ""}.html`;
+  const text = `detector case ${where} ${isLikeOption ? `${output} -- ${ids}` : `${ids} ${output}`}`;
   const code = html("code", {}, text);
   const copy = html("button", {}, "Copy");
   copy.onclick = () => {

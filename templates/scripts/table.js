@@ -4,12 +4,11 @@ const ROWS_AT_ONCE = 100;
 
 /**
  * A list has `columns` ({title, width, cell, key, descending, className}), `empty`, and may have
- * `details`, which a row's button opens. It remembers its order and its open rows.
+ * `details`, which a row's button opens, with the set of `opened` items. It remembers its order.
  */
 function tableOf(list, items) {
   const body = html("tbody");
   const ending = html("p", { class: "ending" });
-  list.opened ??= new Set();
   let sorted, drawn;
 
   function rowsOf(item) {

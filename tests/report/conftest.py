@@ -25,7 +25,7 @@ def chromium():
 
 @pytest.fixture
 def visit(chromium):
-    """Opens a file in a browser of its own, or in `like`'s. An error or a request fails the test."""
+    """Opens a file in a new browser, or in `like`'s. An error or a request fails the test."""
     contexts, faults = [], []
 
     def visit(path, address="", like=None):

@@ -89,6 +89,28 @@ def test_a_click_or_a_key_brings_the_partner_level(visit, scanned_java):
         expect(quirk.locator(".quirk.current").first).to_be_in_viewport()
 
 
+def test_the_sides_scroll_together_within_a_match(visit, election, write_class, tmp_path):
+    lines = election["amara"].splitlines(keepends=True)
+    spaced = "".join(line + "\n" * (n % 3 == 0) for n, line in enumerate(lines))
+    files = {"a.py": election["amara"], "b.py": spaced}
+    detector.scan(write_class(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
+    page = visit(tmp_path / "report", "#pair/a.py/b.py")
+    page.locator(".pane .code").first.hover()
+    page.mouse.wheel(0, 650)
+    page.wait_for_function(
+        """() => {
+            const [a, b] = [...document.querySelectorAll('.pane .code')].map((c) => c.scrollTop);
+            return a > 600 && b > a + 100;
+        }"""
+    )
+    right = "document.querySelectorAll('.pane .code')[1].scrollTop"
+    page.keyboard.press("s")
+    before = page.evaluate(right)
+    page.mouse.wheel(0, -2000)
+    page.wait_for_function("() => !document.querySelector('.pane .code').scrollTop")
+    assert page.evaluate(right) == before
+
+
 def test_files_are_paired_and_starter_code_is_greyed(visit, scanned_java):
     page = visit(scanned_java[0], "#pair/bruno/felix")
     page.wait_for_selector("mark")
@@ -106,7 +128,8 @@ def test_a_report_prints_all_of_the_code(visit, scanned):
     page.wait_for_selector("mark")
     page.emulate_media(media="print")
     assert page.evaluate(
-        "[...document.querySelectorAll('.pane .code')].every((c) => c.scrollHeight <= c.clientHeight + 2)"
+        "[...document.querySelectorAll('.pane .code')]"
+        ".every((code) => code.scrollHeight <= code.clientHeight + 2)"
     )
     assert page.pdf().count(b"/Type /Page\n") >= 2
 

@@ -16,21 +16,24 @@ from detector.submissions import Person, SourceFile, Submission
 HEADER = """# Written with care for the course, says Ngozi Okonkwo (48213), nokonkwo@uni.example
 # A strange remark that only ngozi would make, from /home/nkay/lab
 # Author: Unlisted Helper
+# with Quirin Absentee k7654321
 def okonkwo_total(ngoziCount):
     return ngoziCount + ngoziCount * 3, "by OKONKWO"
 """
 SECRETS = (
     "ngozi okonkwo 48213 nkay unlisted uni.example zielinski zieliński 48377 wojtek tanaka haruki"
     " 48400 9910457 petrova irina 48555 absentee strayson ferreira 48666"
+    " quirin 7654321"
 )
 
 
 @pytest.fixture(scope="module")
 def anonymized(tmp_path_factory, write_class, election, run_detector):
     root = tmp_path_factory.mktemp("ferreira")
+    copy = f"{HEADER}# Wojtek Zieliński\n{election['farid']}"
     files = {
         "okonkwongozi_48213_9910457_NgoziLab.py": HEADER + election["bianca"],
-        "zielinskiwojtek_LATE_48377_9911902_main.py": f"{HEADER}# Wojtek Zieliński\n{election['farid']}",
+        "zielinskiwojtek_LATE_48377_9911902_main.py": copy,
         "zielinskiwojtek_LATE_48377_9911903_Wojtek and Strayson.rar": "Rar!",
         "tanakaharuki_48400_9911950_haruki.rar": "Rar!",
         "petrovairina_48555_9911960_main.py": f"# PETROVA, Irina\n{election['caleb']}",
@@ -117,6 +120,10 @@ def test_pseudonyms_evidence_and_marks_hold_when_a_late_student_arrives(
     row = visit(tmp_path / "report", "#marks", like=page).locator(".row")
     expect(row).to_contain_text([f"Ask {MASK * 6}"])
     expect(row).to_contain_text(after["hana.py"])
+
+    (tmp_path / "report-key.json").unlink()
+    with pytest.raises(detector.DetectorError, match="put it back"):
+        detector.scan(tmp_path, jobs=1, **options)
 
 
 def masker_for(*people, code=b""):

@@ -32,7 +32,7 @@ def test_a_mark_survives_a_reload_and_says_when_it_is_only_in_the_browser(visit,
     page = visit(scanned[0], PAIR)
     mark_pair(page, "c", "odd constant")
     page.reload()
-    expect(page.locator('[aria-pressed="true"]')).to_have_text("✓ Confirmed")
+    expect(page.locator('[value][aria-pressed="true"]')).to_have_text("✓ Confirmed")
     expect(page.locator("textarea")).to_have_value("odd constant")
     expect(page.locator("#saving")).to_have_text("1 mark only in this browser")
     content = json.loads(save(page, tmp_path / "marks.json").read_text("utf-8"))
@@ -46,7 +46,20 @@ def test_a_mark_survives_a_reload_and_says_when_it_is_only_in_the_browser(visit,
     expect(page.locator("#saving")).to_contain_text("only in this browser")
     page.set_input_files("#files", tmp_path / "marks.json")
     expect(page.locator("#saving")).to_contain_text("Loaded")
-    expect(page.locator('[aria-pressed="true"]')).to_have_count(0)
+    expect(page.locator('[value][aria-pressed="true"]')).to_have_count(0)
+
+
+def test_a_whole_group_is_marked_from_one_of_its_pairs(visit, scanned):
+    page = visit(scanned[0], "#pair/bianca.py/farid.py")
+    page.wait_for_selector("mark")
+    for key in "gcn":
+        page.keyboard.press(key)
+    expect(page.locator(".remarks")).to_contain_text("You, on a group of 3: confirmed")
+    page.click("text=in a group of 3")
+    expect(page.locator("#progress")).to_contain_text("1 of 2 marked")
+    expect(page.locator('.group [aria-pressed="true"]')).to_have_text("✓ Confirmed")
+    page.click("text=Show all")
+    expect(page.locator(".row")).to_have_count(2)
 
 
 def test_two_tabs_keep_each_others_marks(visit, scanned):
@@ -98,7 +111,7 @@ def test_marks_carry_over_to_a_rerun(visit, scanned, election, write_class, run_
     expect(page.locator(".remarks")).to_contain_text("hana.py has changed")
     page.keyboard.press("d")  # renews it
     expect(page.locator(".remarks")).to_be_empty()
-    expect(page.locator('#pair [aria-pressed="true"]')).to_have_text("✕ Dismissed")
+    expect(page.locator('#pair [value][aria-pressed="true"]')).to_have_text("✕ Dismissed")
 
 
 def test_marks_stay_out_of_another_assignment_with_the_same_name_and_students(

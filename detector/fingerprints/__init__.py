@@ -1,0 +1,27 @@
+"""From a batch of tokens to its fingerprints."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector.arrays import Hashes, Ints
+from detector.fingerprints.code import code_views
+from detector.fingerprints.prose import prose_views
+from detector.fingerprints.views import VIEW_SHIFT, View, in_view
+from detector.tokens.stream import Streams
+
+__all__ = ["VIEW_SHIFT", "Prints", "View", "fingerprint", "in_view"]
+
+
+@dataclass(frozen=True)
+class Prints:
+    hashes: Hashes
+    place: Ints  # of the token where each begins
+
+
+def fingerprint(streams: Streams, *, winnowed: bool = True) -> Prints:
+    parts = (prose_views if streams.is_prose else code_views)(streams, thin=winnowed)
+    return Prints(
+        np.concatenate([in_view(view, hashes) for view, _, (_, hashes) in parts]),
+        np.concatenate([tokens.place[at] for _, tokens, (at, _) in parts]),
+    )

@@ -1,0 +1,78 @@
+"""The views of a program."""
+
+import numpy as np
+
+from detector.arrays import Hashes, Ints, changes, runs
+from detector.fingerprints.grams import grams, shapes, statements, winnowed, with_blocks
+from detector.fingerprints.views import Found, Part, View, each
+from detector.hashing import KarpRabin, combine, mix
+from detector.tokens.stream import Kind, Streams, Tokens, spelt
+
+GRAM = 10
+WINDOW = 4
+FORM_GRAM = 6  # canonical tokens say about twice as much as written ones
+FORM_WINDOW = 2
+VERBATIM_GRAM = 3
+PASSAGE_GRAM = 24
+_CHAIN_REACH = 2
+
+
+def _chains(tokens: Tokens, symbols: Hashes) -> Found:
+    """The surroundings of each use of a name, with those of its previous use."""
+    starts, ends = runs(changes(tokens.segment))
+    previous = tokens.previous_use
+    at = np.flatnonzero(previous >= 0)
+    at = at[tokens.segment[at] == tokens.segment[previous[at]]]
+    hasher, segment = KarpRabin(symbols), tokens.segment[at] - 1
+    first, last = starts[segment], ends[segment]
+
+    def around(uses: Ints) -> Hashes:
+        return hasher.of(
+            np.maximum(uses - _CHAIN_REACH, first), np.minimum(uses + _CHAIN_REACH + 1, last)
+        )
+
+    return at, combine(around(at), around(previous[at]))
+
+
+def _statement_bags(tokens: Tokens, symbols: Hashes) -> Found:
+    """Two statements in a row, with their tokens in any order."""
+    starts, ends = runs(tokens.opens_statement)
+    sums = np.append(np.uint64(0), np.cumsum(mix(symbols)))
+    follows = np.flatnonzero(~changes(tokens.segment[starts]))
+    return starts[follows - 1], mix(sums[ends[follows]] - sums[starts[follows - 1]])
+
+
+def code_views(streams: Streams, *, thin: bool) -> list[Part]:
+    written, canonical = streams.written, streams.canonical
+    unbraced = written[~spelt(written.text, "{ }") & written.reachable]
+    literals = written[written.kind >= Kind.NUMBER]
+    renamed = with_blocks(written, shapes(written, literals=True))
+    form = shapes(canonical, literals=False)
+    dead_starts, _, dead_hashes = statements(streams.dead)
+
+    def k_grams(
+        tokens: Tokens, symbols: Hashes, k: int, window: int, *, rename: bool = True
+    ) -> Found:
+        found = grams(symbols, tokens.segment, k, tokens.previous_use if rename else None)
+        return winnowed(found, tokens.segment, window) if thin else found
+
+    def in_use(found: Found) -> Found:
+        used = canonical.reachable[found[0]]
+        return found[0][used], found[1][used]
+
+    return [
+        (View.RENAMED, written, k_grams(written, renamed, GRAM, WINDOW)),
+        (View.CHAIN, unbraced, _chains(unbraced, shapes(unbraced, literals=True))),
+        (View.FORM, canonical, in_use(k_grams(canonical, form, FORM_GRAM, FORM_WINDOW))),
+        (View.STATEMENTS, canonical, in_use(_statement_bags(canonical, form))),
+        (
+            View.VERBATIM,
+            written,
+            k_grams(written, written.text, VERBATIM_GRAM, WINDOW, rename=False),
+        ),
+        (View.PASSAGE, canonical, k_grams(canonical, form, PASSAGE_GRAM, WINDOW)),
+        (View.QUIRKS, streams.dead, (dead_starts, dead_hashes)),
+        (View.QUIRKS, literals, each(literals)),
+        (View.QUIRKS, streams.comments, each(streams.comments)),
+        (View.WORDS, streams.words, each(streams.words)),
+    ]

@@ -1,0 +1,81 @@
+"""The views of written work."""
+
+import numpy as np
+
+from detector.arrays import Hashes, Ints, changes, grouped, numbered, runs, totals_before
+from detector.fingerprints.grams import grams, statements, winnowed
+from detector.fingerprints.views import Found, Part, View, each
+from detector.hashing import KarpRabin, combine, mix, segment_ends
+from detector.tokens.stream import Streams, Tokens
+
+_SHINGLE = 6  # Chinese characters, or half as many words
+_WINDOW = 3
+_STOCK = 4  # a phrase in this many different sentences of one document is a habit
+
+
+def _sentence_numbers(tokens: Tokens) -> Ints:
+    return totals_before(tokens.opens_statement)[1:]
+
+
+def _shingles(tokens: Tokens) -> Found:
+    """No shingle crosses a sentence's end, so the order of sentences is free."""
+    before = totals_before(np.minimum(tokens.end - tokens.start, 2))
+    ends = np.searchsorted(before, before[:-1] + _SHINGLE)
+    at = np.flatnonzero(ends <= segment_ends(_sentence_numbers(tokens)))
+    return at, KarpRabin(tokens.text).of(at, ends[at])
+
+
+def _gated(tokens: Tokens, found: Found) -> Found:
+    """Without the phrases that a document repeats. Repeating whole sentences hides nothing."""
+    at, hashes = found
+    phrase, count = numbered(hashes + tokens.file[at].astype(np.uint64) * np.uint64(1 << 32))
+    often = np.flatnonzero(np.bincount(phrase, minlength=count)[phrase] >= _STOCK)
+    sentence = statements(tokens)[2][_sentence_numbers(tokens)[at[often]] - 1]
+    order, first = grouped(combine(sentence, phrase[often]))
+    kept = np.bincount(phrase[often[order[first]]], minlength=count)[phrase] < _STOCK
+    return at[kept], hashes[kept]
+
+
+def _levels(tokens: Tokens) -> Found:
+    """Sentences, paragraphs and documents, each hashed from the level below."""
+    starts, _, hashes = statements(tokens)
+    levels = [(starts, hashes)]
+    for unit in (tokens.segment, tokens.file):
+        first, last = runs(changes(unit[starts]))
+        starts, hashes = starts[first], KarpRabin(hashes).of(first, last)
+        levels.append((starts, hashes))
+    return np.concatenate([at for at, _ in levels]), np.concatenate([h for _, h in levels])
+
+
+def _sorted_keywords(keywords: Tokens) -> Hashes:
+    """Each sentence's keywords in an order of their own, with repeats side by side."""
+    packed = _sentence_numbers(keywords).astype(np.uint64) << np.uint64(
+        40
+    ) | keywords.text >> np.uint64(24)
+    return mix(np.sort(packed) & np.uint64((1 << 40) - 1))
+
+
+def prose_views(streams: Streams, *, thin: bool) -> list[Part]:
+    written, keywords = streams.written, streams.canonical
+    shingles = _gated(written, _shingles(written))
+    if thin:
+        shingles = winnowed(shingles, _sentence_numbers(written), _WINDOW)
+    sentence, bag = _sentence_numbers(keywords), _sorted_keywords(keywords)
+    starts, ends = runs(keywords.opens_statement)
+
+    def whole(symbols: Hashes, k: int) -> Found:
+        at, hashes = grams(symbols, sentence, k)
+        is_whole = segment_ends(sentence)[at] - at >= k
+        return at[is_whole], hashes[is_whole]
+
+    # A keyword that is added or dropped changes only the runs of the sorted ones that hold it.
+    return [
+        (View.RENAMED, written, shingles),
+        (View.CHAIN, keywords, _gated(keywords, whole(keywords.text, 2))),
+        (View.FORM, keywords, whole(bag, 2)),
+        (View.STATEMENTS, keywords, (starts, KarpRabin(bag).of(starts, ends))),
+        (View.STATEMENTS, written, _levels(written)),
+        (View.VERBATIM, keywords, each(keywords)),
+        (View.PASSAGE, keywords, whole(bag, 3)),
+        (View.WORDS, streams.words, each(streams.words)),
+    ]

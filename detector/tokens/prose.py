@@ -1,0 +1,109 @@
+"""Tokens of written work. A sentence is its statement, and a paragraph its function.
+
+Written tokens are words, but single characters in Chinese, where a small edit can change how its
+neighbours are segmented. Canonical tokens are the keywords.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
+from detector.hashing import hashes_of
+from detector.tokens import stop_words
+from detector.tokens.characters import Characters, Plain
+from detector.tokens.stream import NO_TOKENS, Kind, Streams, Tokens
+
+_HAN = "[\u3400-\u9fff]"
+_HAS_HAN = re.compile(_HAN)
+_MARKUP = re.compile(
+    r"\\(?:usepackage|documentclass|begin|end|label|(?:eq)?ref|cite\w*|includegraphics)"
+    r"(?:\[[^]\n]{0,200}\])?\{[^}\n]{0,200}\}|\\[a-z]+|https?://[!-~]+"
+)
+_BROKEN_WORD = re.compile(
+    rf"- ?(?<=[a-z]-)(?=[a-z])|- (?<=[a-z]- )(?=[a-z])| (?<={_HAN} ) *(?={_HAN})"
+)
+_STEM = 5  # letters; "inherits" and "inheritance" are one keyword, in any language
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+@cache
+def _stop_words() -> Hashes:
+    return np.sort(hashes_of((stop_words.ENGLISH + stop_words.CHINESE).split()))
+
+
+@cache
+def _letters() -> Mask:
+    return np.strings.isalnum(np.arange(0xD801, dtype=np.uint32).view("U1"))
+
+
+def normalised(plain: Plain) -> Plain:
+    """Lower case and Simplified characters, without markup, hyphens or breaks inside words."""
+    text = _MARKUP.sub(lambda markup: " " * len(markup[0]), plain.text.lower()) + "\n"
+    if _HAS_HAN.search(text):
+        simple = _simplifier().convert(text.encode("utf-8", "replace").decode().replace("\0", " "))
+        text = simple if len(simple) == len(text) else text
+    plain = replace(plain, text=text[:-1])
+    return plain.edited([(*gap.span(), "") for gap in _BROKEN_WORD.finditer(plain.text)])
+
+
+def word_starts(text: str) -> Ints:
+    """Where Chinese words begin."""
+    if not _HAS_HAN.search(text):
+        return np.zeros(0, np.int64)
+    import rjieba
+
+    words = rjieba.cut(text.encode("utf-8", "replace").decode())
+    return totals_before(np.fromiter(map(len, words), np.int32, len(words)))[:-1]
+
+
+def _structured(
+    characters: Characters, start: Ints, end: Ints, breaks: tuple[Ints, Ints]
+) -> Tokens:
+    sentences, paragraphs = (before[start].astype(np.int32) for before in breaks)
+    tokens = characters.tokens(Kind.SYMBOL, start, end)
+    return replace(tokens, statement=sentences, function=paragraphs + 1)
+
+
+def prose_streams(chinese_words: Sequence[Ints], characters: Characters) -> Streams:
+    codes, size = characters.codes, len(characters.codes)
+    is_han = (codes >= 0x3400) & (codes <= 0x9FFF)
+    is_letter = _letters()[np.minimum(codes, 0xD800)]
+    opens_word = changes(is_letter) | changes(is_han)
+    opens_word[characters.offsets] = True
+    opens_token = opens_word | is_han
+    cuts = np.concatenate(
+        [at + base for at, base in zip(chinese_words, characters.offsets, strict=False)]
+    )
+    opens_word[cuts[is_han[cuts]]] = True
+
+    ends_paragraph = codes == ord("\n")
+    in_number = np.roll(codes - np.uint32(ord("0")) < 10, -1)
+    ends_sentence = (
+        np.isin(codes, [ord(mark) for mark in "\n!?;。"]) | (codes == ord(".")) & ~in_number
+    )
+    breaks = totals_before(ends_sentence), totals_before(ends_paragraph)
+
+    def ranges(opens: Mask) -> tuple[Ints, Ints]:
+        start, end = runs(opens)
+        return start[is_letter[start]], end[is_letter[start]]
+
+    written = _structured(characters, *ranges(opens_token), breaks)
+    start, end = ranges(opens_word)
+    keywords = _structured(characters, start, end, breaks)
+    stems = characters.hashes.of(
+        start, np.where(codes[start] > ord("9"), np.minimum(end, start + _STEM), end)
+    )
+    keywords = replace(keywords, text=stems)[~find(_stop_words(), keywords.text)[1]]
+    words = characters.words(np.array([0]), np.array([size]))
+    return Streams(written, keywords, NO_TOKENS, words, NO_TOKENS, is_prose=True)
