@@ -1,6 +1,5 @@
 // The overview's four lists, and their search.
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const wordsOf = (student) => `${student.id} ${student.name} ${student.term && `past ${student.term}`}`;
 const pairLink = ({ a, b }) => html("a", { class: "opener", href: addressOf(a, b) }, namesOf([a, b]));
 const matched = (pair) => pair?.page && `${percent(pair.matchedA)} / ${percent(pair.matchedB)}`;
