@@ -1,7 +1,7 @@
 """The work on a batch of whole submissions, which runs in a worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from detector.workers import announce
 @dataclass(frozen=True)
 class Batch:
     files: Sequence[Sequence[SourceFile]]  # by submission
-    starter: Starter = field(default_factory=Starter)
+    starters: Sequence[Starter]  # by submission; most are the same one
     refused: dict[int, str] = field(default_factory=dict)  # files to skip, by number in the batch
 
 
@@ -60,17 +60,24 @@ def read_batch(batch: Batch) -> Read:
             sources.append(Source(owner, file.language, document.text))
     streams = tokenize(sources, announce)
     announce(None)
-    is_given = given(streams.written, batch.starter)
+    first_files = np.cumsum([0, *map(len, batch.files)])
+    holders = {
+        starter: np.repeat([own is starter for own in batch.starters], np.diff(first_files))
+        for starter in filter(None, set(batch.starters))
+    }
+    is_given = np.zeros(len(streams.written), bool)
+    for starter, is_holder in holders.items():
+        is_given |= given(streams.written, starter) & is_holder[streams.written.file]
     own = own_work(streams, is_given)
     prints = fingerprint(own)
-    kept = ~find(batch.starter.fingerprints, prints.hashes)[1]
-    prints = Prints(prints.hashes[kept], prints.place[kept])
-    first_files = np.cumsum([0, *map(len, batch.files)])
+    for starter, is_holder in holders.items():
+        kept = ~(find(starter.fingerprints, prints.hashes)[1] & is_holder[prints.place >> 32])
+        prints = Prints(prints.hashes[kept], prints.place[kept])
     return Read(documents, refused, first_files, streams, is_given, own, prints)
 
 
 def learn_starter(batch: Batch) -> tuple[Starter, dict[int, str]]:
-    read = read_batch(replace(batch, starter=Starter()))
+    read = read_batch(batch)
     return learn(read.streams), read.refused
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from detector.arrays import Hashes
 from detector.batches import Fingerprinted
-from detector.ranking import Roster
 from detector.results import COMPARED, Entry
+from detector.roster import Roster, roster_of
+from detector.starter import Starter
 from detector.submissions import LeftOut, Submission
 
 
@@ -18,11 +17,13 @@ class Cohort:
 
     members: list[Submission]
     fingerprints: list[Hashes]
+    starters: list[Starter]
     roster: Roster
+    is_prose: bool
     entries: list[Entry]  # of every submission, compared or not
 
 
-def _entry(submission: Submission, found: Fingerprinted) -> Entry:
+def entry_of(submission: Submission, found: Fingerprinted) -> Entry:
     if found.refused:
         refused = [LeftOut(submission.files[n].path, why, True) for n, why in found.refused.items()]
         files = tuple(file for n, file in enumerate(submission.files) if n not in found.refused)
@@ -44,16 +45,18 @@ def _status(submission: Submission, found: Fingerprinted) -> str:
     )
 
 
-def cohort_of(submissions: Sequence[Submission], found: Sequence[Fingerprinted]) -> Cohort:
-    entries = list(map(_entry, submissions, found))
+def cohort_of(
+    submissions: Sequence[Submission], found: Sequence[Fingerprinted], starters: Sequence[Starter]
+) -> Cohort:
+    entries = list(map(entry_of, submissions, found))
     compared = [number for number, entry in enumerate(entries) if entry.status == COMPARED]
     compared.sort(key=lambda number: int(found[number].hashes.sum()))
     members = [entries[number].submission for number in compared]
-    teams: dict[str | int, int] = {}
-    team = [
-        teams.setdefault(member.team or number, number) for number, member in enumerate(members)
-    ]
-    is_past = np.array([bool(member.term) for member in members], bool)
-    is_prose = any(member.files[0].language == "text" for member in members)
-    roster = Roster(np.array(team, np.int64), is_past, is_prose)
-    return Cohort(members, [found[number].hashes for number in compared], roster, entries)
+    return Cohort(
+        members,
+        [found[number].hashes for number in compared],
+        [starters[number] for number in compared],
+        roster_of(members),
+        any(member.files[0].language == "text" for member in members),
+        entries,
+    )

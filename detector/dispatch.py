@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from detector import limits
 from detector.batches import Batch, Fingerprinted, fingerprint_batch, learn_starter
 from detector.errors import DetectorError
 from detector.starter import Starter
@@ -51,28 +52,28 @@ def _surviving(
                 raise DetectorError("a worker process was lost; the machine may be out of memory")
             else:
                 stalled = f"the parser made no progress on it for {STALL_SECONDS} seconds"
-                reason = stalled if result.stalled else "it crashed the parser"
+                reason = limits.past(stalled if result.stalled else "it crashed the parser")
                 waiting[numbers[place]] = replace(
                     batch, refused=batch.refused | {result.item: reason}
                 )
 
 
-def starter_from(pool: Pool, given: Sequence[Submission]) -> Starter:
-    if not given:
+def starter_from(pool: Pool, files: Sequence[SourceFile]) -> Starter:
+    if not files:
         return Starter()
-    [(_, (starter, refused))] = _surviving(pool, learn_starter, [Batch([s.files for s in given])])
-    paths = [file.path for submission in given for file in submission.files]
-    if not len(starter.statements):
-        causes = "".join(f"; {paths[number]}: {reason}" for number, reason in refused.items())
+    [(_, (starter, refused))] = _surviving(pool, learn_starter, [Batch([files], [Starter()])])
+    if not starter:
+        causes = "".join(f"; {files[number].path}: {reason}" for number, reason in refused.items())
         raise DetectorError(f"the starter has no code{causes}")
     return starter
 
 
 def fingerprint_all(
-    pool: Pool, submissions: Sequence[Submission], starter: Starter, progress: Progress
+    pool: Pool, submissions: Sequence[Submission], starters: Sequence[Starter], progress: Progress
 ) -> list[Fingerprinted]:
     batches = [
-        Batch([s.files for s in submissions[part]], starter) for part in _batches(submissions, pool)
+        Batch([work.files for work in submissions[part]], starters[part])
+        for part in _batches(submissions, pool)
     ]
     results, done = {}, 0
     for number, result in _surviving(pool, fingerprint_batch, batches):

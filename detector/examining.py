@@ -13,8 +13,7 @@ from detector.errors import DetectorError
 from detector.evidence import Context, Examination, Rarity, examine
 from detector.fingerprints import View
 from detector.results import CommonCode, Evidence, Listing
-from detector.scoring import Scorer, is_common
-from detector.starter import Starter
+from detector.scoring import Scorer
 from detector.workers import Death, Pool
 
 Sides = tuple[int, int]
@@ -47,7 +46,8 @@ def _chunks(pairs: Sequence[Sides], cohort: Cohort, pool: Pool) -> Iterator[list
 def _typical(scorer: Scorer) -> int | None:
     """A submission with a middling amount of common code, if the class has any."""
     held = scorer.index.totals(scorer.common.astype(np.uint8))[:, View.RENAMED]
-    typical = int(np.argsort(held, kind="stable")[3 * len(held) // 4])
+    peers = np.flatnonzero(scorer.roster.peers)
+    typical = int(peers[np.argsort(held[peers], kind="stable")[3 * len(peers) // 4]])
     return typical if held[typical] else None
 
 
@@ -56,7 +56,6 @@ def examine_pairs(
     cohort: Cohort,
     scorer: Scorer,
     pairs: Sequence[Sides],
-    starter: Starter,
     progress: Progress,
 ) -> Examined:
     index = scorer.index
@@ -66,8 +65,10 @@ def examine_pairs(
 
     def rarity(member: int) -> Rarity:
         hashes = cohort.fingerprints[member]
-        holders = index.holders_of(hashes)
-        return Rarity(hashes, holders, is_common(holders, index.size))
+        columns, known = index.look_up(hashes)
+        holders, is_common = np.ones(len(hashes), np.int32), np.zeros(len(hashes), bool)
+        holders[known], is_common[known] = index.holders[columns], scorer.common[columns]
+        return Rarity(hashes, holders, is_common)
 
     chunks, tasks = [], list[Examination]()
     for chunk in _chunks(pairs, cohort, pool):
@@ -75,7 +76,9 @@ def examine_pairs(
         members = list(dict.fromkeys([*extra, *(member for pair in chunk for member in pair)]))
         if members:
             local = {member: number for number, member in enumerate(members)}
-            batch = Batch([cohort.members[member].files for member in members], starter)
+            batch = Batch(
+                [cohort.members[m].files for m in members], [cohort.starters[m] for m in members]
+            )
             local_pairs = [(local[a], local[b]) for a, b in chunk]
             tasks.append(
                 Examination(

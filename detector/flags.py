@@ -46,13 +46,11 @@ def _nth_closest(scorer: Scorer, pairs: Scored, values: Floats, nth: int) -> Flo
     return np.bincount(member[found], values[found], size).astype(np.float64)
 
 
-def standard(
-    scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivity, *, is_prose: bool
-) -> Standard:
+def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivity) -> Standard:
     def typically(values: Floats, nth: int, quantile: float) -> float:
         return float(np.quantile(_nth_closest(scorer, pairs, values, nth)[sample], quantile))
 
-    rule, strictness = _PROSE if is_prose else _CODE, _STRICTNESS[sensitivity]
+    rule, strictness = _PROSE if scorer.is_prose else _CODE, _STRICTNESS[sensitivity]
     sources = max(len(distinct(scorer.source)), 2)
     typical = typically(pairs.score, 3, 0.25)
     least_score = rule.least_score + rule.doubt / sources + rule.crowding * np.log(sources)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, changes, find, runs, totals_before
+from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
 from detector.fingerprints import VIEW_SHIFT, View
 
 # A submission's number rides in a hash's low bits, so that one plain sort builds the index.
@@ -63,12 +63,16 @@ class Index:
         starts = totals_before(np.bincount(cell, minlength=len(cells)) + 1)
         return packed.astype(np.int32), starts
 
-    def holders_of(self, hashes: Hashes) -> Ints:
-        """How many submissions have each of one submission's fingerprints."""
+    def holders_among(self, members: Mask) -> Ints:
+        """By column: how many of those submissions have it."""
+        if members.all():
+            return self.holders
+        return np.bincount(self.column[members[self.postings]], minlength=len(self.holders))
+
+    def look_up(self, hashes: Hashes) -> tuple[Ints, Mask]:
+        """The columns of those fingerprints that have one, and which fingerprints those are."""
         at, known = find(self.hashes, truncated(hashes))
-        holders = np.ones(len(hashes), np.int32)
-        holders[known] = self.holders[at[known]]
-        return holders
+        return at[known], known
 
     def totals(self, weights: Ints) -> Ints:
         """The weight of each submission's columns, by view."""

@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from detector.arrays import Ints
 from detector.fingerprints import View
 from detector.results import CommonCode, Notice, Standard
-from detector.scoring import SMALLEST_CLASS, Scorer
+from detector.roster import SMALLEST_CLASS
+from detector.scoring import Scorer
 
 _NEARLY_ALL = 0.9
 
 
-def _same_work(scorer: Scorer, tokens: Sequence[int], standard: Standard) -> int:
+def _same_work(scorer: Scorer, tokens: Ints, standard: Standard) -> int:
     """How many handed in nearly the same work: one family, or hardly anything but common code."""
     index = scorer.index
-    is_long = np.array(tokens) >= 2 * standard.rare_tokens
+    is_long = (tokens >= 2 * standard.rare_tokens) & ~scorer.roster.is_past
     common = index.totals(scorer.common.astype(np.uint8))[:, View.FORM]
     everything = (index.totals(np.ones(len(scorer.common), np.uint8)) + index.private)[:, View.FORM]
     only_common = np.count_nonzero(is_long & (common > _NEARLY_ALL * everything))
@@ -22,22 +24,23 @@ def _same_work(scorer: Scorer, tokens: Sequence[int], standard: Standard) -> int
 
 
 def notices(
-    scorer: Scorer, tokens: Sequence[int], standard: Standard, common: Sequence[CommonCode]
+    scorer: Scorer, tokens: Ints, standard: Standard, common: Sequence[CommonCode]
 ) -> Iterator[Notice]:
-    size = len(tokens)
+    current = tokens[~scorer.roster.is_past]
+    size = len(current)
     if size > 2 and (same := _same_work(scorer, tokens, standard)) > max(2, size / 2):
         yield Notice(
             "same-work",
             f"{same} of {size} submissions are nearly the same work. Is it the starter code, or a"
             " leaked solution? If it is the starter, scan again with --starter.",
         )
-    if np.median(tokens) < 3 * standard.rare_tokens:
+    if np.median(current) < 3 * standard.rare_tokens:
         yield Notice(
             "short-exercise",
-            f"This exercise is short (typically {np.median(tokens):.0f} tokens). For most answers,"
+            f"This exercise is short (typically {np.median(current):.0f} tokens). For most answers,"
             " copying cannot be told from coincidence, so even identical ones may not be flagged.",
         )
-    if size < SMALLEST_CLASS:
+    if len(tokens) < SMALLEST_CLASS:
         yield Notice(
             "small-class",
             f"With fewer than {SMALLEST_CLASS} submissions, no starter code is inferred. Given"

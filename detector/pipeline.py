@@ -12,40 +12,48 @@ from detector.dispatch import Progress, fingerprint_all, starter_from
 from detector.errors import DetectorError
 from detector.examining import examine_pairs
 from detector.groups import NO_GROUP
-from detector.intake import Selection, read_assignment, read_submission
+from detector.inputs import Inputs, read_inputs
 from detector.notices import notices
 from detector.ranking import Ranking, rank
-from detector.results import RELATIONS, Entry, Group, Notice, Pairs, Results, Settings
+from detector.results import COMPARED, RELATIONS, Entry, Group, Notice, Pairs, Results, Settings
 from detector.review.focus import Focus, focused
 from detector.scoring import Scorer
-from detector.submissions import Assignment, Submission
+from detector.starter import Starter
 from detector.workers import Pool
 
-MOST_FOR_ALL_PAIRS = 10_000
 
+def fingerprinted(inputs: Inputs, pool: Pool, progress: Progress) -> Cohort:
+    """Past work with no starter code of its own takes the class's, and the other way round."""
+    starter, terms = starter_from(pool, inputs.starter_files), inputs.terms
+    if terms:
+        from detector.past.preparing import prepared
 
-def _read(settings: Settings, skip: Sequence[Path]) -> tuple[Assignment, list[Submission]]:
-    selection = Selection(settings.language, settings.include, settings.exclude)
-    teams = Path(settings.teams) if settings.teams else None
-    others = [*skip, *map(Path, settings.starter + settings.past), *([teams] if teams else [])]
-    assignment = read_assignment(
-        list(map(Path, settings.paths)), selection, teams=teams, skip=others
-    )
-    if settings.all_pairs and len(assignment.submissions) > MOST_FOR_ALL_PAIRS:
-        raise DetectorError(f"--all-pairs takes at most {MOST_FOR_ALL_PAIRS:,} submissions")
-    given = Selection(settings.language)
-    return assignment, [read_submission(Path(p), given, like=assignment) for p in settings.starter]
+        terms = prepared(terms, starter, pool, progress)
+        starter = starter or Starter.joined(term.starter for term in terms if term.starter)
+    works = list(inputs.assignment.submissions)
+    starters = [starter] * len(works)
+    found = fingerprint_all(pool, works, starters, progress)
+    for term in terms:
+        works += term.works()
+        found += [term.known[work.id] for work in term.submissions]
+        starters += [term.starter or starter] * len(term.submissions)
+    return cohort_of(works, found, starters)
 
 
 def _require_two(cohort: Cohort) -> None:
-    if len(cohort.members) >= 2:
+    current = [entry for entry in cohort.entries if not entry.submission.term]
+    failed = [f"{e.submission.id}: {e.status}" for e in current if e.status != COMPARED]
+    compared = len(current) - len(failed)
+    if compared and len(cohort.members) >= 2:
         return
-    failed = [entry for entry in cohort.entries if entry.submission not in cohort.members]
+    if len(current) < len(cohort.entries):
+        cause = "the past work" if compared else f"the current work ({', '.join(failed[:1])})"
+        raise DetectorError(f"nothing can be compared in {cause}")
     if not failed:
-        raise DetectorError(f"at least two submissions are needed; found {len(cohort.entries)}")
+        raise DetectorError(f"at least two submissions are needed; found {len(current)}")
     raise DetectorError(
-        f"at least two submissions are needed; {len(cohort.members)} of {len(cohort.entries)} can"
-        f" be compared ({failed[0].submission.id}: {failed[0].status})"
+        f"at least two submissions are needed; {compared} of {len(current)} can"
+        f" be compared ({failed[0]})"
     )
 
 
@@ -57,7 +65,7 @@ def _pairs(cohort: Cohort, scorer: Scorer, ranking: Ranking) -> Pairs:
     by_row = np.argsort(scored.a, kind="stable")
     jaccard = np.empty(len(a))
     jaccard[by_row] = scorer.jaccard(scored.a[by_row], scored.b[by_row])
-    relation = (roster.team[a] == roster.team[b]) + RELATIONS.index("past") * roster.is_past[b]
+    relation = roster.permits(a, b) + RELATIONS.index("past") * roster.is_past[b]
     rare_tokens = scored.rare_tokens.astype(np.int64)
     return Pairs(
         ids,
@@ -110,17 +118,16 @@ def run(
     skip: Sequence[Path] = (),
     focus: Focus | None = None,
 ) -> Results:
-    assignment, given = _read(settings, skip)
+    inputs = read_inputs(settings, skip)
+    assignment = inputs.assignment
     if focus:
         scanned = tuple(work for work in assignment.submissions if work.id in focus.everyone)
-        assignment = replace(assignment, submissions=scanned)
-    starter = starter_from(pool, given)
-    found = fingerprint_all(pool, assignment.submissions, starter, progress)
-    cohort = cohort_of(assignment.submissions, found)
+        inputs = replace(inputs, assignment=replace(assignment, submissions=scanned))
+    cohort = fingerprinted(inputs, pool, progress)
     _require_two(cohort)
     progress("Scoring", 0, 1)
-    scorer = Scorer(cohort.fingerprints, cohort.roster.team)
-    ranking = rank(scorer, cohort.roster, settings.sensitivity, all_pairs=settings.all_pairs)
+    scorer = Scorer(cohort.fingerprints, cohort.roster, is_prose=cohort.is_prose)
+    ranking = rank(scorer, settings.sensitivity, all_pairs=settings.all_pairs)
     groups = _groups(cohort, ranking)
     if focus:
         ranking = focused(ranking, focus, cohort, scorer)
@@ -128,10 +135,10 @@ def run(
     chosen = list(
         zip(pairs.a[ranking.examined].tolist(), pairs.b[ranking.examined].tolist(), strict=True)
     )
-    examined = examine_pairs(pool, cohort, scorer, chosen, starter, progress)
+    examined = examine_pairs(pool, cohort, scorer, chosen, progress)
 
     entries = _entries(cohort, ranking, groups)
-    tokens = [entries[member.id].tokens for member in cohort.members]
+    tokens = np.array([entries[member.id].tokens for member in cohort.members])
     evidence = {
         rank: examined.evidence[pair]
         for rank, pair in zip(ranking.examined.tolist(), chosen, strict=True)

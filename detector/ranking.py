@@ -19,15 +19,6 @@ _PAGES_FOR_NEXT_BEST = 20
 
 
 @dataclass(frozen=True)
-class Roster:
-    """By submission, what bears on its pairs other than its code."""
-
-    team: Ints  # one submission that stands for all that may be alike: partners, own past work
-    is_past: Mask
-    is_prose: bool
-
-
-@dataclass(frozen=True)
 class Ranking:
     pairs: Scored  # best first
     flagged: Mask
@@ -68,19 +59,19 @@ def _every_pair(size: int) -> Ints:
     return ranges(rows * size + rows + 1, size - 1 - rows)
 
 
-def rank(scorer: Scorer, roster: Roster, sensitivity: Sensitivity, *, all_pairs: bool) -> Ranking:
-    size = scorer.index.size
-    sample = np.linspace(0, size - 1, min(size, _SAMPLE)).round().astype(np.int64)
+def rank(scorer: Scorer, sensitivity: Sensitivity, *, all_pairs: bool) -> Ranking:
+    size, roster = scorer.index.size, scorer.roster
+    peers = np.flatnonzero(roster.peers)
+    sample = peers[np.linspace(0, len(peers) - 1, min(len(peers), _SAMPLE)).round().astype(int)]
     known = candidates(scorer, np.union1d(sample, np.flatnonzero(~roster.is_past)))
     pairs = _scored(scorer, known)
-    standard = flags.standard(scorer, pairs, sample, sensitivity, is_prose=roster.is_prose)
+    standard = flags.standard(scorer, pairs, sample, sensitivity)
 
     def worth_listing(pairs: Scored) -> Scored:
         return pairs[(pairs.score > 0) & ~(roster.is_past[pairs.a] & roster.is_past[pairs.b])]
 
     def suspect(pairs: Scored) -> Mask:
-        unrelated: Mask = roster.team[pairs.a] != roster.team[pairs.b]
-        return flags.meets(pairs, standard) & unrelated
+        return flags.meets(pairs, standard) & ~roster.permits(pairs.a, pairs.b)
 
     pairs = worth_listing(pairs)
     label = group(pairs[suspect(pairs)], scorer.families.of)
@@ -96,7 +87,7 @@ def rank(scorer: Scorer, roster: Roster, sensitivity: Sensitivity, *, all_pairs:
     listed = flagged & (
         (places < CLOSEST) | ~(in_crowd[pairs.a] & (label[pairs.a] == label[pairs.b]))
     )
-    unrelated = roster.team[pairs.a] != roster.team[pairs.b]
+    unrelated = ~roster.permits(pairs.a, pairs.b)
     examined = (places == 0) | _first(listed & (places > 0), _PAGES_FOR_MORE_FLAGGED)
     examined |= _first(~flagged & unrelated, _PAGES_FOR_NEXT_BEST)
     examined |= _first(~unrelated, _PAGES_FOR_NEXT_BEST)

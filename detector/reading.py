@@ -40,6 +40,11 @@ def read(file: SourceFile) -> Document:
     return document
 
 
+def has_own_lines(file: SourceFile) -> bool:
+    """Whether its document's lines are numbered as an editor numbers the file's."""
+    return file.language != "text" and extension(file.path) not in notebooks.EXTENSIONS
+
+
 def _prose(text: str) -> Document:
     if len(text) > limits.SOURCE_FILE_BYTES:
         raise UnreadableError(limits.past(f"over {limits.SOURCE_FILE_BYTES:,} characters"))

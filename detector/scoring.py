@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detector.arrays import Floats, Hashes, Ints, Mask, components, distinct
+from detector.arrays import Floats, Hashes, Ints, Mask, changes, components
 from detector.families import find_families
 from detector.fingerprints import View
 from detector.index import Index
+from detector.roster import SMALLEST_CLASS, Roster
 
-SMALLEST_CLASS = 5  # below it, nothing is taken for starter code
 NEARLY_EVERYONE = 2 / 3
 _FADE = 0.65  # the last part of the way to "nearly everyone", over which a weight fades to nothing
 _UNIT = 255  # the weight of a fingerprint that at most two have
@@ -43,26 +43,30 @@ class Scored:
         )
 
 
-def is_common(holders: Ints, class_size: int) -> Mask:
-    return (holders > NEARLY_EVERYONE * class_size) & (class_size >= SMALLEST_CLASS)
-
-
 class Scorer:
-    def __init__(self, fingerprints: Sequence[Hashes], team: Ints) -> None:
-        """`team` gives each submission one submission that stands for its permitted partners."""
+    def __init__(self, fingerprints: Sequence[Hashes], roster: Roster, *, is_prose: bool) -> None:
         self.index = index = Index(fingerprints)
-        self.common = is_common(index.holders, index.size)
-        self.families = find_families(index, self.common)
+        self.roster, self.is_prose = roster, is_prose
+        crowds = roster.crowds()
         everyone = np.arange(index.size)
+        self.common = np.zeros(len(index.holders), bool)
+        for crowd in crowds:
+            if (size := int(crowd.sum())) >= SMALLEST_CLASS:
+                self.common |= index.holders_among(crowd) > NEARLY_EVERYONE * size
+        self.families = find_families(index, self.common)
         self.source = components(
-            index.size, np.tile(everyone, 2), np.append(self.families.of, team)
+            index.size,
+            np.concatenate([everyone, everyone, roster.repeats[0]]),
+            np.concatenate([self.families.of, roster.team, roster.repeats[1]]),
         )
-        sources = max(len(distinct(self.source)), 2)
-        holders = np.maximum(self._sources(), 2)
+        sources, holders = self._sources(everyone >= 0)
         rarity = np.log((sources + 1) / holders) / np.log((sources + 1) / 2)
         # Starter code that half of the class has edited is hardly less common than the rest of it.
-        fading = max(NEARLY_EVERYONE * sources, 6)
-        rarity *= np.clip((fading - holders) / (_FADE * fading), 0, 1)
+        fading = np.ones(len(holders))
+        for size, among in ((sources, holders) if c.all() else self._sources(c) for c in crowds):
+            most = max(NEARLY_EVERYONE * size, 6)
+            fading = np.clip((most - among) / (_FADE * most), 0, fading)
+        rarity *= fading
         # A long passage is evidence by itself only if hardly anyone else has it.
         rarity = np.where(index.view == View.PASSAGE, 1 / (holders - 1), rarity)
         self.weights = np.where(self.common, 1, np.maximum(np.rint(rarity * _UNIT), 1)).astype(
@@ -72,18 +76,16 @@ class Scorer:
         # Without a floor, a nearly empty work would be contained in everyone's.
         self.totals = np.maximum(totals, _LEAST_SIZE * np.median(totals, axis=0))
 
-    def _sources(self) -> Ints:
-        """How many independent sources have each column."""
+    def _sources(self, crowd: Mask) -> tuple[int, Ints]:
+        """How many independent sources the crowd has, and how many of them have each column."""
         index = self.index
-        shared = (np.bincount(self.source)[self.source] > 1)[index.postings]
-        columns = index.column[shared]
-        once = distinct(columns.astype(np.int64) * index.size + self.source[index.postings[shared]])
-        count = len(index.holders)
-        repeats = np.bincount(columns, minlength=count) - np.bincount(
-            once // index.size, minlength=count
-        )
-        sources: Ints = index.holders - repeats
-        return sources
+        sizes = np.bincount(self.source[crowd], minlength=index.size)
+        shared = np.flatnonzero((crowd & (sizes[self.source] > 1))[index.postings])
+        cells = index.column[shared].astype(np.int64) << 32 | self.source[index.postings[shared]]
+        cells.sort()
+        repeats = np.bincount(cells[~changes(cells)] >> 32, minlength=len(index.holders))
+        holders = index.holders_among(crowd) - repeats
+        return max(int(np.count_nonzero(sizes)), 2), np.maximum(holders, 2)
 
     def score(self, a: Ints, b: Ints) -> Scored:
         shared = self.index.shared(a, b, self.weights)
@@ -101,10 +103,14 @@ class Scorer:
             total = weights.sum(axis=1)
             return np.where(total > 0, sums / np.maximum(total, 1), otherwise)
 
-        written = alike({View.RENAMED: 1, View.CHAIN: 2}, _CONTAINMENT, 0)
+        forms = {View.FORM: 1, View.STATEMENTS: 1}
+        # An export has no written views.
+        written = alike(
+            {View.RENAMED: 1, View.CHAIN: 2}, _CONTAINMENT, alike(forms, _CONTAINMENT, 0)
+        )
         # Shared names only ever add, so that changing them hides nothing.
         written = written + (1 - written) * _SAME_NAMES * alike({View.VERBATIM: 1}, _CONTAINMENT, 0)
-        form = alike({View.FORM: 1, View.STATEMENTS: 1}, _FORM_CONTAINMENT, written)
+        form = alike(forms, _FORM_CONTAINMENT, written)
         prints = shared / _UNIT
         credit = prints[:, View.FORM] / (prints[:, View.FORM] + _HALF_CREDIT)
         score = written + (form - written) * np.where(form > written, _PULL_UP * credit, _PULL_DOWN)

@@ -1,5 +1,6 @@
 """Recognise given code, so that it counts neither for nor against anyone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,13 +19,21 @@ def _nothing() -> Hashes:
     return np.zeros(0, np.uint64)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Starter:
     """Sorted hashes of the given code."""
 
     runs: Hashes = field(default_factory=_nothing)
     statements: Hashes = field(default_factory=_nothing)
     fingerprints: Hashes = field(default_factory=_nothing)
+
+    def __bool__(self) -> bool:
+        return bool(len(self.statements) or len(self.fingerprints))
+
+    @staticmethod
+    def joined(parts: Iterable["Starter"]) -> "Starter":
+        columns = zip(*(vars(part).values() for part in {Starter(), *parts}), strict=True)
+        return Starter(*(distinct(np.concatenate(column)) for column in columns))
 
 
 def _long_runs(written: Tokens) -> tuple[Ints, Hashes]:

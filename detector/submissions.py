@@ -48,6 +48,7 @@ class Submission:
     handed_in: datetime | None = None
     team: str = ""  # submissions with the same team are permitted partners
     term: str = ""  # the label of past work; empty for current work
+    student: str = ""  # of past work: its id as it was handed in
 
 
 @dataclass(frozen=True, slots=True)

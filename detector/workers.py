@@ -122,13 +122,13 @@ class _Worker:
 
 
 class Pool:
-    """Two workers start at once; more start when there are tasks for them."""
+    """The `eager` workers start at once; more start when there are tasks for them."""
 
-    def __init__(self, jobs: int | None = None) -> None:
+    def __init__(self, jobs: int | None = None, eager: int = 2) -> None:
         self.size = jobs or getattr(os, "process_cpu_count", os.cpu_count)() or 1
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._workers = [_Worker() for _ in range(min(self.size, 2))]
+        self._workers = [_Worker() for _ in range(min(self.size, eager))]
         threading.Thread(target=self._watch, daemon=True).start()
 
     def __enter__(self) -> Self:

@@ -36,7 +36,7 @@ def test_a_file_that_crashes_its_grammar_costs_only_that_file(scan_class):
     lost = results.entries["a"].submission.left_out
     assert [(file.path, file.reason) for file in lost] in (
         [],
-        [("deep.py", "it crashed the parser")],
+        [("deep.py", "past a limit: it crashed the parser")],
     )
 
 

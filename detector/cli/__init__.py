@@ -5,11 +5,14 @@ import sys
 
 import click
 
+from detector.cli.archive import archive
 from detector.cli.case import case
+from detector.cli.check import check
+from detector.cli.course import course
 from detector.cli.languages import languages
 from detector.cli.scan import scan
-from detector.cli.terminal import printable
 from detector.errors import DetectorError
+from detector.output.wording import printable
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -18,9 +21,8 @@ def cli() -> None:
     """Find copied work in a programming course, and show the evidence."""
 
 
-cli.add_command(scan)
-cli.add_command(case)
-cli.add_command(languages)
+for _command in (scan, case, check, archive, course, languages):
+    cli.add_command(_command)
 
 
 def main() -> None:

@@ -5,7 +5,8 @@ import click
 
 import detector
 from detector.cli import options
-from detector.cli.terminal import printable, progress_bar
+from detector.cli.terminal import progress_bar
+from detector.output.wording import printable
 
 
 @click.command()
@@ -20,9 +21,13 @@ from detector.cli.terminal import printable, progress_bar
     help="Where to write the results.",
 )
 @options.starter
-@options.language
-@options.include
-@options.exclude
+@click.option(
+    "--past",
+    multiple=True,
+    type=options.PATH,
+    help="Earlier work to compare with: a folder, a download, an archive or one source file.",
+)
+@options.selection
 @options.teams
 @click.option(
     "--marks",
@@ -40,7 +45,11 @@ from detector.cli.terminal import printable, progress_bar
     is_flag=True,
     help="Use pseudonyms in every output. The key goes to DIR-key.json, beside DIR.",
 )
-def scan(paths: tuple[Path, ...], output: Path, no_report: bool, **settings: Any) -> int:
+@click.option("--fail-if-flagged", is_flag=True, help="Exit with 1 if any pair is flagged.")
+@options.ci_files
+def scan(
+    paths: tuple[Path, ...], output: Path, no_report: bool, fail_if_flagged: bool, **settings: Any
+) -> int:
     """Compare the submissions of an assignment.
 
     One PATH is an assignment: a folder or a zip with one file or folder for each student, or a
@@ -56,4 +65,4 @@ def scan(paths: tuple[Path, ...], output: Path, no_report: bool, **settings: Any
     print_summary(results, output / ("pairs.csv" if no_report else "index.html"))
     if settings["anonymize"]:
         click.echo(f"Key, to keep to yourself: {printable(str(key_path(output)))}")
-    return 0
+    return int(fail_if_flagged and results.pairs.flagged.any())

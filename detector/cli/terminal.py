@@ -2,13 +2,25 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+import click
 
-def printable(text: str) -> str:
-    """A student's file name must not move the cursor or start a new line."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+from detector.output.wording import printable
+
+_MOST_NAMED = 20
+
+
+def problems(heading: str, rows: Sequence[tuple[str, str]], rest_in: str = "") -> None:
+    """List things with their reasons: all of them, unless a file has the rest."""
+    shown = rows[:_MOST_NAMED] if rest_in else rows
+    if rows:
+        click.secho(f"{heading}: {len(rows):,}", fg="yellow", bold=True)
+    for what, why in shown:
+        click.echo(f"  {printable(f'{what}: {why}')}")
+    if len(rows) > len(shown):
+        click.echo(f"  and {len(rows) - len(shown):,} more, in {rest_in}")
 
 
 @contextmanager

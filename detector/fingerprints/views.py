@@ -31,5 +31,16 @@ def in_view(view: View, hashes: Hashes) -> Hashes:
     return (hashes >> np.uint64(3)) | (np.uint64(view) << VIEW_SHIFT)
 
 
+def discreet(hashes: Hashes, *, prose: bool) -> Hashes:
+    """The fingerprints that cannot be turned back into anyone's names, literals or words.
+
+    In prose, a pair of keywords could be found with a dictionary, but a whole sentence cannot.
+    """
+    view = hashes >> VIEW_SHIFT
+    wanted = view == View.STATEMENTS if prose else (view == View.FORM) | (view == View.PASSAGE)
+    kept: Hashes = hashes[wanted]
+    return kept
+
+
 def each(tokens: Tokens) -> Found:
     return np.arange(len(tokens)), tokens.text

@@ -5,7 +5,7 @@
 Archives are read in memory, and only the files to compare are kept.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,13 +17,20 @@ from detector.intake.entries import Disk, absolute, legible
 from detector.intake.loading import load
 from detector.intake.roster import find_students
 from detector.intake.selection import Patterns, Selection
-from detector.intake.students import Student, unrecognised
+from detector.intake.students import Student, shared_start, unrecognised
 from detector.intake.teams import evident_teams, with_teams
 from detector.intake.teams_file import read_teams
-from detector.intake.walking import DOCUMENT, Rules
-from detector.submissions import Assignment, Submission
+from detector.intake.walking import DOCUMENT, Rules, not_in, spellings
+from detector.submissions import Assignment, LeftOut, SourceFile, Submission
 
-__all__ = ["REPORT_MARKER", "Selection", "read_assignment", "read_submission"]
+__all__ = [
+    "REPORT_MARKER",
+    "Selection",
+    "read_assignment",
+    "read_starter",
+    "read_submission",
+    "reselect",
+]
 
 
 def read_assignment(
@@ -64,6 +71,47 @@ def read_submission(
     rules = replace(_rules(selection, like), wary=True)
     submissions, _ = _load_class([unrecognised(entry, entry.name)], rules, like)
     return submissions[0]
+
+
+def read_starter(
+    paths: Sequence[Path], language: str | None, like: Assignment
+) -> tuple[SourceFile, ...]:
+    files: list[SourceFile] = []
+    for path in paths:
+        given = read_submission(path, Selection(language), like=like)
+        causes = "".join(f"; {file.path}: {file.reason}" for file in given.left_out[:1])
+        if not given.files:
+            raise DetectorError(f"the starter {path} has no code{causes}")
+        files += given.files
+    return tuple(files)
+
+
+def reselect(
+    submissions: Sequence[Submission], selection: Selection, like: Assignment
+) -> Iterator[Submission]:
+    """Stored submissions with only the files that a walk would keep. Others stay as they are."""
+    rules = _rules(selection, like)
+    for work in submissions:
+        reasons = [_why_not(file, work, rules) for file in work.files]
+        if not any(reasons):
+            yield work
+            continue
+        judged = list(zip(work.files, reasons, strict=True))
+        left_out = (LeftOut(file.path, reason) for file, reason in judged if reason)
+        files = tuple(file for file, reason in judged if not reason)
+        yield replace(work, files=files, left_out=(*work.left_out, *left_out))
+
+
+def _why_not(file: SourceFile, work: Submission, rules: Rules) -> str | None:
+    if rules.language and file.language != rules.language:
+        return not_in(rules.language)
+    if not rules.language and file.language == kinds.TEXT:
+        return DOCUMENT
+    if not (rules.include or rules.exclude):
+        return None
+    wrappers = shared_start([other.path for other in work.files], "/")
+    roots = [0, *(at + 1 for at, character in enumerate(wrappers) if character == "/")]
+    return rules.deselects(spellings(file.path, roots, work.student))
 
 
 def _rules(selection: Selection, like: Assignment | None) -> Rules:

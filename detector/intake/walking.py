@@ -31,6 +31,11 @@ class Rules:
     lenient: bool = False
     guess: str | None = None  # the language of code in a file whose name tells nothing
 
+    def deselects(self, spellings: Sequence[str]) -> str | None:
+        if self.exclude.match(spellings):
+            return EXCLUDED
+        return NOT_INCLUDED if self.include and not self.include.match(spellings) else None
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -194,18 +199,12 @@ class Walk:
         return bool(rules.guess) and (kind == ".txt" or rules.include.spell_out(kind))
 
     def _deselected(self, path: str, place: _Place) -> str | None:
-        include, exclude = self._rules.include, self._rules.exclude
-        if include or exclude:
-            spellings = self._spellings(path, place)
-            if exclude.match(spellings):
-                return EXCLUDED
-            if include and not include.match(spellings):
-                return NOT_INCLUDED
+        if self._rules.include or self._rules.exclude:
+            return self._rules.deselects(self._spellings(path, place))
         return None
 
     def _spellings(self, path: str, place: _Place) -> list[str]:
-        """So that "src/*.c" holds however the student wrapped the project, and "alice/" too."""
-        return [*(path[root:] for root in reversed(place.roots)), f"{self._id}/{path}"]
+        return spellings(path, place.roots, self._id)
 
     def _leave_folder(self, folder: Folder, path: str, reason: str) -> None:
         if reason == clutter.REPORT:  # anyone can drop the marker into a folder of code
@@ -219,6 +218,11 @@ class Walk:
     ) -> None:
         known = self._deselected(path, place) or clutter.folder_reason(entry.name, siblings)
         self.left_out.append(LeftOut(path, known or entry.reason, may_be_work=not known))
+
+
+def spellings(path: str, roots: Sequence[int], id: str) -> list[str]:
+    """So that "src/*.c" holds however the student wrapped the project, and "alice/" too."""
+    return [*(path[root:] for root in reversed(roots)), f"{id}/{path}"]
 
 
 def not_in(language: str) -> str:

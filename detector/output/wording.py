@@ -1,7 +1,15 @@
-"""Numbers and lists as a reader sees them."""
+"""Names, numbers and lists as a reader sees them."""
 
 from collections.abc import Sequence
 from math import floor
+
+
+def printable(text: str) -> str:
+    """A student's file name must not move the cursor, start a line, or command a CI runner."""
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    text = text.replace("##[", "##\\[")
+    return f"\\{text}" if text.lstrip().startswith("::") else text
 
 
 def count(number: int, noun: str) -> str:

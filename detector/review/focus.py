@@ -42,8 +42,9 @@ def focused(ranking: Ranking, focus: Focus, cohort: Cohort, scorer: Scorer) -> R
     first, second = np.triu_indices(len(wanted), 1)
     pairs = scorer.score(wanted[first], wanted[second])
     pairs = pairs[np.argsort(-pairs.score, kind="stable")]
-    team = cohort.roster.team
-    flagged = flags.meets(pairs, ranking.standard) & (team[pairs.a] != team[pairs.b])
+    roster = cohort.roster
+    flagged = flags.meets(pairs, ranking.standard) & ~roster.permits(pairs.a, pairs.b)
+    flagged &= ~(roster.is_past[pairs.a] & roster.is_past[pairs.b])
     flagged &= (ranking.group[pairs.a] >= 0) & (ranking.group[pairs.b] >= 0)
     every = np.arange(len(first))
     examined = every if len(wanted) <= _MOST_WITH_EVERY_PAIR else _closest_links(pairs)

@@ -1,0 +1,140 @@
+"""Keep past terms in one file, as the `detector archive` commands do."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from detector import Location, absolute, quietly
+from detector.cohort import entry_of
+from detector.dispatch import Progress
+from detector.errors import DetectorError
+from detector.identity import bare, signs
+from detector.intake import Selection, read_assignment, read_starter
+from detector.intake.directory import fold
+from detector.output.digest import may_be_work, not_compared
+from detector.output.single import write_file
+from detector.past import database, exports
+from detector.past.connection import check_file
+from detector.past.preparing import prepared
+from detector.past.terms import Term
+from detector.results import COMPARED
+from detector.starter import Starter
+from detector.workers import Pool
+
+
+@dataclass(frozen=True)
+class Added:
+    new: int
+    already_there: int
+    layout: str
+    not_compared: list[tuple[str, str]]  # who, and why
+    may_be_work: list[tuple[str, str]]  # files that were left out, and why
+
+
+@dataclass(frozen=True)
+class Stored:
+    label: str
+    students: tuple[str, ...]
+    works: int  # a student whose work was added again after a change has several
+    starter_files: int
+
+
+def add(
+    archive: Location,
+    path: Location,
+    *,
+    label: str,
+    starter: Location | Iterable[Location] = (),
+    language: str | None = None,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    teams: Location | None = None,
+    jobs: int | None = None,
+    progress: Progress = quietly,
+) -> Added:
+    """Add an assignment's submissions to a term, making the archive if there is none."""
+    archive, given = Path(archive), list(map(Path, absolute(starter)))
+    if not label.strip() or not label.isprintable():
+        raise DetectorError("the label must be a line of text, such as 2026-autumn")
+    check_file(archive, may_be_new=True)
+    with Pool(jobs) as pool:
+        found = read_assignment(
+            [Path(path)],
+            Selection(language, tuple(include), tuple(exclude)),
+            teams=Path(teams) if teams else None,
+            skip=[archive, Path(f"{archive}-journal"), *given],
+        )
+        files = read_starter(given, language, found) or database.starter_of(archive, label)
+        [term] = prepared([Term(label, found.submissions, files)], Starter(), pool, progress)
+    entries = tuple(entry_of(work, term.known[work.id]) for work in term.submissions)
+    if not any(entry.status == COMPARED for entry in entries):
+        raise DetectorError(f"{path} holds nothing that can be compared")
+    stored = replace(term, submissions=tuple(work for work in term.submissions if work.files))
+    new = database.add(archive, stored)
+    return Added(
+        new,
+        len(stored.submissions) - new,
+        found.layout,
+        not_compared(entries),
+        may_be_work(entries, found.left_out),
+    )
+
+
+def _terms(archive: Location, labels: Collection[str]) -> list[Term]:
+    """Those terms, or all of them."""
+    terms = database.read_terms(Path(archive))
+    if unknown := set(labels) - {term.label for term in terms}:
+        raise DetectorError(f"{archive} has no term {min(unknown)!r}")
+    return [term for term in terms if term.label in labels or not labels]
+
+
+def contents(archive: Location, label: str | None = None) -> list[Stored]:
+    return [
+        Stored(
+            term.label,
+            tuple(sorted({work.student for work in term.submissions})),
+            len(term.submissions),
+            len(term.starter_files),
+        )
+        for term in _terms(archive, [] if label is None else [label])
+    ]
+
+
+def _student_ids(terms: Iterable[Term], student: str) -> list[tuple[str, str]]:
+    """Labels and ids. An exact id is meant by itself; else a login, number or address may be."""
+    works = [(term.label, work) for term in terms for work in term.submissions]
+    people = [work for _, work in works if work.student == student]
+    wanted = {sign for work in people for sign in signs(work)} or {fold(student), bare(student)}
+    found = {(label, work.student) for label, work in works if wanted & signs(work)}
+    exact = {label for label, id in found if id == student}
+    return sorted((label, id) for label, id in found if id == student or label not in exact)
+
+
+def remove(archive: Location, *, label: str | None = None, student: str | None = None) -> int:
+    """Erase a term, or one student from a term or from all. Returns how many works that was."""
+    archive = Path(archive)
+    if label is None and student is None:
+        raise DetectorError("say what to remove, with --label, --student or both")
+    terms = _terms(archive, [] if label is None else [label])
+    if student is None:
+        return database.erase(archive, [(term.label, None) for term in terms])
+    if not (ids := _student_ids(terms, student)):
+        raise DetectorError(f"{label or archive} has no student {student!r}")
+    return database.erase(archive, ids)
+
+
+def export(
+    archive: Location,
+    output: Location,
+    *,
+    labels: Iterable[str] = (),
+    jobs: int | None = None,
+    progress: Progress = quietly,
+) -> int:
+    """Write a reference for `check` that holds no code and no names. Returns how many works."""
+    if not (terms := _terms(archive, set(labels))):
+        raise DetectorError(f"{archive} is empty")
+    with Pool(jobs) as pool:
+        data, works = exports.export(prepared(terms, Starter(), pool, progress))
+    write_file(data, Path(output), exports.MAGIC, "an export")
+    return works

@@ -1,0 +1,44 @@
+"""Everything that a scan reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from detector.errors import DetectorError
+from detector.intake import Selection, read_assignment, read_starter
+from detector.results import Settings
+from detector.submissions import Assignment, SourceFile
+
+if TYPE_CHECKING:
+    from detector.past import Term
+
+MOST_FOR_ALL_PAIRS = 10_000
+
+
+@dataclass(frozen=True)
+class Inputs:
+    assignment: Assignment
+    starter_files: tuple[SourceFile, ...]
+    terms: Sequence["Term"] = ()
+
+
+def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
+    selection = Selection(settings.language, settings.include, settings.exclude)
+    paths, starter = list(map(Path, settings.paths)), list(map(Path, settings.starter))
+    teams = Path(settings.teams) if settings.teams else None
+    skip = [*skip, *starter, *map(Path, settings.past), *([teams] if teams else [])]
+    if both := {path.resolve() for path in paths} & {Path(p).resolve() for p in settings.past}:
+        raise DetectorError(f"{min(both)} cannot be both current and past work")
+    assignment = read_assignment(paths, selection, teams=teams, skip=skip)
+    terms = []
+    if settings.past:
+        from detector.past import read_terms
+
+        terms = read_terms(settings.past, selection, [*skip, *paths], assignment)
+        if any(term.salt for term in terms):
+            raise DetectorError("an export has no code to show, so only `check` takes one")
+    size = len(assignment.submissions) + sum(len(term.submissions) for term in terms)
+    if settings.all_pairs and size > MOST_FOR_ALL_PAIRS:
+        raise DetectorError(f"--all-pairs takes at most {MOST_FOR_ALL_PAIRS:,} submissions")
+    return Inputs(assignment, read_starter(starter, settings.language, assignment), terms)

@@ -1,0 +1,71 @@
+"""Past work, from folders, downloads, archives and exports."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from detector.errors import DetectorError
+from detector.intake import Selection, read_assignment
+from detector.intake.entries import absolute, legible
+from detector.past import database, exports
+from detector.past.terms import Term
+from detector.submissions import Assignment
+
+__all__ = ["Term", "read_terms"]
+
+
+def _start_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(100)
+    except OSError:
+        return b""  # a folder, or a fault that intake will name
+
+
+def _is_stored(path: Path) -> bool:
+    return path.is_file() and _start_of(path).startswith((database.MAGIC, exports.MAGIC))
+
+
+def _stored(path: Path) -> list[Term]:
+    """The terms of an archive or an export."""
+    is_export = _start_of(path).startswith(exports.MAGIC)
+    return exports.read_export(path) if is_export else database.read_terms(path)
+
+
+def _folder(
+    path: Path, selection: Selection, skip: Sequence[Path], like: Assignment | None
+) -> Term:
+    found = read_assignment([path], selection, skip=skip, like=like)
+    is_one_file = path.is_file() and [work.id for work in found.submissions] == [path.name]
+    label = legible(absolute(path).parent.name) if is_one_file else found.name
+    return Term(label or "past", found.submissions)
+
+
+def _labelled(terms: Sequence[Term], current_ids: Sequence[str]) -> Iterator[Term]:
+    """Give each term a label of its own, so that no two submissions have one id."""
+    taken = Counter({id.rpartition("/")[0] for id in current_ids})
+    for term in terms:
+        label = term.label
+        while taken[label]:
+            taken[term.label] += 1
+            label = f"{term.label} ({taken[term.label]})"
+        taken[label] += 1
+        yield replace(term, label=label)
+
+
+def read_terms(
+    paths: Sequence[str], selection: Selection, skip: Sequence[Path], like: Assignment | None
+) -> list[Term]:
+    """Without a class to be `like`, the first path settles the language for the others."""
+    terms: list[Term] = []
+    ids = [work.id for work in like.submissions] if like else []
+    for path in {Path(path).resolve(): Path(path) for path in paths}.values():
+        is_stored = _is_stored(path)
+        found = _stored(path) if is_stored else [_folder(path, selection, skip, like)]
+        like = like or Assignment("", "", tuple(w for term in found for w in term.submissions))
+        found = [term.selected(selection, like) if is_stored else term for term in found]
+        if not any(map(Term.has_work, found)):
+            raise DetectorError(f"{path} holds nothing that can be compared with this work")
+        terms += filter(Term.has_work, found)
+    return list(_labelled(terms, ids))

@@ -1,0 +1,86 @@
+"""Open an archive's SQLite file safely. docs/formats.md describes it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from detector.errors import DetectorError
+
+MAGIC = b"SQLite format 3\0"
+SCHEMA_VERSION = 1
+_APPLICATION = b"DETC"
+_WAIT_SECONDS = 120  # for another writer
+
+_SCHEMA = (
+    "CREATE TABLE term (id INTEGER PRIMARY KEY, label TEXT NOT NULL UNIQUE)",
+    """CREATE TABLE starter_file (term INTEGER NOT NULL REFERENCES term ON DELETE CASCADE,
+        path TEXT NOT NULL, language TEXT NOT NULL, data BLOB NOT NULL)""",
+    """CREATE TABLE work (id INTEGER PRIMARY KEY,
+        term INTEGER NOT NULL REFERENCES term ON DELETE CASCADE,
+        student TEXT NOT NULL, digest TEXT NOT NULL, team INTEGER NOT NULL, about TEXT NOT NULL,
+        UNIQUE (term, student, digest))""",
+    """CREATE TABLE file (work INTEGER NOT NULL REFERENCES work ON DELETE CASCADE,
+        path TEXT NOT NULL, language TEXT NOT NULL, data BLOB NOT NULL)""",
+    "CREATE INDEX file_by_work ON file (work)",
+    """CREATE TABLE work_cache (work INTEGER PRIMARY KEY REFERENCES work ON DELETE CASCADE,
+        recipe TEXT NOT NULL, tokens INTEGER NOT NULL, given_tokens INTEGER NOT NULL,
+        refused TEXT NOT NULL, hashes BLOB NOT NULL)""",
+    f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+
+
+def _check(path: Path, header: bytes) -> None:
+    """From the bytes, since merely opening another program's database can change it."""
+    if header and not (header.startswith(MAGIC) and header[68:72] == _APPLICATION):
+        raise DetectorError(f"{path} is not a detector archive")
+    if int.from_bytes(header[60:64]) > SCHEMA_VERSION:
+        raise DetectorError(f"{path} was written by a newer detector; upgrade to open it")
+
+
+def check_file(path: Path, *, may_be_new: bool) -> None:
+    try:
+        with path.open("rb") as file:
+            _check(path, file.read(100))
+    except FileNotFoundError as error:
+        if not may_be_new:
+            raise DetectorError(f"{path} does not exist") from error
+    except OSError as error:
+        raise DetectorError(f"cannot open {path}: {error.strerror}") from error
+
+
+def _create(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    if not path.stat().st_size:
+        path.chmod(0o600)
+
+
+def has_schema(database: sqlite3.Connection) -> bool:
+    """An empty file is an empty archive: a kill can leave one."""
+    return bool(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+@contextmanager
+def connect(
+    path: Path, *, create: bool = False, wait: float = _WAIT_SECONDS
+) -> Iterator[sqlite3.Connection]:
+    """Whatever is not committed when the block ends is rolled back."""
+    check_file(path, may_be_new=create)
+    try:
+        if create:
+            _create(path)
+        with closing(sqlite3.connect(path.absolute(), wait, isolation_level=None)) as database:
+            database.execute("PRAGMA foreign_keys = ON")
+            database.execute("PRAGMA secure_delete = ON")
+            if create:
+                # By itself, so that the file's first bytes are ours before any others are written.
+                database.execute("BEGIN IMMEDIATE")
+                for statement in () if has_schema(database) else _SCHEMA:
+                    database.execute(statement)
+                database.commit()
+            yield database
+    except (OSError, sqlite3.Error) as error:
+        raise DetectorError(f"{path}: {getattr(error, 'strerror', error)}") from error

@@ -1,0 +1,106 @@
+"""A reference that students may read: hashes, and nothing else. docs/formats.md describes it."""
+
+import json
+import secrets
+import zlib
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from detector.arrays import Hashes, totals_before
+from detector.batches import Fingerprinted
+from detector.errors import DetectorError
+from detector.fingerprints.views import discreet
+from detector.identity import signs
+from detector.intake.kinds import candidates
+from detector.past.recipe import recipe
+from detector.past.terms import Term
+from detector.reading import extension
+from detector.starter import Starter
+from detector.submissions import Person, SourceFile, Submission
+
+MAGIC = b"detector export\0"  # the zero byte keeps git from changing line ends
+FORMAT_VERSION = 1
+
+
+def salted(salt: bytes, sign: str) -> str:
+    return "#" + sha256(salt + sign.encode("utf-8", "replace")).hexdigest()[:20]
+
+
+def _kinds(works: Iterable[Submission]) -> list[tuple[str, str]]:
+    """Extensions and their languages. An unknown extension may be part of someone's name."""
+    found = {(extension(file.path), file.language) for work in works for file in work.files}
+    return sorted({(kind if candidates(kind) else "", language) for kind, language in found})
+
+
+def export(terms: Sequence[Term]) -> tuple[bytes, int]:
+    """The file, and how many works it has. Each term's fingerprints and starter must be known."""
+    salt, described, arrays = secrets.token_bytes(16), [], list[Hashes]()
+    for term in terms:
+        kinds, teams, rows = _kinds(term.submissions), {"": 0}, []
+        is_prose = any(language == "text" for _, language in kinds)
+        hidden = [(sorted(salted(salt, s) for s in signs(w)), w) for w in term.submissions]
+        arrays.append(given := discreet((term.starter or Starter()).fingerprints, prose=is_prose))
+        for hashed, work in sorted(hidden, key=lambda row: row[0]):  # not in the order of names
+            found = term.known[work.id]
+            if len(hashes := discreet(found.hashes, prose=is_prose)):
+                arrays.append(hashes)
+                rows.append((hashed, teams.setdefault(work.team, len(teams)), len(hashes)))
+        described.append({"kinds": kinds, "starter": len(given), "works": rows})
+    languages = (language for term in terms for _, language in _kinds(term.submissions))
+    header = {
+        "format_version": FORMAT_VERSION,
+        "recipe": recipe(languages),
+        "salt": salt.hex(),
+        "terms": described,
+    }
+    line = MAGIC + json.dumps(header, separators=(",", ":")).encode()
+    body = (
+        line + b" " * (7 - len(line) % 8) + b"\n" + np.concatenate(arrays).astype("<u8").tobytes()
+    )
+    return body + zlib.crc32(body).to_bytes(8, "little"), len(arrays) - len(terms)
+
+
+def _check_recipe(path: Path, theirs: dict[str, str], languages: Iterable[str]) -> None:
+    ours = recipe(languages)
+    if other := [
+        f"{name} {v}, not {ours.get(name)}" for name, v in theirs.items() if ours.get(name) != v
+    ]:
+        raise DetectorError(f"{path} was made with {'; '.join(other)}; export again")
+
+
+def read_export(path: Path) -> list[Term]:
+    data = path.read_bytes()
+    try:
+        header = json.loads(data[len(MAGIC) : (start := data.index(b"\n") + 1)])
+        if header["format_version"] != FORMAT_VERSION:
+            raise DetectorError(f"{path} is from another version of detector; export again")
+        _check_recipe(path, header["recipe"], (k[1] for t in header["terms"] for k in t["kinds"]))
+        if zlib.crc32(memoryview(data)[:-8]).to_bytes(8, "little") != data[-8:]:
+            raise ValueError
+    except (KeyError, TypeError, ValueError) as error:
+        raise DetectorError(f"{path} is damaged; export again") from error
+    hashes, terms = np.frombuffer(data, "<u8", offset=start), []
+    for term in header["terms"]:
+        bounds = totals_before(np.array([term["starter"], *(row[2] for row in term["works"])]))
+        given, *arrays = (hashes[first:last] for first, last in pairwise(bounds.tolist()))
+        hashes = hashes[bounds[-1] :]
+        files = tuple(SourceFile(kind, language, b"") for kind, language in term["kinds"])
+        works = tuple(
+            Submission(
+                f"work {number}",
+                files,
+                people=tuple(Person(login=sign) for sign in hashed),
+                team=str(team or ""),
+            )
+            for number, (hashed, team, _) in enumerate(term["works"], 1)
+        )
+        known = {
+            w.id: Fingerprinted(own, len(own), 0, {}) for w, own in zip(works, arrays, strict=True)
+        }
+        starter = Starter(fingerprints=given) if len(given) else None
+        terms.append(Term("export", works, (), starter, known, salt=bytes.fromhex(header["salt"])))
+    return terms

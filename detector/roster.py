@@ -1,0 +1,69 @@
+"""What bears on a pair other than its code: teams, terms and repeating students."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from detector.arrays import Ints, Mask, distinct, find
+from detector.identity import same_people
+from detector.submissions import Submission
+
+SMALLEST_CLASS = 5  # below it, nothing is taken for starter code
+_SMALLEST_PAST_CLASS = 20  # fewer may be a language model's answers, which are all alike
+
+
+@dataclass(frozen=True)
+class Roster:
+    team: Ints  # by submission: one submission that stands for its permitted partners
+    term: Ints  # by submission: 0 for current work
+    repeats: tuple[Ints, Ints]  # current and past submissions that are by one person
+
+    @cached_property
+    def is_past(self) -> Mask:
+        return self.term > 0
+
+    def _key(self, a: Ints, b: Ints) -> Ints:
+        a, b = self.team[a], self.team[b]
+        keys: Ints = np.minimum(a, b) * len(self.team) + np.maximum(a, b)
+        return keys
+
+    def permits(self, a: Ints, b: Ints) -> Mask:
+        """Which pairs may be alike: partners, and a team with a member's own past work."""
+        is_own = find(distinct(self._key(*self.repeats)), self._key(a, b))[1]
+        permitted: Mask = is_own | (self.team[a] == self.team[b])
+        return permitted
+
+    @cached_property
+    def peers(self) -> Mask:
+        """The submissions that show what is typical: the current class, if it is big enough."""
+        is_enough = np.count_nonzero(~self.is_past) >= SMALLEST_CLASS
+        return ~self.is_past if is_enough else np.ones(len(self.term), bool)
+
+    def crowds(self) -> list[Mask]:
+        """The sets of submissions that may each have been given some starter code."""
+        sizes, peers = np.bincount(self.term), np.count_nonzero(self.peers)
+        terms = np.flatnonzero(sizes[1:] >= _SMALLEST_PAST_CLASS) + 1
+        if self.peers.all():
+            terms = terms[sizes[terms] < 0.9 * peers]
+        return [self.peers, *(self.term == term for term in terms)]
+
+
+def roster_of(members: Sequence[Submission]) -> Roster:
+    teams: dict[tuple[str, str] | int, int] = {}
+    team = [
+        teams.setdefault((work.term, work.team) if work.team else number, number)
+        for number, work in enumerate(members)
+    ]
+    places: dict[str, list[int]] = {"": []}
+    for number, work in enumerate(members):
+        places.setdefault(work.term, []).append(number)
+    term, repeats = np.zeros(len(members), np.int64), []
+    current = places.pop("")
+    for number, past in enumerate(places.values(), 1):
+        term[past] = number
+        links = same_people([members[n] for n in current], [members[n] for n in past])
+        repeats += [(current[now], past[then]) for now, then in links]
+    now, then = np.array(repeats, np.int64).reshape(-1, 2).T
+    return Roster(np.array(team, np.int64), term, (now, then))
