@@ -1,6 +1,6 @@
 """One self-contained file for a panel. It is built from the case's own submissions alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -9,6 +9,7 @@ from importlib.metadata import version
 from detector.output.wording import count
 from detector.report.pages import Page, display_name, page_of, work_data
 from detector.report.rendering import document
+from detector.report.vocabulary import Vocabulary, vocabulary_of
 from detector.results import COMPARED, Results, Settings
 from detector.submissions import Submission
 
@@ -23,19 +24,23 @@ class Party:
 @dataclass(frozen=True)
 class Case:
     assignment: str
+    words: Vocabulary
     parties: list[Party]
     scores: list[tuple[str, str, float, bool]]  # of every pair, best first
+    sources: list[tuple[str, list[tuple[str, float]]]]  # whose; who matches what share of it
     pages: list[Page]
     cautions: list[str]
     record: list[tuple[str, str]]
 
 
-def _settings(settings: Settings) -> Iterator[tuple[str, str]]:
+def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
     """No paths or patterns, which may be other students' names."""
     yield "Sensitivity", settings.sensitivity
-    yield "Language", settings.language or "detected for each file"
-    yield "Starter code", "given, and not counted" if settings.starter else "none given"
-    yield "Past work", "compared too" if settings.past else "none given"
+    yield "Language", settings.language or ("text" if words.prose else "detected for each file")
+    yield (
+        words.given.capitalize(),
+        "supplied, and not counted" if settings.starter else "none given",
+    )
     yield "Permitted teams", "given" if settings.teams else "none given"
     yield "File patterns", "some given" if settings.include + settings.exclude else "none given"
 
@@ -45,23 +50,49 @@ def _party(work: Submission) -> Party:
     return Party(work, display_name(work), hashes)
 
 
+def _telling(pages: Sequence[Page]) -> list[Page]:
+    """Without the pages that have no match and would only print two works once more."""
+    shown = {id for page in pages if page.evidence.regions for id in (page.pair.a, page.pair.b)}
+    return [p for p in pages if p.evidence.regions or not shown >= {p.pair.a, p.pair.b}]
+
+
+def _sources(
+    pages: Sequence[Page], parties: Mapping[str, Party]
+) -> Iterator[tuple[str, list[tuple[str, float]]]]:
+    """Each work that is flagged with several others, as one pasted together is. Not in a ring."""
+    shares: dict[str, dict[str, float]] = {id: {} for id in parties}
+    for page in pages:
+        if page.pair.flagged:
+            shares[page.pair.a][page.pair.b] = page.evidence.matched_a
+            shares[page.pair.b][page.pair.a] = page.evidence.matched_b
+    for id, others in shares.items():
+        if len(others) > 1 and not any(shares[other].keys() & others for other in others):
+            rows = [(parties[other].name, share) for other, share in others.items()]
+            yield parties[id].name, sorted(rows, key=lambda row: -row[1])
+
+
 def case_html(results: Results, *, scanned: str, cautions: Sequence[str]) -> str:
     """`results` has the case's pairs only, and so listings only for its parties."""
-    parties = {id: _party(results.entries[id].submission) for id in sorted(results.listings)}
-    pairs = list(results.pairs)
-    pages = [page_of(pair, results) for pair in pairs if pair.evidence]
-    compared = sum(entry.status == COMPARED for entry in results.entries.values())
+    works = [results.entries[id].submission for id in results.listings]
+    parties = {work.id: _party(work) for work in sorted(works, key=lambda w: (w.term, w.id))}
+    pairs, words = list(results.pairs), vocabulary_of(results)
+    pages = _telling([page_of(pair, results) for pair in pairs if pair.evidence])
+    terms = [e.submission.term for e in results.entries.values() if e.status == COMPARED]
+    past = sum(map(bool, terms))
     record = [
         ("Scan's results dated", scanned),
         ("This file made", datetime.now().astimezone().isoformat(" ", "seconds")),
         ("Program", f"detector {version('detector')}"),
-        ("Class", count(compared, "submission")),
-        *_settings(results.settings),
+        ("Class", count(len(terms) - past, "submission")),
+        ("Past work", count(past, "submission") if past else "none given"),
+        *_settings(results.settings, words),
     ]
     view = Case(
         results.name,
+        words,
         list(parties.values()),
         [(parties[p.a].name, parties[p.b].name, p.score, p.flagged) for p in pairs],
+        list(_sources(pages, parties)),
         pages,
         [*cautions, *(notice.text for notice in results.notices if notice.kind != "input")],
         record,

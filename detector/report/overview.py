@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from detector.report.pages import display_name, is_prose
-from detector.report.reasons import one_line, unit
+from detector.report.pages import display_name, main_file
+from detector.report.reasons import one_line
+from detector.report.vocabulary import Vocabulary, vocabulary_of
 from detector.results import COMPARED, Results, Settings
 from detector.submissions import LeftOut
 
@@ -15,12 +16,13 @@ _MOST_LEFT_OUT = 500  # results.json has them all
 @dataclass(frozen=True)
 class Overview:
     results: Results
-    unit: str
+    words: Vocabulary
     found: int
     compared: int
     past: int
     flagged_pairs: int
     flagged_works: int
+    flagged_past: int
     not_compared: list[tuple[str, str]]  # who, and why
     may_be_work: int
     left_out: list[tuple[str, LeftOut]]  # whose; those that may be work first
@@ -28,21 +30,22 @@ class Overview:
     settings: list[tuple[str, str]]
 
 
-def _settings(settings: Settings) -> Iterator[tuple[str, str]]:
+def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
     more = f"\nand {len(settings.paths) - 5:,} more" if len(settings.paths) > 5 else ""
     yield "Input", "\n".join(settings.paths[:5]) + more
-    yield "Starter code", "\n".join(settings.starter) or "none given"
+    yield words.given.capitalize(), "\n".join(settings.starter) or "none given"
     yield "Past work", "\n".join(settings.past)
     yield "Teams", settings.teams or ""
-    yield "Language", settings.language or "detected for each file"
+    yield "Language", settings.language or ("text" if words.prose else "detected for each file")
     yield "Include", "\n".join(settings.include)
     yield "Exclude", "\n".join(settings.exclude)
     yield "Sensitivity", settings.sensitivity
 
 
 def overview_of(results: Results) -> Overview:
-    entries = results.entries.values()
+    entries, words = results.entries.values(), vocabulary_of(results)
     current = [entry for entry in entries if not entry.submission.term]
+    past = [entry for entry in entries if entry.submission.term]
     compared = sum(entry.status == COMPARED for entry in current)
     left_out = [
         (display_name(entry.submission), file)
@@ -54,17 +57,18 @@ def overview_of(results: Results) -> Overview:
     left_out.sort(key=lambda row: not row[1].may_be_work)
     return Overview(
         results,
-        unit(prose=any(is_prose(entry.submission) for entry in current[:100])),
+        words,
         len(current),
         compared,
-        sum(entry.status == COMPARED for entry in entries) - compared,
+        sum(entry.status == COMPARED for entry in past),
         int(results.pairs.flagged[list(results.pairs.main)].sum()),
-        sum(len(group.members) for group in results.groups),
-        [(display_name(e.submission), e.status) for e in entries if e.status != COMPARED],
+        sum(bool(entry.group) for entry in current),
+        sum(bool(entry.group) for entry in past),
+        [(display_name(e.submission), e.status) for e in current + past if e.status != COMPARED],
         sum(file.may_be_work for _, file in left_out),
         left_out[:_MOST_LEFT_OUT],
         max(len(left_out) - _MOST_LEFT_OUT, 0),
-        [(name, value) for name, value in _settings(results.settings) if value],
+        [(name, value) for name, value in _settings(results.settings, words) if value],
     )
 
 
@@ -91,7 +95,9 @@ def class_data(results: Results, versions: Mapping[str, str]) -> dict[str, Any]:
         row: list[object] = [place[pair.a], place[pair.b], pair.score, int(pair.flagged)]
         row.append(pair.relation)
         if seen := pair.evidence:
-            reason = one_line(seen, prose=is_prose(results.entries[pair.a].submission))
+            reason = one_line(
+                seen, main_file(pair, results), vocabulary_of(results, (pair.a, pair.b))
+            )
             row += [rank + 1, seen.matched_a, seen.matched_b, reason]
         pairs.append(row)
     return {"students": students, "pairs": pairs, "flagScore": results.standard.score}

@@ -1,21 +1,28 @@
 """What a pair's page shows, in the report and in a case file alike."""
 
+import re
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log2
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from detector.output.wording import rarity
 from detector.report import reasons
-from detector.results import Evidence, Listing, Pair, Results
+from detector.report.vocabulary import Vocabulary, vocabulary_of
+from detector.results import Evidence, Listing, Pair, Quirk, Results
 from detector.submissions import Submission
 from detector.tokens.stream import Kind
 
 # The codes of scripts/sheets.js, which go on from those of Kind.
 _STARTER, _COMMON = 6, 7
 _FEW = 3
+_PROJECT_FILES = 5
+_MOST = 0.6
+_BLOCK_COMMENT_FRAME = re.compile(r"\A/\*+|(?<!\*)\*+/\Z|^[ \t]*\*+(?![*/])", re.MULTILINE)
 
 
 class Detail(NamedTuple):
@@ -29,7 +36,7 @@ class Page:
     pair: Pair
     evidence: Evidence
     names: tuple[str, str]
-    prose: bool
+    words: Vocabulary
     few: int  # how many others may have a passage that is shown as rare
     likeness: list[str]
     details: list[Detail]
@@ -41,27 +48,47 @@ class Page:
         return {
             "a": self.pair.a,
             "b": self.pair.b,
-            "prose": self.prose,
-            "unit": reasons.unit(prose=self.prose),
+            "prose": self.words.prose,
+            "language": self.words.language,
+            "unit": self.words.unit,
             "few": self.few,
             "regions": [(r.a, r.b, r.tokens, r.others) for r in self.evidence.regions],
             "quirks": [(quirk.a, quirk.b) for quirk in self.evidence.quirks],
         }
 
 
-def is_prose(work: Submission) -> bool:
-    return bool(work.files) and work.files[0].language == "text"
-
-
 def display_name(work: Submission) -> str:
-    return work.name or work.id
+    """Past work says so wherever it is named."""
+    name = work.name or work.id
+    if not work.term:
+        return name
+    return f"{name} (past)" if name.startswith(f"{work.term}/") else f"{name} (past: {work.term})"
+
+
+def main_file(pair: Pair, results: Results) -> str:
+    """The one file of a project that holds most of the match, if any. It may be a library's."""
+    files, weights = results.entries[pair.a].submission.files, defaultdict[int, float](float)
+    for region in pair.evidence.regions if pair.evidence else ():
+        weights[region.a.file] += region.tokens / log2(region.others + 2)
+    if len(files) < _PROJECT_FILES or not weights:
+        return ""
+    heaviest = max(weights, key=weights.__getitem__)
+    is_most = weights[heaviest] >= _MOST * sum(weights.values())
+    return files[heaviest].path.rpartition("/")[2] if is_most else ""
+
+
+def _detail(quirk: Quirk, words: Vocabulary) -> Detail:
+    is_block = quirk.kind == "comment" and quirk.text.startswith("/*")
+    text = _BLOCK_COMMENT_FRAME.sub("", quirk.text).strip() if is_block else quirk.text
+    more = "…" if quirk.a.end - quirk.a.start > len(quirk.text) else ""
+    return Detail(words.noun(quirk.kind), text + more, rarity(quirk.others))
 
 
 def page_of(pair: Pair, results: Results) -> Page:
     evidence = pair.evidence
     assert evidence is not None
     a, b = results.entries[pair.a].submission, results.entries[pair.b].submission
-    names, prose = (display_name(a), display_name(b)), is_prose(a)
+    names, words = (display_name(a), display_name(b)), vocabulary_of(results, (pair.a, pair.b))
     if names[0] == names[1]:
         names = a.id, b.id
     group = results.entries[pair.a].group
@@ -71,12 +98,12 @@ def page_of(pair: Pair, results: Results) -> Page:
         pair,
         evidence,
         names,
-        prose,
+        words,
         _FEW + fellows,
-        list(reasons.likeness(pair, evidence, names, prose=prose)),
-        [Detail(reasons.QUIRKS[q.kind], q.text, rarity(q.others)) for q in evidence.quirks],
-        reasons.differences(evidence),
-        list(reasons.standing(pair, results.standard, fellows, prose=prose)),
+        list(reasons.likeness(pair, evidence, names, main_file(pair, results), words)),
+        [_detail(quirk, words) for quirk in evidence.quirks],
+        reasons.differences(evidence, words),
+        list(reasons.standing(pair, results.standard, fellows, words)),
     )
 
 

@@ -4,38 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from detector.output.wording import count, percent, score, series
+from detector.report.vocabulary import Vocabulary
 from detector.results import Evidence, Pair, Standard
 
 _NEARLY_ALL = 0.9
-_APART_FROM = {
-    "nothing": "",
-    "layout": " apart from comments and layout",
-    "names": " apart from names, comments and layout",
-}
-_APART_FROM_IN_PROSE = {
-    "nothing": "",
-    "layout": " apart from layout and punctuation",
-    "names": " apart from small changes",
-}
-_DIFFERENCES = {
-    "names": "Variables or functions have other names.",
-    "literals": "Some numbers or messages differ.",
-    "comments": "Some comments differ.",
-    "layout": "Spacing and line breaks differ.",
-    "look-alikes": "Some characters are invisible, or only look the same.",
-    "order": "The same parts come in another order.",
-    "files": "The parts are split among files differently.",
-    "dead-code": "One side has extra code that does nothing.",
-    "loops": "One kind of loop stands for another.",
-    "forms": "Some steps are written in another way that does the same.",
-}
-QUIRKS = {
-    "comment": "comment",
-    "misspelling": "misspelling",
-    "string": "message",
-    "number": "number",
-    "dead-code": "unused statement",
-}
 _RELATIONS = {
     "partners": "These two are permitted partners, so they are expected to be alike.",
     "past": "The second work is past work, not a submission to this assignment.",
@@ -43,67 +15,74 @@ _RELATIONS = {
 }
 
 
-def unit(*, prose: bool) -> str:
-    return "word" if prose else "token"
-
-
-def _whole(evidence: Evidence, *, prose: bool) -> str | None:
+def _whole(evidence: Evidence, words: Vocabulary) -> str | None:
     """How the two works differ, if they are the same as a whole."""
     if not evidence.identical or evidence.identical[0].level != "submission":
         return None
-    return (_APART_FROM_IN_PROSE if prose else _APART_FROM)[evidence.identical[0].apart_from]
+    return words.apart_from[evidence.identical[0].apart_from]
 
 
 def _unique(evidence: Evidence) -> list[int]:
     return [region.tokens for region in evidence.regions if not region.others]
 
 
-def one_line(evidence: Evidence, *, prose: bool) -> str:
+def _identical_counts(evidence: Evidence, words: Vocabulary, adjective: str) -> list[str]:
+    levels = Counter(words.noun(same.level) for same in evidence.identical)
+    return [count(number, f"{adjective} {level}") for level, number in levels.items()]
+
+
+def one_line(evidence: Evidence, main_file: str, words: Vocabulary) -> str:
     """The most telling facts."""
     facts = []
-    if (apart := _whole(evidence, prose=prose)) is not None:
-        facts.append(f"identical{apart}")
+    if (apart := _whole(evidence, words)) is not None:
+        facts.append(f"identical {words.work}{apart}" if words.prose else f"identical{apart}")
+    elif words.prose and evidence.identical:
+        facts += _identical_counts(evidence, words, "identical")
     elif min(evidence.matched_a, evidence.matched_b) >= _NEARLY_ALL:
-        facts.append(f"nearly the same {'text' if prose else 'code'} throughout")
+        facts.append(f"nearly the same {words.material} throughout")
     elif evidence.identical:
-        level = evidence.identical[0].level
-        facts.append(count(sum(s.level == level for s in evidence.identical), f"matching {level}"))
+        facts.append(_identical_counts(evidence, words, "matching")[0])
+    if main_file and apart is None:
+        facts.append(f"mostly in {main_file}")
     if unique := sum(_unique(evidence)):
-        facts.append(f"{count(unique, unit(prose=prose))} that no one else has")
+        facts.append(f"{count(unique, words.unit)} that no one else has")
     elif not facts and evidence.regions:
-        facts.append(f"up to {count(evidence.longest, unit(prose=prose))} in a row")
+        facts.append(f"up to {count(evidence.longest, words.unit)} in a row")
     if evidence.renaming and apart is None:
         facts.append(count(len(evidence.renaming), "different name"))
     if evidence.quirks and apart != "":
         kind = evidence.quirks[0].kind
-        facts.append(count(sum(q.kind == kind for q in evidence.quirks), f"rare {QUIRKS[kind]}"))
+        alike = sum(quirk.kind == kind for quirk in evidence.quirks)
+        facts.append(count(alike, f"rare {words.noun(kind)}"))
     line = "; ".join(facts[: 3 if apart is None else 2]) or "no matching passage"
     return line[0].upper() + line[1:]
 
 
 def likeness(
-    pair: Pair, evidence: Evidence, names: tuple[str, str], *, prose: bool
+    pair: Pair, evidence: Evidence, names: tuple[str, str], main_file: str, words: Vocabulary
 ) -> Iterator[str]:
     """What the two have in common."""
-    word, regions = unit(prose=prose), evidence.regions
+    word, regions = words.unit, evidence.regions
     if pair.relation:
         yield _RELATIONS[pair.relation]
     if not regions:
-        yield "No passage of one work matches the other."
+        yield f"No passage of one {words.work} matches the other."
         return
-    if (apart := _whole(evidence, prose=prose)) is not None:
-        yield f"The two works are identical{apart}."
+    if (apart := _whole(evidence, words)) is not None:
+        yield f"The two {words.work}s are identical{apart}."
     else:
         yield (
             f"{percent(evidence.matched_a)} of the work of {names[0]} matches"
             f" {percent(evidence.matched_b)} of the work of {names[1]},"
             f" in {count(len(regions), 'passage')}."
         )
-        yield from _identical_parts(evidence, prose=prose)
+        if main_file:
+            yield f"Most of the match is in one file, {main_file}."
+        yield from _identical_parts(evidence, words)
     if unique := _unique(evidence):
         amount = count(sum(unique), word)
         if len(unique) == len(regions):
-            yield f"No one else has the matching {'text' if prose else 'code'} ({amount})."
+            yield f"No one else has the matching {words.material} ({amount})."
         else:
             verb = "is" if len(unique) == 1 else "are"
             yield f"{len(unique):,} of the passages ({amount}) {verb} in no other submission."
@@ -114,30 +93,28 @@ def likeness(
             f" in {count(longest.others, 'other submission')}."
         )
     if kinds := Counter(quirk.kind for quirk in evidence.quirks):
-        details = series([count(number, QUIRKS[kind]) for kind, number in kinds.items()])
+        details = series([count(number, words.noun(kind)) for kind, number in kinds.items()])
         yield f"They share {details} that few or no others have."
 
 
-def _identical_parts(evidence: Evidence, *, prose: bool) -> Iterator[str]:
+def _identical_parts(evidence: Evidence, words: Vocabulary) -> Iterator[str]:
     if not evidence.identical:
         return
-    levels = Counter(same.level for same in evidence.identical)
-    parts = series([count(number, f"whole {level}") for level, number in levels.items()])
-    most = max((same.apart_from for same in evidence.identical), key=list(_APART_FROM).index)
-    apart = (_APART_FROM_IN_PROSE if prose else _APART_FROM)[most]
-    yield f"{parts} {'is' if len(evidence.identical) == 1 else 'are'} identical{apart}."
+    most = max((same.apart_from for same in evidence.identical), key=list(words.apart_from).index)
+    parts = series(_identical_counts(evidence, words, "identical"))
+    yield f"They have {parts}{words.apart_from[most] and ','}{words.apart_from[most]}."
 
 
-def differences(evidence: Evidence) -> list[str]:
-    return [_DIFFERENCES[disguise] for disguise in evidence.disguises]
+def differences(evidence: Evidence, words: Vocabulary) -> list[str]:
+    return [words.differences[kind] for kind in evidence.disguises if kind in words.differences]
 
 
-def standing(pair: Pair, standard: Standard, fellows: int, *, prose: bool) -> Iterator[str]:
+def standing(pair: Pair, standard: Standard, fellows: int, words: Vocabulary) -> Iterator[str]:
     """How the pair stands against the class, and what the flag asked of it.
 
     `fellows` is how many others are in its group.
     """
-    word = unit(prose=prose)
+    word = words.unit
     yield (
         f"The pair scores {score(pair.score)} out of 1. In this class, a work and its closest"
         f" unrelated match typically score {score(standard.typical_score)}."
@@ -158,7 +135,7 @@ def standing(pair: Pair, standard: Standard, fellows: int, *, prose: bool) -> It
             f"It is not flagged. That takes {needed} of rare shared material (it has {has}),"
             f" or {count(standard.passage_tokens, word)} in long, rare passages."
         )
-    if fellows:
+    if fellows and pair.flagged:
         yield (
             f"Both are in a group of {fellows + 2:,} similar submissions. Where others have a"
             " passage too, they may be the rest of that group."

@@ -93,7 +93,7 @@ def _strangers(text: str) -> Iterator[tuple[int, int]]:
 class Masker:
     def __init__(self, entries: Sequence[Entry]) -> None:
         works = [entry.submission for entry in entries]
-        in_ids = [_terms(_EXTENSION.sub("", work.id)) for work in works]
+        in_ids = [_terms(_EXTENSION.sub("", work.student or work.id)) for work in works]
         uses = Counter(term for terms in in_ids for term in terms)
         # Such as "student" in student17 and "lab" in lab2-ana.
         self._generic = {t for t, ids in uses.items() if ids >= _SEVERAL and 2 * ids > len(works)}
@@ -104,7 +104,7 @@ class Masker:
 
     def close_terms(self, work: Submission) -> set[str]:
         """Too loose for the whole class: "Li", and the ends of a run-together "smithjohn"."""
-        labels = [*_labels(work), _EXTENSION.sub("", work.id)]
+        labels = [*_labels(work), _EXTENSION.sub("", work.student or work.id)]
         pieces = {piece for label in labels for piece in _pieces(label)} - self._generic
         names = {piece for piece in pieces if piece.isalpha() and len(piece) >= 2}
         is_spelt_out = " " in work.name

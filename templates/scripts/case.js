@@ -62,10 +62,10 @@ function tablesOf(excerpts, comparison, names) {
     const { sheets } = excerpt;
     if (sheets.some((sheet, side) => !place || sheet !== excerpts[place - 1].sheets[side])) {
       const heads = sheets.map((sheet, side) =>
-        html("th", {}, html("span", { class: "whose" }, names[side]),
+        html("th", {}, names[side] !== sheet?.path && html("span", { class: "whose" }, names[side]),
           sheet ? fileHeading(sheet) : html("div", { class: "file-name" }, soft("no such file"))));
       const classes = `lined-up code${comparison.prose ? " prose" : ""}`;
-      tables.push(html("table", { class: classes }, html("thead", {}, html("tr", {}, heads))));
+      tables.push(html("table", { class: classes, lang: comparison.language }, html("thead", {}, html("tr", {}, heads))));
     }
     tables.at(-1).append(rowsOf(excerpt, comparison));
   });
@@ -90,13 +90,14 @@ function showWorks(into, page, works) {
   const part = (kind, heading, excerpts) =>
     excerpts.length > 0 && html("div", { class: kind }, html("h3", {}, heading), tables(excerpts));
   const paths = new Set(given.flatMap(({ sheets }) => sheets.filter(Boolean).map((sheet) => sheet.path)));
+  const files = page.prose ? "documents" : "files";
   fill(into, {}, [
-    part("whole", "The files in full, lined up", level),
+    part("whole", `The ${files} in full, lined up`, level),
     part("moved", "Matching passages that stand in different places, lined up", excerptsOf(moved)),
-    part("whole", level.length ? "The other files in full" : "The files in full", others),
+    part("whole", `The ${level.length ? "other " : ""}${files} in full`, others),
     paths.size > 0 &&
       html("details", { class: "whole" },
-        html("summary", {}, `Files with only starter code: ${[...paths].join(", ")}`), tables(given)),
+        html("summary", {}, `Files with only ${page.prose ? "given text" : "starter code"}: ${[...paths].join(", ")}`), tables(given)),
   ]);
 }
 

@@ -47,6 +47,7 @@ function closeTogether(group) {
 
 function square(a, b, lowest, isDense) {
   if (a === b) return html("span", { class: "square self" });
+  if (a.term && b.term) return html("span", { class: "square self", title: "Both are past work" });
   const pair = pairOf(a, b);
   if (!pair) return html("span", { class: "square", title: `${a.name} and ${b.name}: not listed` });
   const depth = 18 + (82 * (pair.score - lowest)) / (1 - lowest);
@@ -97,6 +98,7 @@ function groupPicture(group) {
       group.members.length > MOST_WITH_EVERY_PAIR
         ? " In a group this large only each member's closest pairs are listed, so an empty square may be a close pair too."
         : " An empty square is a pair that is not flagged.",
+      members.filter((member) => member.term).length > 1 && " Past works are not compared with each other.",
       times.length > 0 && " Who handed in first does not show who wrote it.",
       members.length < group.members.length && [` These are ${members.length} of the members; `, everyone, "."]));
 }

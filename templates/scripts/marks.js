@@ -150,7 +150,7 @@ function verdictOn(members) {
   const ids = new Set(idsOf(members));
   const isStale = (mark) => changedSince(mark).some((id) => ids.has(id));
   let caveat = "";
-  if (isStale(latest)) caveat = "code changed";
+  if (isStale(latest)) caveat = "work changed";
   else if (!own.length && members.length > 2) caveat = "members changed";
   else if (decided.some((mark) => mark.decision !== latest.decision && !isStale(mark))) caveat = "reviewers differ";
   return { decision: latest.decision, caveat, fromGroup: !own.length && members.length === 2 };

@@ -71,13 +71,13 @@ const pairList = {
 
 function closestMatch(student) {
   if (student.status) return [tag("not compared", "warning"), " ", student.status];
-  if (!student.closest) return soft("nothing in common with anyone");
+  if (!student.closest) return soft(student.term ? "no close match in current work" : "nothing in common with anyone");
   const pair = pairOf(student, student.closest);
   const href = addressOf(...(pair?.members ?? [student, student.closest]));
   return [html("a", { class: "opener", href }, nameOf(student.closest)), " ", pair && standingTag(pair)];
 }
 
-const urgency = (student) => (student.status ? 2 : student.closestScore);
+const urgency = (student) => (student.status ? 2 : student.closestScore) - (student.term ? 3 : 0);
 let studentsByUrgency;
 const studentList = {
   items: () => (studentsByUrgency ??= students.toSorted((x, y) => urgency(y) - urgency(x))),
@@ -119,7 +119,7 @@ const markList = {
       title: "Mark", width: "130px", key: (mark) => mark.decision,
       cell: (mark) => [
         mark.decision && tag(DECISIONS[mark.decision], mark.decision),
-        changedSince(mark).length > 0 && [" ", tag("code changed", "warning")],
+        changedSince(mark).length > 0 && [" ", tag("work changed", "warning")],
       ],
     },
     { title: "Note", className: "note", cell: (mark) => mark.note },

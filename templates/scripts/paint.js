@@ -28,12 +28,11 @@ function paintRuns(into, sheet, start, end) {
   }
 }
 
+/** One to a line. A paragraph's stands above it, where it breaks no sentence. */
 function label(line, region, prose) {
-  const which = !prose && $("mark", line) ? `${region.number}: ` : "";
-  const text = which + rarity(region.others);
-  const element = html("span", { class: `rarity ${region.classes}`, "data-text": text });
-  if (prose) line.append(element);
-  else if (!$(".rarity", line)) line.prepend(element);
+  if ($(".rarity", line)) return;
+  const which = prose || $("mark", line) ? `#${region.number} · ` : "";
+  line.prepend(html("span", { class: `rarity ${region.classes}`, "data-text": which + region.rarity }));
 }
 
 /** A line's element holds exactly its text; numbers and labels are drawn by the style sheet. */
@@ -55,7 +54,7 @@ function paintLine(sheet, line, regions) {
       into.title = region.title;
       if (sheet.regionAt[from - 1] !== number) {
         into.dataset.number = number;
-        if (region.tokens >= SHORTEST_LABELLED || sheet.prose) label(element, region, sheet.prose);
+        if (region.tokens >= SHORTEST_LABELLED) label(element, region, sheet.prose);
       }
       element.append(into);
     }
@@ -87,7 +86,7 @@ function isOnlyStarter({ text, styles, quirkAt }) {
 }
 
 function fileHeading(sheet) {
-  const unmatched = () => (isOnlyStarter(sheet) ? "only starter code" : "no match");
+  const unmatched = () => (isOnlyStarter(sheet) ? `only ${sheet.prose ? "given text" : "starter code"}` : "no match");
   const matches = sheet.places.length ? count(sheet.places.length, "match", "matches") : unmatched();
   return html("div", { class: "file-name" }, html("b", {}, sheet.path), html("small", {}, matches));
 }

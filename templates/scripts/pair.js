@@ -1,6 +1,6 @@
 // A pair's page.
 
-const MOST_SOURCES = 4;
+const MOST_SOURCES = 5;
 const STRONGEST = 4;
 const received = { pages: new Map(), works: new Map() };
 // The files under pairs/ and works/ call these.
@@ -31,20 +31,22 @@ function stepper(id, label, name, [before, after], keys) {
     button(before, "‹", "Previous", keys[0]), button(after, "›", "Next", keys[1]));
 }
 
-/** A work pasted together from several others shows each of them. */
+/** A work pasted together from several others shows each of them, this page's among them. */
 function sourcesOf(student, pair) {
-  const others = student.pairs.filter((other) => other.flagged && other !== pair);
-  if (!others.length) return null;
+  const flagged = student.pairs.filter((other) => other.flagged);
+  if (flagged.every((other) => other === pair)) return "";
   const shareIn = (other) => (other.a === student ? other.matchedA : other.matchedB) ?? -1;
-  const rows = others.sort((x, y) => shareIn(y) - shareIn(x)).slice(0, MOST_SOURCES).map((other) =>
-    html("li", {},
-      html("a", { href: addressOf(other.a, other.b) }, nameOf(otherSide(other, student))),
-      other.page ? meter(shareIn(other), percent(shareIn(other)), true) : soft(`score ${score(other.score)}`)));
-  const all = html("a", { href: `#pairs/${encodeURIComponent(`${student.id} flagged`)}` }, `See all ${others.length + pair.flagged}`);
+  const rows = flagged.sort((x, y) => shareIn(y) - shareIn(x)).slice(0, MOST_SOURCES).map((other) => {
+    const name = nameOf(otherSide(other, student));
+    return html("li", {},
+      other === pair ? html("span", {}, name, soft(" (shown)")) : html("a", { href: addressOf(other.a, other.b) }, name),
+      other.page ? meter(shareIn(other), percent(shareIn(other)), true) : soft(`score ${score(other.score)}`));
+  });
+  const all = html("a", { href: `#pairs/${encodeURIComponent(`${student.id} flagged`)}` }, `See all ${flagged.length}`);
   return html("section", {},
-    html("h3", {}, "Other matches of ", html("span", { class: "name" }, student.name)),
-    html("ul", { class: "sources", title: `How much of the work of ${student.name} matches each` }, rows),
-    others.length > MOST_SOURCES && all);
+    html("h3", {}, "How much of ", html("span", { class: "name" }, nameOf(student)), " matches"),
+    html("ul", { class: "sources" }, rows),
+    flagged.length > MOST_SOURCES && all);
 }
 
 function pairHeader(members, pair) {
@@ -93,7 +95,7 @@ function strongestOf(regions, unit, choose) {
   const rows = regions.map((region) =>
     pressable(
       html("li", { class: region.colour }, html("b", {}, region.number),
-        `${count(region.tokens, unit)} `, soft(`· ${rarity(region.others)}`)),
+        `${count(region.tokens, unit)} `, soft(`· ${region.rarity}`)),
       () => choose(region),
     ));
   return html("section", {}, html("h3", {}, "Strongest passages"), html("ul", { class: "strongest" }, rows));
@@ -115,7 +117,8 @@ function showComparison(pair, page, works, evidence) {
   const strongest = regions.toSorted((x, y) => y.weight - x.weight).slice(0, STRONGEST);
   const isScattered = regions.length > 2 * STRONGEST;
   if (isScattered) evidence.firstElementChild.after(strongestOf(strongest, page.unit, view.choose));
-  $(".standing", evidence).after(...pair.members.map((member) => sourcesOf(member, pair) ?? ""));
+  const sources = pair.members.map((member) => sourcesOf(member, pair));
+  (page.prose ? evidence.firstElementChild : $(".standing", evidence)).after(...sources);
   const panel = html("section", { class: "for-panel" }, html("h3", {}, "A file for a panel"), caseCommand(pair.members));
   evidence.append(panel);
   $("#matches").replaceWith(matches);

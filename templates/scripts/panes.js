@@ -16,6 +16,7 @@ function paneOf(comparison, side, student, share) {
   const sheets = comparison.rows.map((row) => row[side]).filter(Boolean);
   const code = html("div", {
     class: `code${comparison.prose ? " prose" : ""}`,
+    lang: comparison.language,
     tabindex: 0,
     role: "region",
     "aria-label": `The work of ${student.name}`,

@@ -4,11 +4,14 @@
 const STYLES = ["", "keyword", "", "numeral", "string", "comment", "starter", "common"];
 const STARTER = STYLES.indexOf("starter");
 const COLOURS = 6;
+const LONGEST_WHOLE = 60; // tokens
 const INVISIBLE = /[\0-\x08\x0b-\x1f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g;
 
-function rarity(others) {
+/** `others` counts who has a typical part of a match, and few of them have all of a long one. */
+function rarity(others, tokens) {
   if (!others) return "no one else has this";
-  return others === 1 ? "1 other has this" : `${others.toLocaleString("en")} others have this`;
+  const what = tokens > LONGEST_WHOLE ? "parts of this" : "this";
+  return `${count(others, "other has", "others have")} ${what}`;
 }
 
 /** Positions count code points, and JavaScript's strings count UTF-16 units. */
@@ -107,7 +110,7 @@ function comparisonOf(page, works) {
     spans.map((span, side) => placeOf(sides[side], span, layer, number));
   const regions = page.regions.map(([a, b, tokens, others]) => {
     const weight = tokens / Math.log2(others + 2);
-    const region = { tokens, others, weight, places: located([a, b], "regionAt", 0) };
+    const region = { tokens, others, weight, rarity: rarity(others, tokens), places: located([a, b], "regionAt", 0) };
     for (const place of region.places) place.sheet.places.push(place);
     return region;
   });
@@ -120,9 +123,9 @@ function comparisonOf(page, works) {
     region.number = place + 1;
     region.colour = `c${place % COLOURS}`;
     region.classes = region.colour + (region.others <= page.few ? " rare" : "");
-    region.title = `Match ${place + 1}: ${count(region.tokens, page.unit)}; ${rarity(region.others)}`;
+    region.title = `Match ${place + 1}: ${count(region.tokens, page.unit)}; ${region.rarity}`;
     for (const { sheet, start, end } of region.places) sheet.regionAt.fill(place + 1, start, end);
   });
   const quirks = page.quirks.map((spans, place) => located(spans, "quirkAt", place + 1));
-  return { rows, regions, quirks, prose: page.prose };
+  return { rows, regions, quirks, prose: page.prose, language: page.language || undefined };
 }

@@ -1,14 +1,10 @@
 import os
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from classes import SAMPLES
 
 import detector
-
-SAMPLES = Path(__file__).parents[2] / "sample_assignments"
 
 
 @pytest.fixture(scope="session")
@@ -47,32 +43,11 @@ def visit(chromium):
 
 
 @pytest.fixture(scope="session")
-def run_detector():
-    def run(*arguments):
-        command = [sys.executable, "-m", "detector", *map(str, arguments)]
-        environment = {**os.environ, "PYTHONUTF8": "1"}
-        return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
-
-    return run
-
-
-@pytest.fixture(scope="session")
 def election():
     """The Python sample's programs by first name. bianca, farid and jonas are a ring, and dmitri
     and hana a pair."""
     files = sorted((SAMPLES / "python" / "submissions").glob("*.py"))
     return {file.stem: file.read_text("utf-8") for file in files}
-
-
-@pytest.fixture(scope="session")
-def write_class():
-    def write(folder, files):
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, "utf-8", newline="")
-        return folder
-
-    return write
 
 
 @pytest.fixture(scope="session")

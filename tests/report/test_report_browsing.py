@@ -6,10 +6,11 @@ from datetime import datetime
 
 import numpy as np
 import pytest
+from classes import function, program, write
 from playwright.sync_api import expect
 
 import detector
-from detector.output import Destination
+from detector.output.destination import Destination
 
 PAIR = "#pair/dmitri.py/hana.py"
 
@@ -89,11 +90,11 @@ def test_a_click_or_a_key_brings_the_partner_level(visit, scanned_java):
         expect(quirk.locator(".quirk.current").first).to_be_in_viewport()
 
 
-def test_the_sides_scroll_together_within_a_match(visit, election, write_class, tmp_path):
+def test_the_sides_scroll_together_within_a_match(visit, election, tmp_path):
     lines = election["amara"].splitlines(keepends=True)
     spaced = "".join(line + "\n" * (n % 3 == 0) for n, line in enumerate(lines))
     files = {"a.py": election["amara"], "b.py": spaced}
-    detector.scan(write_class(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
+    detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
     page = visit(tmp_path / "report", "#pair/a.py/b.py")
     page.locator(".pane .code").first.hover()
     page.mouse.wheel(0, 650)
@@ -135,11 +136,11 @@ def test_a_report_prints_all_of_the_code(visit, scanned):
 
 
 @pytest.fixture(scope="module")
-def ring(tmp_path_factory, write_class, election):
+def ring(tmp_path_factory, election):
     root = tmp_path_factory.mktemp("ring")
     files = {f"ring{n:02}.py": election["amara"] for n in range(50)}
     files |= {f"other{n}.py": f"def f(x):\n    return x{' + x' * n} or {n}\n" for n in range(60)}
-    return detector.scan(write_class(root / "class", files), jobs=1)
+    return detector.scan(write(root / "class", files), jobs=1)
 
 
 def test_a_ring_is_one_row_that_opens_to_a_picture(visit, ring, tmp_path):
@@ -147,7 +148,9 @@ def test_a_ring_is_one_row_that_opens_to_a_picture(visit, ring, tmp_path):
         id: replace(e, submission=replace(e.submission, handed_in=datetime(2026, 3, 1 + n % 20)))
         for n, (id, e) in enumerate(ring.entries.items())
     }
-    Destination(tmp_path, (), anonymize=False).write(replace(ring, entries=entries), report=True)
+    Destination(tmp_path, (), None, None, anonymize=False).write(
+        replace(ring, entries=entries), report=True
+    )
     page = visit(tmp_path)
     page.locator(".row", has_text="and 48 more").click()
     expect(page.locator(".matrix .timeline")).to_have_count(50)
@@ -159,7 +162,7 @@ def test_a_ring_is_one_row_that_opens_to_a_picture(visit, ring, tmp_path):
 
 
 def test_only_submissions_with_a_page_have_their_code_in_the_folder(ring, tmp_path):
-    Destination(tmp_path, (), anonymize=False).write(ring, report=True)
+    Destination(tmp_path, (), None, None, anonymize=False).write(ring, report=True)
     shown = {id for pair in ring.pairs if pair.evidence for id in (pair.a, pair.b)}
     everything = "".join(f.read_text("utf-8") for f in tmp_path.rglob("*") if f.is_file())
     assert 0 < len(shown & {f"other{n}.py" for n in range(60)}) < 60
@@ -177,7 +180,7 @@ def test_past_work_and_partners_are_labelled(visit, scanned, tmp_path):
         entries={**results.entries, "hana.py": past},
         pairs=replace(results.pairs, relation=relation),
     )
-    Destination(tmp_path, (), anonymize=False).write(results, report=True)
+    Destination(tmp_path, (), None, None, anonymize=False).write(results, report=True)
     page = visit(tmp_path)
     expect(page.locator(".row", has_text="hana")).to_contain_text("past: Autumn 2025")
     page.click("nav >> text=Pairs")
@@ -185,3 +188,13 @@ def test_past_work_and_partners_are_labelled(visit, scanned, tmp_path):
     page = visit(tmp_path, PAIR, like=page)
     expect(page.locator(".pane > header").nth(1)).to_contain_text("past: Autumn 2025")
     expect(page.locator(".evidence")).to_contain_text("is past work")
+
+
+def test_a_match_that_is_all_in_one_file_of_a_project_names_it(visit, tmp_path):
+    files = {f"s{n}/part{k}.py": function(f"{n}_{k}") for n in range(8) for k in range(5)}
+    files |= {f"s{n}/lib/plotting.py": program("library") for n in range(2)}
+    detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
+    page = visit(tmp_path / "report")
+    expect(page.locator(".row")).to_contain_text("mostly in plotting.py")
+    page.keyboard.press("n")
+    expect(page.locator(".evidence")).to_contain_text("in one file, plotting.py")

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from classes import write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 import detector
-from detector.output import Destination
+from detector.output.destination import Destination
 from detector.report.pages import page_of, work_data
 from detector.results import Evidence, Listing, Region, Span
 from detector.submissions import Document, SourceFile
@@ -119,14 +120,14 @@ def test_a_real_pair_is_painted_whole_in_the_report_and_in_a_case(visit, scanned
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
-def test_markup_stays_text(visit, write_class, election, tmp_path):
+def test_markup_stays_text(visit, election, tmp_path):
     markup = "<img src=x onerror=alert(1)>"
     comment = f"# a rather unusual remark </script><script>alert(2)</script> <!-- {markup} 😀\n"
     names = [f"{markup}'\"%#$(id)", "=cmd|' calc'!A0"]
     files = {f"{name}/{markup}.py": comment + election["amara"] for name in names}
     files |= {f"<b>empty/{markup}.rar": "?", **{f"{n}.py": election[n] for n in ("caleb", "elif")}}
     report = tmp_path / "report"
-    detector.scan(write_class(tmp_path / "<i>class", files), output=report, jobs=1)
+    detector.scan(write(tmp_path / "<i>class", files), output=report, jobs=1)
     detector.case(report, names, tmp_path / "case.html")
 
     page = visit(report)
@@ -149,11 +150,11 @@ def test_markup_stays_text(visit, write_class, election, tmp_path):
         assert not [cell for cell in cells if cell.startswith("=")]
 
 
-def test_a_notebook_shows_its_cell_numbers(visit, write_class, election, tmp_path):
+def test_a_notebook_shows_its_cell_numbers(visit, election, tmp_path):
     cells = [{"cell_type": "markdown", "source": "Notes"}]
     cells += [{"cell_type": "code", "source": code} for code in ("x = '😀'", election["amara"])]
     files = {"a.ipynb": json.dumps({"cells": cells}), "b.py": election["amara"]}
-    detector.scan(write_class(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
+    detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
     page = visit(tmp_path / "report", "#pair/a.ipynb/b.py")
     expect(page.locator(".cell")).to_have_text(["Cell 2", "Cell 3"])
     expect(page.locator(".cell + .line").last).to_have_text(election["amara"].split("\n")[0])
@@ -163,7 +164,7 @@ def test_prose_reads_as_text_and_lists_its_other_sources(visit, scanned, tmp_pat
     text = "Tides rise twice a day. " * 30 + "\n\nThe moon pulls the sea.\n"
     regions = [Region(Span(0, 0, 200), Span(0, 24, 224), 41, 0)]
     results = with_pair(scanned[1], ([text], [text]), regions, "text")
-    Destination(tmp_path, (), anonymize=False).write(results, report=True)
+    Destination(tmp_path, (), None, None, anonymize=False).write(results, report=True)
     pair = results.pairs[0]
     page = visit(tmp_path, f"#pair/{pair.a}/{pair.b}")
     expect(page.locator(".evidence")).to_contain_text("41 words")

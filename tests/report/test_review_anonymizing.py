@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from classes import run, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
@@ -28,7 +29,7 @@ SECRETS = (
 
 
 @pytest.fixture(scope="module")
-def anonymized(tmp_path_factory, write_class, election, run_detector):
+def anonymized(tmp_path_factory, election):
     root = tmp_path_factory.mktemp("ferreira")
     copy = f"{HEADER}# Wojtek Zieliński\n{election['farid']}"
     files = {
@@ -39,7 +40,7 @@ def anonymized(tmp_path_factory, write_class, election, run_detector):
         "petrovairina_48555_9911960_main.py": f"# PETROVA, Irina\n{election['caleb']}",
         "ferreiraines_48666_9911970_main.py": election["grace"],
     }
-    inputs = write_class(root / "download", files)
+    inputs = write(root / "download", files)
     (root / "teams.csv").write_text("petrovairina_48555,ferreiraines_48666,Absentee\n")
     arguments = [
         "scan",
@@ -50,7 +51,7 @@ def anonymized(tmp_path_factory, write_class, election, run_detector):
         "--teams",
         root / "teams.csv",
     ]
-    done = run_detector(*arguments, "--exclude", "okonkwo*.log", "--jobs", 1)
+    done = run(*arguments, "--exclude", "okonkwo*.log", "--jobs", 1)
     assert done.returncode == 0, done.stderr
     return root, done.stdout.replace(str(root), "")
 
@@ -90,14 +91,14 @@ def test_a_case_keeps_the_pseudonyms_and_needs_the_key(visit, anonymized, tmp_pa
 
 
 def test_pseudonyms_evidence_and_marks_hold_when_a_late_student_arrives(
-    visit, scanned, election, write_class, tmp_path
+    visit, scanned, election, tmp_path
 ):
     page = visit(scanned[0], "#pair/dmitri.py/hana.py")
     page.fill("textarea", "Ask Dmitri")
     with page.expect_download() as download:
         page.click("#save")
     download.value.save_as(tmp_path / "marks.json")
-    write_class(tmp_path, {f"{name}.py": text for name, text in election.items()})
+    write(tmp_path, {f"{name}.py": text for name, text in election.items()})
     options = {"output": tmp_path / "report", "anonymize": True, "marks": tmp_path / "marks.json"}
     results = detector.scan(tmp_path, jobs=1, **options)
     before = pseudonyms(tmp_path)
@@ -111,7 +112,7 @@ def test_pseudonyms_evidence_and_marks_hold_when_a_late_student_arrives(
             side = 0 if twin.a == before[pair.a] else 1
             assert {r[side] for r in twin.evidence.regions} == {r.a for r in pair.evidence.regions}
 
-    write_class(tmp_path, {"aaron.py": election["amara"]})
+    write(tmp_path, {"aaron.py": election["amara"]})
     results = detector.scan(tmp_path, jobs=1, **options)
     after = pseudonyms(tmp_path)
     assert after.items() > before.items()

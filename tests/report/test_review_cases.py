@@ -5,6 +5,7 @@ from hashlib import sha256
 from html import unescape
 
 import pytest
+from classes import run, write
 from playwright.sync_api import expect
 
 import detector
@@ -13,9 +14,9 @@ from detector.output.wording import score
 RING = ["bianca.py", "farid.py", "jonas.py"]
 
 
-def test_a_case_stands_alone_and_prints(visit, scanned, run_detector, tmp_path):
+def test_a_case_stands_alone_and_prints(visit, scanned, tmp_path):
     folder, results = scanned
-    done = run_detector("case", folder, "hana.py", "dmitri.py", "-o", tmp_path / "case.html")
+    done = run("case", folder, "hana.py", "dmitri.py", "-o", tmp_path / "case.html")
     assert done.returncode == 0
     assert [file.name for file in tmp_path.iterdir()] == ["case.html"]
     page = visit(tmp_path / "case.html")
@@ -31,9 +32,9 @@ def test_a_case_stands_alone_and_prints(visit, scanned, run_detector, tmp_path):
     assert 2 <= page.pdf().count(b"/Type /Page\n") <= 7
 
 
-def test_a_case_holds_nothing_of_anyone_else(election, write_class, tmp_path):
+def test_a_case_holds_nothing_of_anyone_else(election, tmp_path):
     files = {f"{name}.py": f"{text}# secret of {name}\n" for name, text in election.items()}
-    paths = sorted(write_class(tmp_path / "class", files).iterdir())  # each path names a student
+    paths = sorted(write(tmp_path / "class", files).iterdir())  # each path names a student
     detector.scan(paths, exclude=["jonas*.txt"], output=tmp_path / "report", report=False, jobs=1)
     detector.case(tmp_path / "report", RING[:2], tmp_path / "case.html")
     text = (tmp_path / "case.html").read_text("utf-8")

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from classes import run, write
 from playwright.sync_api import expect
 
 import detector
@@ -85,7 +86,7 @@ def test_marks_of_several_reviewers_merge_and_a_disagreement_shows(visit, scanne
     assert len(json.loads(save(ours, tmp_path / "both.json").read_text("utf-8"))["marks"]) == 2
 
 
-def test_marks_carry_over_to_a_rerun(visit, scanned, election, write_class, run_detector, tmp_path):
+def test_marks_carry_over_to_a_rerun(visit, scanned, election, tmp_path):
     report = shutil.copytree(scanned[0], tmp_path / "report")
     page = visit(report, PAIR)
     mark_pair(page, "d")
@@ -96,13 +97,13 @@ def test_marks_carry_over_to_a_rerun(visit, scanned, election, write_class, run_
 
     files = {f"{name}.py": text for name, text in election.items()}
     files |= {"aaron.py": election["bianca"], "hana.py": election["hana"] + "print('late')\n"}
-    late = write_class(tmp_path / "downloaded again", files)
-    assert run_detector("scan", late, "-o", report, "--marks", saved, "--jobs", 1).returncode == 0
+    late = write(tmp_path / "downloaded again", files)
+    assert run("scan", late, "-o", report, "--marks", saved, "--jobs", 1).returncode == 0
     assert saved.exists()
     from_file = visit(report)
     page.reload()
     for shown in (from_file, page):
-        expect(shown.locator(".row", has_text="hana")).to_contain_text("Dismissed code changed")
+        expect(shown.locator(".row", has_text="hana")).to_contain_text("Dismissed work changed")
         expect(shown.locator(".row", has_text="2 more")).to_contain_text(
             "Confirmed members changed"
         )
@@ -115,13 +116,13 @@ def test_marks_carry_over_to_a_rerun(visit, scanned, election, write_class, run_
 
 
 def test_marks_stay_out_of_another_assignment_with_the_same_name_and_students(
-    visit, scanned, election, write_class, tmp_path
+    visit, scanned, election, tmp_path
 ):
     page = visit(scanned[0], PAIR)
     mark_pair(page, "c")
     saved = save(page, tmp_path / "marks.json")
     files = {f"{name}.py": f"import os\n{text}" for name, text in election.items()}
-    other, report = write_class(tmp_path / scanned[1].name, files), tmp_path / "report"
+    other, report = write(tmp_path / scanned[1].name, files), tmp_path / "report"
     detector.scan(other, output=report, jobs=1)
     page = visit(report, "#marks", like=page)
     page.set_input_files("#files", saved)
@@ -131,10 +132,10 @@ def test_marks_stay_out_of_another_assignment_with_the_same_name_and_students(
         detector.scan(other, output=report, marks=saved, jobs=1)
 
 
-def test_a_version_1_file_opens(visit, write_class, tmp_path):
+def test_a_version_1_file_opens(visit, tmp_path):
     files = {f"{name}.py": f"print('{name}', 1 + 2)\n" for name in ("ana", "ben", "cem")}
     detector.scan(
-        write_class(tmp_path / "lab", files), output=tmp_path / "report", marks=VERSION_1, jobs=1
+        write(tmp_path / "lab", files), output=tmp_path / "report", marks=VERSION_1, jobs=1
     )
     row = visit(tmp_path / "report", "#marks").locator(".row")
     expect(row).to_contain_text("ana.py and ben.py")

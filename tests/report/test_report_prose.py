@@ -1,0 +1,83 @@
+"""Documents in the report and in a case."""
+
+import re
+import shutil
+
+import pytest
+from classes import SAMPLES, pair_of
+from playwright.sync_api import expect
+
+import detector
+from detector.output.wording import percent
+
+PASTED = {
+    "en": ("ingrid.txt", "daichi.txt", "elif.txt"),
+    "zh": ("zhoulan.txt", "hexin.txt", "maqiang.txt"),
+}
+UNITS = {"en": ("words", "characters"), "zh": ("characters", "words")}
+WORDS_FOR_CODE = re.compile(r"\b(code|tokens?|comments?|functions?|variables)\b", re.IGNORECASE)
+
+
+@pytest.fixture(scope="module", params=PASTED)
+def essays(request, tmp_path_factory):
+    """The language, the report's folder and the results, for a sample with one report doubled."""
+    root, sample = tmp_path_factory.mktemp("essays"), SAMPLES / f"essays-{request.param}"
+    folder = shutil.copytree(sample / "submissions", root / "class")
+    shutil.copy(sorted(folder.iterdir())[1], folder / "twin.txt")
+    results = detector.scan(folder, starter=sample / "starter", output=root / "report", jobs=1)
+    return request.param, root / "report", results
+
+
+def assert_reads_as_text(paragraph):
+    assert "monospace" not in paragraph.evaluate("line => getComputedStyle(line).fontFamily")
+    assert paragraph.evaluate("line => line.scrollWidth <= line.clientWidth")
+    assert paragraph.bounding_box()["height"] > 50
+
+
+def test_a_pasted_document_reads_as_text_and_shows_each_source(visit, essays):
+    language, report, results = essays
+    pasted, first, second = PASTED[language]
+    page = visit(report, f"#pair/{first}/{pasted}")
+    assert_reads_as_text(page.locator(".line:has(mark)").first)
+    left, right = (
+        page.locator(".pane").nth(side).locator("mark[data-number='1']") for side in (0, 1)
+    )
+    expect(right).to_have_css(
+        "background-color", left.evaluate("m => getComputedStyle(m).backgroundColor")
+    )
+    shares = [
+        percent(pair_of(results, other, pasted).evidence.matched_b) for other in (first, second)
+    ]
+    assert sorted(page.locator(".sources li").all_text_contents()) == [
+        f"{first} (shown){shares[0]}",
+        f"{second}{shares[1]}",
+    ]
+    page.click(f".sources >> text={second}")
+    expect(page.locator("#pair h1")).to_have_text(f"{second} and {pasted}")
+
+
+def test_the_words_are_those_for_documents(visit, essays):
+    language, report, results = essays
+    page, (unit, other_unit) = visit(report), UNITS[language]
+    expect(page.locator(".row", has_text="twin.txt")).to_contain_text("Identical document")
+    expect(page.locator("#list")).to_contain_text(re.compile(r"\d identical (paragraph|sentence)"))
+    said = page.locator("#overview, #help").all_text_contents()
+    for number in range(1, int(results.pairs.flagged.sum()) + 1):
+        page.keyboard.press("n")
+        page.wait_for_selector(f"text=Pair {number} of")
+        said.append(page.text_content(".evidence"))
+    assert not WORDS_FOR_CODE.findall(" ".join(said))
+    assert re.search(rf"\d {unit}", said[-1])
+    assert not re.search(rf"\d {other_unit}", " ".join(said))
+
+
+def test_a_case_reads_as_text_and_names_each_source(visit, essays, tmp_path):
+    language, report, _ = essays
+    pasted, *sources = PASTED[language]
+    detector.case(report, PASTED[language], tmp_path / "case.html")
+    page = visit(tmp_path / "case.html")
+    for text in (f"Of the document of {pasted}", *(f"% matches that of {id}" for id in sources)):
+        expect(page.locator(".sources")).to_contain_text(text)
+    assert_reads_as_text(page.locator(".line:has(mark)").first)
+    said = page.locator("header, h3, .evidence, .legend, .notice, footer").all_text_contents()
+    assert not WORDS_FOR_CODE.findall(" ".join(said))
