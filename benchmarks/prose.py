@@ -26,7 +26,8 @@ Text = list[str]  # paragraphs
 Key = frozenset[int]
 
 PARAGRAPHS = 5
-COPIES = 25
+COPIES = 40
+REUSED = 30  # characters in a row
 PASTED_FROM = 3
 _SENTENCE = re.compile(r"[^。！？]+[。！？]?")
 
@@ -101,10 +102,14 @@ def _shingles(texts: Sequence[Text]) -> dict[Key, float]:
 
 
 def _independent(passages: list[str]) -> list[str]:
-    """Without real copies, which would count as false flags: one of two that are half the same."""
-    overlaps = _shingles([[passage] for passage in passages])
-    copies = {max(pair) for pair, share in overlaps.items() if share >= 0.5}
-    return [passage for number, passage in enumerate(passages) if number not in copies]
+    """Without real copying, which would count as false flags."""
+    kept, seen = [], set[str]()
+    for passage in passages:
+        runs = {passage[at : at + REUSED] for at in range(len(passage) - REUSED + 1)}
+        if seen.isdisjoint(runs):
+            kept.append(passage)
+            seen |= runs
+    return kept
 
 
 def _tf_idf(texts: Sequence[Text]) -> dict[Key, float]:
@@ -140,12 +145,13 @@ def main() -> None:
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--keep-reuse", action="store_true", help="keep passages that share text")
     options = parser.parse_args()
     random = Random(options.seed)
     passages = [
         " ".join(path.read_text("utf-8").split()) for path in sorted(options.folder.iterdir())
     ]
-    passages = _independent(passages)
+    passages = passages if options.keep_reuse else _independent(passages)
     random.shuffle(passages)
     originals = [
         passages[at : at + PARAGRAPHS]

@@ -59,6 +59,10 @@ class Match:
     def __len__(self) -> int:
         return min(self.a_end - self.a_start, self.b_end - self.b_start)
 
+    def take(self, a_taken: bytearray, b_taken: bytearray) -> None:
+        a_taken[self.a_start : self.a_end] = b"\1" * (self.a_end - self.a_start)
+        b_taken[self.b_start : self.b_end] = b"\1" * (self.b_end - self.b_start)
+
 
 def _shared_runs(a: Track, b: Track) -> tuple[Ints, Ints, Ints]:
     """Maximal runs of shared k-grams."""
@@ -169,8 +173,8 @@ def bridged(matches: list[Match], a: Track, b: Track, a_live: Ints, b_live: Ints
                 and b.piece[last.b_start] == b.piece[match.b_start]
             ):
                 last.a_end, last.b_end = match.a_end, match.b_end
-                last.a_unmatched += a_gap
-                last.b_unmatched += b_gap
+                last.a_unmatched += a_gap + match.a_unmatched
+                last.b_unmatched += b_gap + match.b_unmatched
                 continue
         joined.append(match)
     return joined
@@ -179,17 +183,12 @@ def bridged(matches: list[Match], a: Track, b: Track, a_live: Ints, b_live: Ints
 def widen(matches: list[Match], a: Track, b: Track) -> None:
     """Take in the equal written tokens around each match, such as the `;` and `}` that end it."""
     a_taken, b_taken = bytearray(len(a.symbols)), bytearray(len(b.symbols))
-
-    def take(match: Match) -> None:
-        a_taken[match.a_start : match.a_end] = b"\1" * (match.a_end - match.a_start)
-        b_taken[match.b_start : match.b_end] = b"\1" * (match.b_end - match.b_start)
-
     for match in matches:
-        take(match)
+        match.take(a_taken, b_taken)
     for match in matches:
         match.a_start, match.b_start, _ = _grown(
             (match.a_start, match.b_start, 1), a, b, a_taken, b_taken
         )
         i, j, length = _grown((match.a_end - 1, match.b_end - 1, 1), a, b, a_taken, b_taken)
         match.a_end, match.b_end = i + length, j + length
-        take(match)
+        match.take(a_taken, b_taken)

@@ -12,7 +12,7 @@ from detector.cohort import Cohort
 from detector.dispatch import Progress
 from detector.errors import DetectorError
 from detector.examining import examine_pairs
-from detector.fingerprints.views import discreet
+from detector.fingerprints.views import only
 from detector.identity import bare, signs
 from detector.inputs import Inputs
 from detector.intake import Selection, kinds, read_starter, read_submission
@@ -149,8 +149,8 @@ def check(
     _refuse_if_unrelated(entry.submission, cohort)
     hashes = cohort.fingerprints
     if has_export := any(term.salt for term in inputs.terms):
-        hashes = [discreet(own, prose=cohort.is_prose) for own in hashes]
-    scorer = Scorer(hashes, cohort.roster, is_prose=cohort.is_prose)
+        hashes = [only(cohort.medium.discreet, own) for own in hashes]
+    scorer = Scorer(hashes, cohort.roster, cohort.medium)
     ranking = rank(scorer, settings.sensitivity, all_pairs=False)
     best = ranking.pairs[np.flatnonzero(ranking.flagged)[: _MOST_MATCHES * details]]
     aligning = pool if len(best.a) and not has_export else None

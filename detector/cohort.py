@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from detector.arrays import Hashes
 from detector.batches import Fingerprinted
+from detector.media import Medium, medium_of
 from detector.results import COMPARED, Entry
 from detector.roster import Roster, roster_of
 from detector.starter import Starter
@@ -19,7 +20,7 @@ class Cohort:
     fingerprints: list[Hashes]
     starters: list[Starter]
     roster: Roster
-    is_prose: bool
+    medium: Medium
     entries: list[Entry]  # of every submission, compared or not
 
 
@@ -35,7 +36,7 @@ def _status(submission: Submission, found: Fingerprinted) -> str:
     if found.tokens and len(found.hashes):
         return COMPARED
     if lost := [file for file in submission.left_out if file.may_be_work]:
-        return f"{lost[0].path}: {lost[0].reason}"
+        return f"{lost[0].path}: {lost[0].reason}".removeprefix(f"{submission.id}: ")
     if found.tokens or found.given_tokens:
         return "only starter code"
     if submission.files:
@@ -57,6 +58,6 @@ def cohort_of(
         [found[number].hashes for number in compared],
         [starters[number] for number in compared],
         roster_of(members),
-        any(member.files[0].language == "text" for member in members),
+        medium_of({member.files[0].language for member in members}),
         entries,
     )

@@ -4,8 +4,6 @@ A class's yardstick is how close its submissions' third-closest unrelated works 
 may be a copy, and so may most students'; the lower quartile of third-closest matches hardly is.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from detector.arrays import Floats, Ints, Mask, distinct, ranks_within
@@ -14,25 +12,6 @@ from detector.scoring import Scored, Scorer
 
 _STRICTNESS: dict[Sensitivity, float] = {"low": 1.25, "normal": 1.0, "high": 0.8}
 _MOST_SCORE = 0.84
-
-
-@dataclass(frozen=True)
-class _Rule:
-    """Each need is the greater of a least value and a multiple of the class's typical one."""
-
-    least_score: float
-    doubt: float  # added to it, over the number of sources: a few cannot show what is rare
-    crowding: float  # added to it, times their logarithm: more pairs hold more coincidences
-    times_score: float
-    least_rare_tokens: int
-    least_passage_tokens: int
-    times_passage: float
-    passage_quantile: float
-
-
-_CODE = _Rule(0.32, 1.2, 0, 2.7, 55, 70, 8, 0.5)
-# Honest sentences coincide far less than honest statements do.
-_PROSE = _Rule(0.02, 0.6, 0.042, 1.7, 25, 150, 3, 0.25)
 
 
 def _nth_closest(scorer: Scorer, pairs: Scored, values: Floats, nth: int) -> Floats:
@@ -50,7 +29,7 @@ def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivi
     def typically(values: Floats, nth: int, quantile: float) -> float:
         return float(np.quantile(_nth_closest(scorer, pairs, values, nth)[sample], quantile))
 
-    rule, strictness = _PROSE if scorer.is_prose else _CODE, _STRICTNESS[sensitivity]
+    rule, strictness = scorer.medium, _STRICTNESS[sensitivity]
     sources = max(len(distinct(scorer.source)), 2)
     typical = typically(pairs.score, 3, 0.25)
     least_score = rule.least_score + rule.doubt / sources + rule.crowding * np.log(sources)
@@ -60,12 +39,15 @@ def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivi
         rule.least_rare_tokens * 3 * typical,  # close honest answers coincide at length
         1.6 * typically(pairs.rare_tokens, 3, 0.25),  # and so do long ones
     )
-    passage = rule.times_passage * typically(pairs.passage_tokens, 1, rule.passage_quantile)
+    passage = rule.times_passage * typically(pairs.passage_tokens, *rule.typical_passage)
     return Standard(
         round(typical, 4),
         round(min(strictness * float(score), 0.97), 4),
         round(strictness * rare_tokens),
-        round(strictness * (rule.least_passage_tokens + passage + 100 / sources)),
+        round(
+            strictness
+            * (rule.least_passage_tokens + passage + 20 * rule.tokens_per_passage_print / sources)
+        ),
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from detector.arrays import Ints
 from detector.fingerprints import View
+from detector.media import PROSE
 from detector.results import CommonCode, Notice, Standard
 from detector.roster import SMALLEST_CLASS
 from detector.scoring import Scorer
@@ -28,27 +29,30 @@ def notices(
 ) -> Iterator[Notice]:
     current = tokens[~scorer.roster.is_past]
     size = len(current)
+    given, unit = (
+        ("question text", "words") if scorer.medium is PROSE else ("starter code", "tokens")
+    )
     if size > 2 and (same := _same_work(scorer, tokens, standard)) > max(2, size / 2):
         yield Notice(
             "same-work",
-            f"{same} of {size} submissions are nearly the same work. Is it the starter code, or a"
+            f"{same} of {size} submissions are nearly the same work. Is it the {given}, or a"
             " leaked solution? If it is the starter, scan again with --starter.",
         )
     if np.median(current) < 3 * standard.rare_tokens:
         yield Notice(
             "short-exercise",
-            f"This exercise is short (typically {np.median(current):.0f} tokens). For most answers,"
+            f"This exercise is short (typically {np.median(current):.0f} {unit}). For most answers,"
             " copying cannot be told from coincidence, so even identical ones may not be flagged.",
         )
     if len(tokens) < SMALLEST_CLASS:
         yield Notice(
             "small-class",
-            f"With fewer than {SMALLEST_CLASS} submissions, no starter code is inferred. Given"
-            " code counts as shared unless it is passed with --starter.",
+            f"With fewer than {SMALLEST_CLASS} submissions, no {given} is inferred. What was"
+            " given counts as shared unless it is passed with --starter.",
         )
     if common:
         yield Notice(
             "common-code",
             f"About {sum(code.lines for code in common)} lines that nearly everyone has were"
-            " treated as starter code, and flag no one.",
+            f" treated as {given}, and flag no one.",
         )

@@ -126,7 +126,7 @@ def run(
     cohort = fingerprinted(inputs, pool, progress)
     _require_two(cohort)
     progress("Scoring", 0, 1)
-    scorer = Scorer(cohort.fingerprints, cohort.roster, is_prose=cohort.is_prose)
+    scorer = Scorer(cohort.fingerprints, cohort.roster, cohort.medium)
     ranking = rank(scorer, settings.sensitivity, all_pairs=settings.all_pairs)
     groups = _groups(cohort, ranking)
     if focus:

@@ -20,8 +20,9 @@ Disguise = Literal[
     "files",  # split among files differently
     "dead-code",  # one side has statements or functions that do nothing
     "loops",  # one kind of loop for another
-    "forms",  # other equivalent ways of writing the same thing
+    "forms",  # other equivalent ways of writing the same thing; in prose, other wording
 ]
+Level = Literal["submission", "file", "function", "paragraph", "sentence"]
 COMPARED = "compared"
 
 
@@ -43,7 +44,7 @@ class Region(NamedTuple):
 
 
 class Identical(NamedTuple):
-    level: Literal["submission", "file", "function", "paragraph", "sentence"]
+    level: Level
     apart_from: Literal["nothing", "layout", "names"]  # "layout" includes comments
     a: Span | None  # None for a whole submission
     b: Span | None

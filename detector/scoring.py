@@ -9,6 +9,7 @@ from detector.arrays import Floats, Hashes, Ints, Mask, changes, components
 from detector.families import find_families
 from detector.fingerprints import View
 from detector.index import Index
+from detector.media import Medium
 from detector.roster import SMALLEST_CLASS, Roster
 
 NEARLY_EVERYONE = 2 / 3
@@ -20,9 +21,6 @@ _SAME_NAMES = 0.6
 _PULL_UP, _PULL_DOWN = 0.75, 0.25  # how far the canonical form moves the score towards its own
 _HALF_CREDIT = 10  # rare canonical k-grams; short programs have the same form by chance
 _LEAST_SIZE = 0.05  # of a typical submission's weight
-_TOKENS_PER_PRINT = 2.5  # what winnowing leaves, in written tokens
-_TOKENS_PER_FORM_PRINT = 3
-_TOKENS_PER_PASSAGE_PRINT = 5
 
 
 @dataclass(frozen=True)
@@ -44,9 +42,9 @@ class Scored:
 
 
 class Scorer:
-    def __init__(self, fingerprints: Sequence[Hashes], roster: Roster, *, is_prose: bool) -> None:
+    def __init__(self, fingerprints: Sequence[Hashes], roster: Roster, medium: Medium) -> None:
         self.index = index = Index(fingerprints)
-        self.roster, self.is_prose = roster, is_prose
+        self.roster, self.medium = roster, medium
         crowds = roster.crowds()
         everyone = np.arange(index.size)
         self.common = np.zeros(len(index.holders), bool)
@@ -114,17 +112,10 @@ class Scorer:
         prints = shared / _UNIT
         credit = prints[:, View.FORM] / (prints[:, View.FORM] + _HALF_CREDIT)
         score = written + (form - written) * np.where(form > written, _PULL_UP * credit, _PULL_DOWN)
-        rare = np.maximum(
-            prints[:, View.RENAMED] * _TOKENS_PER_PRINT,
-            prints[:, View.FORM] * _TOKENS_PER_FORM_PRINT,
-        )
-        return Scored(
-            a,
-            b,
-            np.round(np.minimum(score, 1), 6),
-            rare,
-            prints[:, View.PASSAGE] * _TOKENS_PER_PASSAGE_PRINT,
-        )
+        worth = self.medium.tokens_per_print
+        rare = (prints[:, list(worth)] * list(worth.values())).max(axis=1)
+        passages = prints[:, View.PASSAGE] * self.medium.tokens_per_passage_print
+        return Scored(a, b, np.round(np.minimum(score, 1), 6), rare, passages)
 
     def jaccard(self, a: Ints, b: Ints) -> Floats:
         """Shared over all distinct fingerprints of the RENAMED view, with no weights."""

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from detector.batches import Batch, fingerprint_batch
 from detector.evidence import Context, Examination, Rarity, examine
+from detector.starter import Starter
 from detector.submissions import SourceFile
 
 WORK = program("source")
@@ -41,10 +42,12 @@ def test_regions_never_overlap_and_a_work_matches_itself_wholly(ours, theirs):
         ]
         for work in (ours, theirs, ours)
     ]
-    hashes = [found.hashes for found in fingerprint_batch(Batch(files))]
+    hashes = [found.hashes for found in fingerprint_batch(Batch(files, [Starter()] * 2))]
     rarity = [Rarity(own, np.full(len(own), 2), np.zeros(len(own), bool)) for own in hashes]
     context = Context(0, hashes[0][:0], np.zeros(0, int))
-    other, same = examine(Examination(Batch(files), rarity, context, [(0, 1), (0, 2)])).evidence
+    other, same = examine(
+        Examination(Batch(files, [Starter()] * 2), rarity, context, [(0, 1), (0, 2)])
+    ).evidence
     assert same.matched_a == same.matched_b == 1
     assert 0 <= other.matched_a <= 1
     for side in (0, 1):

@@ -47,5 +47,5 @@ def test_empty_tiny_and_starter_only_work_is_listed_and_never_flagged(scan_class
 
 
 def test_a_starter_without_code_is_refused(scan_class):
-    with pytest.raises(DetectorError, match="starter.* has no code"):
+    with pytest.raises(DetectorError, match=r"starter.* has no code"):
         scan_class({"a.py": program(1), "b.py": program(2)}, {"notes.bin": b"\0\1"})

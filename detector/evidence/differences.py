@@ -115,17 +115,21 @@ def disguises(aligned: Aligned, a: Side, b: Side, *, renamed: bool) -> tuple[Dis
         for x, y, length in aligned.runs[CANONICAL]
     )
     is_padded = abs(idle(a) - idle(b)) >= max(_SUBSTANTIAL // 2, min(idle(a), idle(b)))
+    is_reordered = (same_files & (np.diff(b_ranges[:, 0]) < 0)).any()
     seen: dict[Disguise, object] = {
         "names": renamed,
         "literals": np.count_nonzero(literals[0] != literals[1]) >= _SEVERAL,
         "comments": set(a.own.comments.text.tolist()) != set(b.own.comments.text.tolist()),
         "layout": np.count_nonzero(respaced) >= max(_SEVERAL, len(respaced) // 20),
         "look-alikes": _has_look_alikes(aligned, a, b),
-        "order": (same_files & (np.diff(b_ranges[:, 0]) < 0)).any(),
+        "order": is_reordered,
         "files": len(a.documents) != len(b.documents)
         and file_pairs > min(len(set(a_files)), len(set(b_files))),
         "dead-code": is_padded,
         "loops": (surplus("for") * surplus("while") < 0).any(),
         "forms": reworded and not is_padded,
     }
+    if a.own.is_prose:
+        is_reworded = any(match.a_unmatched or match.b_unmatched for match in matches)
+        seen = {"forms": is_reworded, "order": is_reordered, "look-alikes": seen["look-alikes"]}
     return tuple(disguise for disguise, is_seen in seen.items() if is_seen)

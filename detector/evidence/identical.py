@@ -1,5 +1,6 @@
-"""The largest units that two submissions have whole: everything, files, or functions."""
+"""The largest units that two submissions have whole: everything, files, or their parts."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -9,8 +10,9 @@ import numpy as np
 from detector.arrays import Mask, changes, runs
 from detector.evidence.sides import Side
 from detector.fingerprints.grams import shapes, with_blocks
+from detector.fingerprints.prose import SHORTEST_SENTENCE
 from detector.hashing import KarpRabin, combine
-from detector.results import Identical, Span
+from detector.results import Identical, Level, Span
 
 _SMALLEST = 20  # tokens; anyone can write the same getter
 
@@ -23,14 +25,14 @@ class _Unit(NamedTuple):
     is_telling: bool
 
 
-def _units(side: Side, opens: Mask, wanted: Mask) -> list[_Unit]:
+def _units(side: Side, opens: Mask, wanted: Mask, smallest: int) -> list[_Unit]:
     tokens = side.written
     starts, ends = runs(opens)
     previous = tokens.previous_use
     is_inside = previous >= np.repeat(starts, ends - starts)
     distance = np.where(is_inside, np.arange(len(tokens)) - previous, 0)
     renamed = combine(with_blocks(tokens, shapes(tokens, literals=True)), distance)
-    is_telling = (ends - starts >= _SMALLEST) & ~np.logical_and.reduceat(side.is_common, starts)
+    is_telling = (ends - starts >= smallest) & ~np.logical_and.reduceat(side.is_common, starts)
     kept = wanted[starts]
     starts, ends, is_telling = starts[kept], ends[kept], is_telling[kept]
     spans = map(
@@ -46,10 +48,22 @@ def _units(side: Side, opens: Mask, wanted: Mask) -> list[_Unit]:
 
 
 @lru_cache(maxsize=8)
-def _files_and_functions(side: Side) -> tuple[list[_Unit], list[_Unit]]:
+def _levels(side: Side) -> dict[Level, list[_Unit]]:
+    """From the largest units to the smallest."""
     tokens = side.written
-    files = _units(side, changes(tokens.file), tokens.file >= 0)
-    return files, _units(side, changes(tokens.segment), tokens.function > 0)
+    everything = np.ones(len(tokens), bool)
+    files = _units(side, changes(tokens.file), everything, _SMALLEST)
+    parts = _units(side, changes(tokens.segment), tokens.function > 0, _SMALLEST)
+    if not side.own.is_prose:
+        return {"file": files, "function": parts}
+    sentences = _units(side, tokens.opens_statement, everything, SHORTEST_SENTENCE)
+    return {"file": files, "paragraph": parts, "sentence": sentences}
+
+
+def _outside(units: list[_Unit], taken: list[Span]) -> list[_Unit]:
+    """The telling units that lie in none of those spans, which do not overlap."""
+    edges = sorted((span.file, edge) for span in taken for edge in span[1:])
+    return [u for u in units if u.is_telling and bisect(edges, u.span[:2]) % 2 == 0]
 
 
 def _twins(ours: list[_Unit], theirs: list[_Unit]) -> Iterator[tuple[_Unit, _Unit]]:
@@ -78,28 +92,18 @@ def identical(a: Side, b: Side) -> tuple[Identical, ...]:
             return "nothing" if same else "layout"
         return "nothing" if a.text(x.span) == b.text(y.span) else "layout"
 
-    (a_files, a_functions), (b_files, b_functions) = (
-        _files_and_functions(a),
-        _files_and_functions(b),
-    )
-    twins = list(_twins(a_files, b_files))
-    files = [Identical("file", difference(x, y, whole_file=True), x.span, y.span) for x, y in twins]
-    if len(twins) == len(a_files) == len(b_files):
-        differences = [file.apart_from for file in files]
-        return (
-            Identical(
-                "submission", max(differences, key=("nothing", "layout", "names").index), None, None
-            ),
-        )
-    a_done, b_done = {x.span.file for x, _ in twins}, {y.span.file for _, y in twins}
-    functions = _twins(
-        [unit for unit in a_functions if unit.is_telling and unit.span.file not in a_done],
-        [unit for unit in b_functions if unit.is_telling and unit.span.file not in b_done],
-    )
-    return (
-        *(file for file, (unit, _) in zip(files, twins, strict=True) if unit.is_telling),
-        *(
-            Identical("function", difference(x, y, whole_file=False), x.span, y.span)
-            for x, y in functions
-        ),
-    )
+    ours, theirs = _levels(a), _levels(b)
+    twins = list(_twins(ours["file"], theirs["file"]))
+    if len(twins) == len(ours["file"]) == len(theirs["file"]):
+        differences = [difference(x, y, whole_file=True) for x, y in twins]
+        most = max(differences, key=("nothing", "layout", "names").index)
+        return (Identical("submission", most, None, None),)
+    found: list[Identical] = []
+    a_taken, b_taken = list[Span](), list[Span]()
+    for level in ours:
+        for x, y in _twins(_outside(ours[level], a_taken), _outside(theirs[level], b_taken)):
+            apart_from = difference(x, y, whole_file=level == "file")
+            found.append(Identical(level, apart_from, x.span, y.span))
+            a_taken.append(x.span)
+            b_taken.append(y.span)
+    return tuple(found)

@@ -6,12 +6,15 @@ import numpy as np
 
 from detector.alignment import Match, Run, as_match, bridged, tile, widen
 from detector.arrays import Ints, find, ranges
+from detector.evidence.sentences import alike_sentences
 from detector.evidence.sides import Side
 from detector.fingerprints import View
 
 WRITTEN, CANONICAL, VERBATIM = range(3)
 # Tracks and shortest runs: sure matches come first, so that chance ones cannot cut them up.
 _PASSES = ((WRITTEN, 24), (CANONICAL, 10), (WRITTEN, 8), (CANONICAL, 5), (VERBATIM, 4))
+_PROSE_PASSES = ((WRITTEN, 8), (CANONICAL, 5))  # after whole sentences
+_SLIGHT = 3  # tokens; the least that a region has
 _TELLING = 24  # tokens that are shown however many others have them
 _FEW_OTHERS = 2
 _MOSTLY = 0.7
@@ -54,13 +57,14 @@ def _others(matches: list[Match], a: Side, b: Side) -> Ints:
 def align(a: Side, b: Side) -> Aligned:
     a_taken, b_taken = bytearray(len(a.written)), bytearray(len(b.written))
     found: list[tuple[int, Run, Match]] = []
-    for track, shortest in _PASSES:
+    sentences = alike_sentences(a, b, a_taken, b_taken) if a.own.is_prose else []
+    for track, shortest in _PROSE_PASSES if a.own.is_prose else _PASSES:
         ours, theirs = a.tracks[track], b.tracks[track]
         tiles = tile(ours, theirs, shortest, a_taken, b_taken)
         found += [(track, run, as_match(run, ours, theirs)) for run in tiles]
     origins = [(track, run, match.a_start) for track, run, match in found]
     written = a.tracks[WRITTEN], b.tracks[WRITTEN]
-    matches = bridged([match for *_, match in found], *written, a.live, b.live)
+    matches = bridged(sentences + [match for *_, match in found], *written, a.live, b.live)
     if not matches:
         return Aligned([], [], [[], [], []])
 
@@ -70,6 +74,7 @@ def align(a: Side, b: Side) -> Aligned:
     kept[np.argsort(-lengths, kind="stable")[:_AT_LEAST]] |= kept.sum() < _AT_LEAST
     # Where nearly everything matches, the small parts belong to the picture too.
     kept |= lengths.sum() >= _MOSTLY * min(len(a.written), len(b.written))
+    kept &= lengths >= min(_SLIGHT, lengths.max())
     starts = np.array([match.a_start for match in matches])
     in_kept = kept[np.searchsorted(starts, [start for *_, start in origins], "right") - 1]
     runs: list[list[Run]] = [[], [], []]

@@ -10,6 +10,8 @@ from detector.tokens.stream import Streams, Tokens
 
 _SHINGLE = 6  # Chinese characters, or half as many words
 _WINDOW = 3
+SHORTEST_SENTENCE = 10  # tokens; a shorter one, such as a heading, is easy to guess
+_FEWEST_KEYWORDS = 6
 _STOCK = 4  # a phrase in this many different sentences of one document is a habit
 
 
@@ -38,13 +40,14 @@ def _gated(tokens: Tokens, found: Found) -> Found:
 
 def _levels(tokens: Tokens) -> Found:
     """Sentences, paragraphs and documents, each hashed from the level below."""
-    starts, _, hashes = statements(tokens)
-    levels = [(starts, hashes)]
+    starts, ends, hashes = statements(tokens)
+    levels = [(starts, ends, hashes)]
     for unit in (tokens.segment, tokens.file):
         first, last = runs(changes(unit[starts]))
-        starts, hashes = starts[first], KarpRabin(hashes).of(first, last)
-        levels.append((starts, hashes))
-    return np.concatenate([at for at, _ in levels]), np.concatenate([h for _, h in levels])
+        starts, ends, hashes = starts[first], ends[last - 1], KarpRabin(hashes).of(first, last)
+        levels.append((starts, ends, hashes))
+    starts, ends, hashes = map(np.concatenate, zip(*levels, strict=True))
+    return starts[ends - starts >= SHORTEST_SENTENCE], hashes[ends - starts >= SHORTEST_SENTENCE]
 
 
 def _sorted_keywords(keywords: Tokens) -> Hashes:
@@ -62,6 +65,8 @@ def prose_views(streams: Streams, *, thin: bool) -> list[Part]:
         shingles = winnowed(shingles, _sentence_numbers(written), _WINDOW)
     sentence, bag = _sentence_numbers(keywords), _sorted_keywords(keywords)
     starts, ends = runs(keywords.opens_statement)
+    is_long = ends - starts >= _FEWEST_KEYWORDS
+    starts, ends = starts[is_long], ends[is_long]
 
     def whole(symbols: Hashes, k: int) -> Found:
         at, hashes = grams(symbols, sentence, k)

@@ -1,5 +1,6 @@
 """The ways of looking at a work. Each gives a set of hashes that resists different disguises."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -31,15 +32,10 @@ def in_view(view: View, hashes: Hashes) -> Hashes:
     return (hashes >> np.uint64(3)) | (np.uint64(view) << VIEW_SHIFT)
 
 
-def discreet(hashes: Hashes, *, prose: bool) -> Hashes:
-    """The fingerprints that cannot be turned back into anyone's names, literals or words.
-
-    In prose, a pair of keywords could be found with a dictionary, but a whole sentence cannot.
-    """
-    view = hashes >> VIEW_SHIFT
-    wanted = view == View.STATEMENTS if prose else (view == View.FORM) | (view == View.PASSAGE)
-    kept: Hashes = hashes[wanted]
-    return kept
+def only(views: Sequence[View], hashes: Hashes) -> Hashes:
+    is_wanted = np.zeros(len(View), bool)
+    is_wanted[list(views)] = True
+    return hashes.compress(is_wanted[hashes >> VIEW_SHIFT])
 
 
 def each(tokens: Tokens) -> Found:

@@ -13,9 +13,10 @@ import numpy as np
 from detector.arrays import Hashes, totals_before
 from detector.batches import Fingerprinted
 from detector.errors import DetectorError
-from detector.fingerprints.views import discreet
+from detector.fingerprints.views import only
 from detector.identity import signs
 from detector.intake.kinds import candidates
+from detector.media import medium_of
 from detector.past.recipe import recipe
 from detector.past.terms import Term
 from detector.reading import extension
@@ -41,12 +42,12 @@ def export(terms: Sequence[Term]) -> tuple[bytes, int]:
     salt, described, arrays = secrets.token_bytes(16), [], list[Hashes]()
     for term in terms:
         kinds, teams, rows = _kinds(term.submissions), {"": 0}, []
-        is_prose = any(language == "text" for _, language in kinds)
+        views = medium_of({language for _, language in kinds}).discreet
         hidden = [(sorted(salted(salt, s) for s in signs(w)), w) for w in term.submissions]
-        arrays.append(given := discreet((term.starter or Starter()).fingerprints, prose=is_prose))
+        arrays.append(given := only(views, (term.starter or Starter()).fingerprints))
         for hashed, work in sorted(hidden, key=lambda row: row[0]):  # not in the order of names
             found = term.known[work.id]
-            if len(hashes := discreet(found.hashes, prose=is_prose)):
+            if len(hashes := only(views, found.hashes)):
                 arrays.append(hashes)
                 rows.append((hashed, teams.setdefault(work.team, len(teams)), len(hashes)))
         described.append({"kinds": kinds, "starter": len(given), "works": rows})
