@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from detector.report.overview import class_data, overview_of
-from detector.report.pages import page_of, work_data
+from detector.report.pages import page_of, usual_score, work_data
 from detector.report.rendering import as_json, document, template
 from detector.results import Results
 from detector.review.marks import Review
@@ -26,9 +26,9 @@ def report_files(results: Results, review: Review) -> Iterator[tuple[str, Sequen
     )
     yield "index.html", [index]
     evidence_html = template("evidence.html")
-    ranks = sorted(results.pairs.evidence)
+    ranks, usual = sorted(results.pairs.evidence), usual_score(results)
     for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True):
-        page = page_of(pair, results)
+        page = page_of(pair, results, usual)
         data = {**page.data(), "html": evidence_html.render(page=page)}
         yield f"pairs/{rank + 1}.js", [f"receivePage({as_json(data)});\n"]
     for number, (id, entry) in enumerate(results.entries.items(), 1):

@@ -7,7 +7,7 @@ from hashlib import sha256
 from importlib.metadata import version
 
 from detector.output.wording import count
-from detector.report.pages import Page, display_name, page_of, work_data
+from detector.report.pages import Page, display_name, page_of, usual_score, work_data
 from detector.report.rendering import document
 from detector.report.vocabulary import Vocabulary, vocabulary_of
 from detector.results import COMPARED, Results, Settings
@@ -75,8 +75,8 @@ def case_html(results: Results, *, scanned: str, cautions: Sequence[str]) -> str
     """`results` has the case's pairs only, and so listings only for its parties."""
     works = [results.entries[id].submission for id in results.listings]
     parties = {work.id: _party(work) for work in sorted(works, key=lambda w: (w.term, w.id))}
-    pairs, words = list(results.pairs), vocabulary_of(results)
-    pages = _telling([page_of(pair, results) for pair in pairs if pair.evidence])
+    pairs, words, usual = list(results.pairs), vocabulary_of(results), usual_score(results)
+    pages = _telling([page_of(pair, results, usual) for pair in pairs if pair.evidence])
     terms = [e.submission.term for e in results.entries.values() if e.status == COMPARED]
     past = sum(map(bool, terms))
     record = [

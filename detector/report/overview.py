@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from detector.report.pages import display_name, main_file
+from detector.report.pages import display_name, main_file, usual_score
 from detector.report.reasons import one_line
 from detector.report.vocabulary import Vocabulary, vocabulary_of
 from detector.results import COMPARED, Results, Settings
@@ -17,6 +17,7 @@ _MOST_LEFT_OUT = 500  # results.json has them all
 class Overview:
     results: Results
     words: Vocabulary
+    usual_score: float | None
     found: int
     compared: int
     past: int
@@ -58,6 +59,7 @@ def overview_of(results: Results) -> Overview:
     return Overview(
         results,
         words,
+        usual_score(results),
         len(current),
         compared,
         sum(entry.status == COMPARED for entry in past),

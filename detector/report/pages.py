@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log2
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from detector.output.wording import rarity
 from detector.report import reasons
 from detector.report.vocabulary import Vocabulary, vocabulary_of
-from detector.results import Evidence, Listing, Pair, Quirk, Results
+from detector.results import COMPARED, Evidence, Listing, Pair, Quirk, Results
 from detector.submissions import Submission
 from detector.tokens.stream import Kind
 
@@ -84,7 +85,18 @@ def _detail(quirk: Quirk, words: Vocabulary) -> Detail:
     return Detail(words.noun(quirk.kind), text + more, rarity(quirk.others))
 
 
-def page_of(pair: Pair, results: Results) -> Page:
+def usual_score(results: Results) -> float | None:
+    """The median closest match of the current works that have neither a flag nor a partner."""
+    scores = [
+        entry.closest_score
+        for entry in results.entries.values()
+        if entry.status == COMPARED
+        and not (entry.group or entry.submission.team or entry.submission.term)
+    ]
+    return median(scores) if len(scores) >= _FEW else None
+
+
+def page_of(pair: Pair, results: Results, usual: float | None) -> Page:
     evidence = pair.evidence
     assert evidence is not None
     a, b = results.entries[pair.a].submission, results.entries[pair.b].submission
@@ -103,7 +115,7 @@ def page_of(pair: Pair, results: Results) -> Page:
         list(reasons.likeness(pair, evidence, names, main_file(pair, results), words)),
         [_detail(quirk, words) for quirk in evidence.quirks],
         reasons.differences(evidence, words),
-        list(reasons.standing(pair, results.standard, fellows, words)),
+        list(reasons.standing(pair, results.standard, usual, fellows, words)),
     )
 
 

@@ -109,16 +109,18 @@ def differences(evidence: Evidence, words: Vocabulary) -> list[str]:
     return [words.differences[kind] for kind in evidence.disguises if kind in words.differences]
 
 
-def standing(pair: Pair, standard: Standard, fellows: int, words: Vocabulary) -> Iterator[str]:
+def standing(
+    pair: Pair, standard: Standard, usual: float | None, fellows: int, words: Vocabulary
+) -> Iterator[str]:
     """How the pair stands against the class, and what the flag asked of it.
 
     `fellows` is how many others are in its group.
     """
     word = words.unit
-    yield (
-        f"The pair scores {score(pair.score)} out of 1. In this class, a work and its closest"
-        f" unrelated match typically score {score(standard.typical_score)}."
-    )
+    scores = f"The pair scores {score(pair.score)} out of 1."
+    if usual is not None:
+        scores += f" Here an unflagged work and its closest match typically score {score(usual)}."
+    yield scores
     needed = f"a score of {score(standard.score)} and {count(standard.rare_tokens, word)}"
     has = f"about {count(pair.rare_tokens, word)}"
     if pair.flagged and pair.score >= standard.score and pair.rare_tokens >= standard.rare_tokens:

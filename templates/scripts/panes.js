@@ -1,6 +1,7 @@
 // The two works side by side.
 
 const CHUNK = 60; // lines; the browser lays out only the chunks in view
+const PAINTED_AT_ONCE = 1000; // lines of a pane, after which the page may be shown or answer a key
 const SHORTEST_FOLLOWED = 24; // tokens
 const READING_LINE = 100; // pixels from a pane's top
 
@@ -11,6 +12,17 @@ const together = html("button", {
   title: "Scroll together (s)",
   onclick: () => (together.ariaPressed = together.ariaPressed !== "true"),
 }, "⇅");
+
+/** A sheet's line elements. It is painted when they are first asked for. */
+const linesOf = (sheet) => (sheet.lines ??= sheet.painters.flatMap((paint) => $$(".line", paint())));
+
+function paintGradually(pane, sheets) {
+  const waiting = sheets.filter((sheet) => !sheet.lines);
+  let room = PAINTED_AT_ONCE;
+  while (room > 0 && waiting.length) room -= linesOf(waiting.shift()).length;
+  const goOn = () => pane.code.isConnected && paintGradually(pane, waiting);
+  if (waiting.length) requestAnimationFrame(() => setTimeout(goOn));
+}
 
 function paneOf(comparison, side, student, share) {
   const sheets = comparison.rows.map((row) => row[side]).filter(Boolean);
@@ -25,18 +37,20 @@ function paneOf(comparison, side, student, share) {
   for (const sheet of sheets) {
     const depthOf = (line) => (sheet.prose ? (sheet.starts[line] ?? sheet.text.length) : line);
     sheet.offset = pane.extent;
+    sheet.painters = [];
     sheet.element = html("section", { class: "file" }, fileHeading(sheet));
     for (let first = 0; first < sheet.starts.length; first += CHUNK) {
       const end = Math.min(first + CHUNK, sheet.starts.length);
       const extent = depthOf(end) - depthOf(first);
-      const style = `contain-intrinsic-height: auto ${extent * (sheet.prose ? 0.4 : 18)}px`;
-      const element = html("div", { class: "chunk", style }, paintLines(sheet, first, end, comparison.regions));
+      const element = html("div", { class: "chunk", style: `--guess: ${extent * (sheet.prose ? 0.4 : 18)}px` });
+      sheet.painters.push(() => fill(element, {}, [paintLines(sheet, first, end, comparison.regions)]));
       pane.chunks.push({ element, depth: pane.extent + depthOf(first), extent });
       sheet.element.append(element);
     }
     pane.extent += depthOf(sheet.starts.length);
     code.append(sheet.element);
   }
+  paintGradually(pane, sheets);
   pane.files = sheets.length > 1 && html("select", { "aria-label": `Go to a file of ${student.name}` },
     html("option", { value: "", hidden: "" }, count(sheets.length, "file")),
     comparison.rows.map((row, place) => row[side] &&
@@ -66,11 +80,11 @@ function sideBySide(comparison, pair, onChoice) {
   const element = html("div", { class: "panes" }, panes[0].element, between, panes[1].element);
   const topIn = (pane, part) => part.getBoundingClientRect().top - pane.code.getBoundingClientRect().top;
 
-  const linesOf = (sheet) => (sheet.lines ??= $$(".line", sheet.element));
   let current;
   let leader; // the pane that the reader is scrolling
 
-  function highlight(selector) {
+  function highlight(selector, places) {
+    for (const { sheet } of places) linesOf(sheet);
     for (const part of $$(".current", element)) part.classList.remove("current");
     for (const part of $$(selector, element)) part.classList.add("current");
   }
@@ -92,7 +106,7 @@ function sideBySide(comparison, pair, onChoice) {
 
   function makeCurrent(region) {
     current = region;
-    highlight(`[data-region="${region.number}"]`);
+    highlight(`[data-region="${region.number}"]`, region.places);
     onChoice(region);
   }
 
@@ -108,7 +122,7 @@ function sideBySide(comparison, pair, onChoice) {
 
   function showQuirk(number) {
     leader = undefined;
-    highlight(`[data-quirk="${number}"]`);
+    highlight(`[data-quirk="${number}"]`, comparison.quirks[number - 1]);
     level(comparison.quirks[number - 1].map(({ sheet, first }) => linesOf(sheet)[first]), 160);
   }
 

@@ -198,3 +198,14 @@ def test_a_match_that_is_all_in_one_file_of_a_project_names_it(visit, tmp_path):
     expect(page.locator(".row")).to_contain_text("mostly in plotting.py")
     page.keyboard.press("n")
     expect(page.locator(".evidence")).to_contain_text("in one file, plotting.py")
+
+
+def test_a_large_project_is_shown_whole(visit, tmp_path):
+    files = {f"s{n}/part{k}.py": program(f"p{k}", 12) for n in range(2) for k in range(6)}
+    detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
+    page = visit(tmp_path / "report", "#pair/s0/s1")
+    lines = sum(text.count("\n") for text in files.values())
+    assert lines > 3000
+    expect(page.locator(".pane .line")).to_have_count(lines)
+    page.keyboard.press("k")
+    expect(page.locator("mark.current[data-number]").last).to_be_in_viewport()

@@ -3,6 +3,7 @@
 import shutil
 from hashlib import sha256
 from html import unescape
+from statistics import median
 
 import pytest
 from classes import run, write
@@ -23,6 +24,8 @@ def test_a_case_stands_alone_and_prints(visit, scanned, tmp_path):
     pair = next(pair for pair in results.pairs if (pair.a, pair.b) == ("dmitri.py", "hana.py"))
     expect(page.locator(".evidence")).to_contain_text(f"scores {score(pair.score)}")
     expect(page.locator(".evidence")).to_contain_text("It is flagged")
+    usual = median(e.closest_score for e in results.entries.values() if e.nearest and not e.group)
+    expect(page.locator(".evidence")).to_contain_text(f"typically score {score(usual)}")
     data = results.entries["hana.py"].submission.files[0].data
     expect(page.locator("footer")).to_contain_text(sha256(data).hexdigest())
     page.emulate_media(media="print", color_scheme="dark")
