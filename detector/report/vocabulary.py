@@ -61,7 +61,7 @@ PROSE = Vocabulary(
     material="text",
     work="document",
     given="given text",
-    nouns={"file": "document", "function": "paragraph"},
+    nouns={"file": "document"},
     apart_from={
         "nothing": "",
         "layout": " apart from layout and punctuation",
