@@ -4,7 +4,8 @@ import click
 
 import detector
 from detector.cli import options
-from detector.cli.terminal import printable, progress_bar
+from detector.cli.terminal import progress_bar
+from detector.output.wording import printable
 
 
 @click.command()
