@@ -4,15 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from detector.intake import archives, kinds
 from detector.intake.directory import fold
+from detector.notebooks import JUPYTER
 from detector.submissions import Person, Submission
 
-_EXTENSION = re.compile(r"(?:\.tar)?\.(?:[a-z+]{1,4}|ipynb|scala|swift|R|Rmd)$")
+
+def without_extension(id: str) -> str:
+    """Only a known one, or the folders j.smith and j.doe would be one person."""
+    if kinds.candidates(id) or id.lower().endswith(JUPYTER):
+        return id.rpartition(".")[0] or id
+    return archives.EXTENSION.sub("", id)
 
 
 def bare(id: str) -> str:
     """An id without what depends on how the work was handed in."""
-    return fold(_EXTENSION.sub("", id))
+    return fold(without_extension(id))
 
 
 def signs(work: Submission) -> set[str]:

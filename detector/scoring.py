@@ -20,6 +20,7 @@ _FORM_CONTAINMENT = 0.9
 _SAME_NAMES = 0.6
 _PULL_UP, _PULL_DOWN = 0.75, 0.25  # how far the canonical form moves the score towards its own
 _HALF_CREDIT = 10  # rare canonical k-grams; short programs have the same form by chance
+_HALF_CREDIT_ALONE = 4
 _LEAST_SIZE = 0.05  # of a typical submission's weight
 
 
@@ -110,8 +111,11 @@ class Scorer:
         written = written + (1 - written) * _SAME_NAMES * alike({View.VERBATIM: 1}, _CONTAINMENT, 0)
         form = alike(forms, _FORM_CONTAINMENT, written)
         prints = shared / _UNIT
-        credit = prints[:, View.FORM] / (prints[:, View.FORM] + _HALF_CREDIT)
+        forms_shared = prints[:, View.FORM]
+        credit = forms_shared / (forms_shared + _HALF_CREDIT)
         score = written + (form - written) * np.where(form > written, _PULL_UP * credit, _PULL_DOWN)
+        # Stacked disguises leave nothing of the written views, and yet much of the form.
+        score = np.maximum(score, form * forms_shared / (forms_shared + _HALF_CREDIT_ALONE))
         worth = self.medium.tokens_per_print
         rare = (prints[:, list(worth)] * list(worth.values())).max(axis=1)
         passages = prints[:, View.PASSAGE] * self.medium.tokens_per_passage_print

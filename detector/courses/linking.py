@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from detector.courses.findings import Unlinked
-from detector.intake import archives, kinds
+from detector.identity import without_extension
 from detector.intake.directory import fold
-from detector.notebooks import JUPYTER
 from detector.results import COMPARED
 from detector.review.scans import Scan, Work
 from detector.submissions import Person
@@ -34,20 +33,13 @@ class _Entry(NamedTuple):
     signs: Mapping[str, str]  # number, e-mail and login, as far as they are known
 
 
-def _without_extension(id: str) -> str:
-    """Only a known one, or the folders j.smith and j.doe would be one person."""
-    if kinds.candidates(id) or id.lower().endswith(JUPYTER):
-        return id.rpartition(".")[0] or id
-    return archives.EXTENSION.sub("", id)
-
-
 def _entries(scans: Mapping[str, Scan]) -> Iterator[_Entry]:
     for assignment, scan in scans.items():
         for id, work in scan.works.items():
             for person in () if work.term else work.people or [Person(work.name)]:
                 given = {"number": person.number, "email": person.email, "login": person.login}
                 signs = {kind: fold(sign) for kind, sign in given.items() if sign}
-                name = person.name or (id if signs else _without_extension(id))
+                name = person.name or (id if signs else without_extension(id))
                 yield _Entry(assignment, id, work, person, fold(name.replace("_", " ")), signs)
 
 
@@ -110,7 +102,7 @@ def _names(people: Sequence[Sequence[_Entry]], *, anonymized: bool) -> list[str]
     if anonymized:
         names = [f"{own[0].work.shown} of {own[0].assignment}" for own in people]
     else:
-        names = [e.person.name or e.person.login or _without_extension(e.id) for e in firsts]
+        names = [e.person.name or e.person.login or without_extension(e.id) for e in firsts]
     holders, seen = Counter(names), Counter[str]()
     for place, name in enumerate(names):
         if holders[name] > 1:

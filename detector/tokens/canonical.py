@@ -63,6 +63,13 @@ def _compound_assignments(tokens: Tokens, kept: Mask) -> None:
         text[found - 1], kept[found] = hash_of(step), False
 
 
+def _with_variables(tokens: Tokens, is_own: Mask) -> Mask:
+    """The tokens of statements that use something of the submission's own."""
+    start, end = runs(tokens.opens_statement)
+    is_member = np.roll(spelt(tokens.text, "."), 1)
+    return np.repeat(np.logical_or.reduceat(is_own & ~is_member, start), end - start)
+
+
 def _telling(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
     """Drop statements that use no variable, set one to a literal, or step a loop's counter.
 
@@ -70,8 +77,7 @@ def _telling(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
     """
     start, end = runs(tokens.opens_statement)
     last, length = end - 1, end - start
-    is_member = np.roll(spelt(tokens.text, "."), 1)
-    kept = np.logical_or.reduceat(is_own & ~is_member, start)
+    kept = _with_variables(tokens, is_own)[start]
     kept &= ~(
         (length == 3) & spelt(tokens.text[last - 1], "=") & (tokens.kind[last] >= Kind.NUMBER)
     )
@@ -116,6 +122,10 @@ def canonical_streams(syntax: Syntax, *, assigning_declares: bool) -> Streams:
     unused[function[~uncalled]] = unused[0] = False
     written = replace(written, reachable=~unused[written.function])
 
+    is_own = _own_names(draft)
+    draft.kept &= _with_variables(
+        draft.syntax.tokens, is_own[draft.variable] | spelt(draft.text, "return")
+    )
     values = inlining.named_values(draft)
     order = forms.ordered_operands(draft, inlining.weights(draft, values))
     draft.kept &= ~spelt(draft.text, ") ]")
@@ -131,7 +141,7 @@ def canonical_streams(syntax: Syntax, *, assigning_declares: bool) -> Streams:
     tokens, variable = tokens[kept], draft.variable[source[kept]]
     is_counter = draft.count(draft.in_loop_header) > 0
     if len(tokens):
-        tokens = tokens[_telling(tokens, _own_names(draft)[variable], is_counter[variable])]
+        tokens = tokens[_telling(tokens, is_own[variable], is_counter[variable])]
     return Streams(
         written, tokens, syntax.comments, syntax.words, written[_spread(draft, dead, written)]
     )

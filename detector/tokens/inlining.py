@@ -23,15 +23,15 @@ class Values:
     definitions: Mask  # by token
 
 
-def _helpers(draft: Draft, read_count: Ints) -> tuple[Ints, Ints, Ints]:
+def _helpers(draft: Draft, read_count: Ints, counted: Mask) -> tuple[Ints, Ints, Ints]:
     """Functions that are called once and only return a value: their nodes, names and values."""
     syntax = draft.syntax
     body = np.minimum(
-        next_true(draft.kept & ~draft.in_signature, draft.function_names), draft.size - 1
+        next_true(counted & ~draft.in_signature, draft.function_names), draft.size - 1
     )
     end = syntax.last[draft.functions]
     after = next_true(syntax.tokens.opens_statement, body + 1)
-    kept = totals_before(draft.kept)
+    kept = totals_before(counted)
     is_single = (body + 1 < end) & (kept[np.minimum(after, end)] == kept[end])
     # Its own name is one read, and the call another.
     is_helper = (
@@ -68,7 +68,7 @@ def named_values(draft: Draft) -> Values:
     gone = made[end[variable] > 0]
     definitions = covered(gone.start, gone.end, draft.size)
 
-    functions, names, values = _helpers(draft, read_count)
+    functions, names, values = _helpers(draft, read_count, draft.kept & ~definitions)
     is_call = syntax.is_name & ~draft.in_signature & np.roll(spelt(draft.text, "("), -1)
     last_read[:] = -1
     last_read[draft.variable[is_call]] = np.flatnonzero(is_call)

@@ -98,6 +98,16 @@ def unneeded(draft: Draft) -> Mask:
     return ~_needed(effect + 1, source, sink)[serves]
 
 
+def _entries(draft: Draft) -> Ints:
+    """Where a program starts: `main`, or a call outside functions and declarations."""
+    syntax = draft.syntax
+    calls = syntax.first[syntax.nodes(Role.CALL)]
+    calls = calls[calls < draft.size]
+    is_inside = syntax.nesting(syntax.nodes(Role.FUNCTION | Role.DECLARATION)) > 0
+    mains = draft.function_names[spelt(draft.text[draft.function_names], "main Main")]
+    return np.append(mains, calls[~is_inside[calls]])
+
+
 def uncalled(draft: Draft) -> Mask:
     """The functions that the program around them never calls."""
     syntax = draft.syntax
@@ -110,5 +120,6 @@ def uncalled(draft: Draft) -> Mask:
     needed = _needed(program + 1, draft.variable[reads], serves[reads])[serves]
     uses = needed & reads & (draft.constants[draft.variable] < 0)
     is_program = np.bincount(syntax.owner, uses) >= _SMALLEST_PROGRAM
+    is_program &= np.bincount(syntax.owner[_entries(draft)], minlength=len(is_program)) > 0
     mask: Mask = ~needed & is_program[syntax.owner]
     return mask
