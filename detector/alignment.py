@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, changes, ranges, runs, totals_before
+from detector.arrays import Hashes, Ints, changes, grouped, ranges, runs, totals_before
 
 _MOST_PAIRINGS = 16  # past this, a repeated k-gram's nth use meets only the other side's nth
 _LONGEST_GAP = 12  # tokens that have an effect; dead code is bridged at any length
 
 Run = tuple[int, int, int]  # where it begins on each side, and its length
+Runs = tuple[Ints, Ints, Ints, Ints]  # the same as columns, and the size of the longer piece
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Track:
     @cached_property
     def sorted_grams(self) -> tuple[Hashes, Ints, Ints, Ints]:
         """Distinct hashes, each one's first place and count among the sorted places, and those."""
-        order = np.argsort(self.gram_hashes, kind="stable")
-        starts, ends = runs(changes(self.gram_hashes[order]))
+        order, first = grouped(self.gram_hashes)
+        starts, ends = runs(first)
         return self.gram_hashes[order[starts]], starts, ends - starts, self.gram_at[order]
 
     @cached_property
@@ -41,8 +42,12 @@ class Track:
     def blocked(self, taken: bytearray) -> bytearray:
         """The tokens that are taken, or that a taken written token parts from the one before."""
         before = totals_before(np.frombuffer(taken, np.uint8))
-        since = np.minimum(np.append(self.origin[:1], self.origin[:-1] + 1), self.origin)
-        return bytearray(before[self.origin + 1] > before[since])
+        return bytearray(before[self.origin + 1] > before[self._since])
+
+    @cached_property
+    def _since(self) -> Ints:
+        since: Ints = np.minimum(np.append(self.origin[:1], self.origin[:-1] + 1), self.origin)
+        return since
 
 
 @dataclass
@@ -64,11 +69,11 @@ class Match:
         b_taken[self.b_start : self.b_end] = b"\1" * (self.b_end - self.b_start)
 
 
-def _shared_runs(a: Track, b: Track) -> tuple[Ints, Ints, Ints]:
-    """Maximal runs of shared k-grams."""
+def shared_runs(a: Track, b: Track) -> Runs:
+    """Maximal runs of shared k-grams, longest first."""
     a_hashes, a_first, a_count, a_at = a.sorted_grams
     b_hashes, b_first, b_count, b_at = b.sorted_grams
-    in_b = np.minimum(np.searchsorted(b_hashes, a_hashes), len(b_hashes) - 1)
+    in_b = np.minimum(b_hashes.searchsorted(a_hashes), len(b_hashes) - 1)
     in_a = np.flatnonzero(b_hashes[in_b] == a_hashes)
     in_b = in_b[in_a]
     ours, theirs = a_count[in_a], b_count[in_b]
@@ -84,7 +89,11 @@ def _shared_runs(a: Track, b: Track) -> tuple[Ints, Ints, Ints]:
     first, last = runs(opens | changes(a.piece[i]) | changes(b.piece[j]))
     i, j = i[first], j[first]
     room = np.minimum(a.bounds[1][i] - i, b.bounds[1][j] - j)
-    return i, j, np.minimum(last - first + a.k - 1, room)
+    length = np.minimum(last - first + a.k - 1, room)
+    order = np.lexsort((abs(i - j), -length))
+    i, j = i[order], j[order]
+    pieces = a.bounds[1][i] - a.bounds[0][i], b.bounds[1][j] - b.bounds[0][j]
+    return i, j, length[order], np.maximum(*pieces)
 
 
 def _free_parts(run: Run, a_blocked: bytearray, b_blocked: bytearray) -> Iterator[Run]:
@@ -105,12 +114,12 @@ def _free_parts(run: Run, a_blocked: bytearray, b_blocked: bytearray) -> Iterato
 def _grown(run: Run, a: Track, b: Track, a_blocked: bytearray, b_blocked: bytearray) -> Run:
     i, j, length = run
     shift, end = j - i, i + length
-    first = max(a.bounds[0][i], b.bounds[0][j] - shift)
-    last = min(a.bounds[1][i], b.bounds[1][j] - shift)
+    first = int(max(a.bounds[0][i], b.bounds[0][j] - shift))
+    last = int(min(a.bounds[1][i], b.bounds[1][j] - shift))
+    ours, theirs = a.symbols.data, b.symbols.data
 
     def fits(at: int) -> bool:
-        is_free = not (a_blocked[at] or b_blocked[at + shift])
-        return is_free and a.symbols[at] == b.symbols[at + shift]
+        return not (a_blocked[at] or b_blocked[at + shift]) and ours[at] == theirs[at + shift]
 
     while i > first and fits(i - 1):
         i -= 1
@@ -119,20 +128,20 @@ def _grown(run: Run, a: Track, b: Track, a_blocked: bytearray, b_blocked: bytear
     return i, i + shift, end - i
 
 
-def tile(a: Track, b: Track, shortest: int, a_taken: bytearray, b_taken: bytearray) -> list[Run]:
+def tile(
+    a: Track, b: Track, shared: Runs, shortest: int, a_taken: bytearray, b_taken: bytearray
+) -> list[Run]:
     """Take shared runs, longest first, and mark their written tokens as taken."""
-    if not (len(a.gram_at) and len(b.gram_at) and 0 in a_taken and 0 in b_taken):
-        return []
-    i, j, length = _shared_runs(a, b)
+    i, j, length, longest_piece = shared
     # A piece shorter than `shortest` can still match as a whole.
-    needed = np.minimum(
-        shortest, np.maximum(a.bounds[1][i] - a.bounds[0][i], b.bounds[1][j] - b.bounds[0][j])
-    )
-    order = np.flatnonzero(length >= needed)
-    order = order[np.lexsort((abs(i - j)[order], -length[order]))]
+    needed = np.minimum(shortest, longest_piece)
     a_blocked, b_blocked = a.blocked(a_taken), b.blocked(b_taken)
+    is_open = length >= needed
+    for starts, blocked in ((i, a_blocked), (j, b_blocked)):
+        before = totals_before(np.frombuffer(blocked, np.uint8))
+        is_open &= before[starts + length] - before[starts] <= length - needed
     tiles = []
-    for *run, least in np.stack([i, j, length, needed], axis=1)[order].tolist():
+    for *run, least in zip(*(x[is_open].tolist() for x in (i, j, length, needed)), strict=True):
         for part in _free_parts((run[0], run[1], run[2]), a_blocked, b_blocked):
             if part[2] < least:
                 continue

@@ -1,6 +1,11 @@
-"""Array idioms that the stages share."""
+"""Array idioms that the stages share.
 
-from typing import Any
+They use array methods, since on a small array most of a NumPy function's time is its wrapper's.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +14,24 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Hashes = NDArray[np.uint64]
 Mask = NDArray[np.bool_]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_THREADS = 4
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Join many aranges: starts [5, 1] and lengths [2, 3] give [5, 6, 1, 2, 3]."""
-    shift = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    indices: Ints = shift + np.arange(len(shift))
-    return indices
+    shift: Ints = (starts - (lengths.cumsum() - lengths)).repeat(lengths)
+    shift += np.arange(len(shift))
+    return shift
 
 
 def overlaps(starts: Ints, ends: Ints, size: int) -> Ints:
     """For each of `size` places, how many of the half-open ranges hold it."""
-    steps = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
-    return np.cumsum(steps[:size])
+    steps = np.bincount(starts, minlength=size + 1)
+    np.subtract.at(steps, ends, 1)
+    return steps[:size].cumsum(out=steps[:size])
 
 
 def covered(starts: Ints, ends: Ints, size: int) -> Mask:
@@ -59,22 +69,25 @@ def enclosers(starts: Ints, ends: Ints) -> Ints:
 
 def totals_before(values: Ints | Mask) -> Ints:
     """Prefix sums, one longer than `values`, so that t[j] - t[i] is the sum of values[i:j]."""
-    totals = np.zeros(len(values) + 1, np.int64)
-    np.cumsum(values, out=totals[1:])
-    return totals
+    totals = np.empty(len(values) + 1, np.int64)
+    totals[0], totals[1:] = 0, values  # a sum that converts as it goes is several times slower
+    return totals.cumsum(out=totals)
 
 
 def changes(values: NDArray[Any]) -> Mask:
     """True at the first of each run of equal values."""
-    first = np.ones(len(values), bool)
+    first = np.empty(len(values), bool)
+    first[:1] = True
     np.not_equal(values[1:], values[:-1], out=first[1:])
     return first
 
 
 def runs(first: Mask) -> tuple[Ints, Ints]:
     """The start and end of each run, given where runs begin."""
-    starts = np.flatnonzero(first)
-    return starts, np.append(starts[1:], len(first))[: len(starts)]
+    starts = first.nonzero()[0]
+    ends = np.empty_like(starts)
+    ends[:-1], ends[-1:] = starts[1:], len(first)
+    return starts, ends
 
 
 def place_in_run(first: Mask) -> Ints:
@@ -118,6 +131,16 @@ def components(size: int, a: Ints, b: Ints) -> Ints:
     return label
 
 
+def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """For work on large arrays, during which NumPy lets other threads run."""
+    if len(items) < 2:
+        return list(map(function, items))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        return list(threads.map(function, items))
+
+
 def ranks_within(group: Ints, merit: Ints | Floats) -> Ints:
     """Each item's rank in its group, 0 for the greatest merit."""
     order = np.lexsort((-merit, group))
@@ -130,7 +153,7 @@ def find(table: NDArray[Any], values: NDArray[Any]) -> tuple[Ints, Mask]:
     """Where each value is in a sorted table, and whether it is there at all."""
     if not len(table):
         return np.zeros(len(values), np.int64), np.zeros(len(values), bool)
-    at = np.minimum(np.searchsorted(table, values), len(table) - 1)
+    at = np.minimum(table.searchsorted(values), len(table) - 1)
     return at, table[at] == values
 
 

@@ -9,11 +9,10 @@ from detector.arrays import Hashes, Ints, Mask, distinct, find
 from detector.errors import UnreadableError
 from detector.fingerprints import Prints, fingerprint
 from detector.reading import read
+from detector.serving import announce
 from detector.starter import Starter, given, learn, own_work
 from detector.submissions import Document, SourceFile
-from detector.tokens import Source, tokenize
 from detector.tokens.stream import Streams
-from detector.workers import announce
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,8 @@ class Fingerprinted:
 
 
 def read_batch(batch: Batch) -> Read:
+    from detector.tokens.tokenizing import Source, tokenize  # which the main process never needs
+
     refused, documents, sources = dict(batch.refused), list[Document](), []
     for owner, files in enumerate(batch.files):
         for file in files:

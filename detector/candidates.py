@@ -3,12 +3,13 @@
 import numpy as np
 
 from detector.arrays import (
+    Floats,
     Ints,
     changes,
     distinct,
+    in_threads,
     place_in_run,
     ranges,
-    ranks_within,
     runs,
     totals_before,
 )
@@ -19,7 +20,8 @@ LARGEST_FULL_GROUP = 50  # in a larger one, each member is paired with a few oth
 CLOSEST = 5
 _MOST_HOLDERS = 32  # a fingerprint that more have proposes no pairs
 _PROPOSALS = 6  # for each submission, by each of two measures
-_BLOCK = 2_000_000
+_BLOCK = 200_000  # meetings at once, which fit in the processor's cache
+_OWNER = (1 << 20) - 1
 
 
 def pairs_within(label: Ints, members: Ints) -> tuple[Ints, Ints]:
@@ -32,37 +34,41 @@ def pairs_within(label: Ints, members: Ints) -> tuple[Ints, Ints]:
     return np.repeat(members, later), members[ranges(np.arange(len(members)) + 1, later)]
 
 
+def _best(a: Ints, b: Ints, merit: Floats | Ints, count: int) -> Ints:
+    """The best few pairs of each a, which is sorted. The merit's leading bits ride between both."""
+    level = merit.astype(np.float32).view(np.int32) >> 8
+    packed = a << 43 | (0x7FFFFF - level).astype(np.int64) << 20 | b
+    packed.sort()
+    starts, ends = runs(changes(a))
+    return packed[ranges(starts, np.minimum(ends - starts, count))]
+
+
 def _through_rare_fingerprints(scorer: Scorer, rows: Ints) -> tuple[Ints, Ints]:
     """For each of `rows`, the unrelated submissions that share most of its rare fingerprints."""
     index = scorer.index
-    is_row = np.zeros(index.size, bool)
-    is_row[rows] = True
-    rare = (index.holders <= _MOST_HOLDERS) & (index.view <= View.PASSAGE)
-    wanted = rare[index.column] & is_row[index.postings]
-    entries = np.sort(index.postings[wanted].astype(np.int64) << 32 | index.column[wanted])
-    owner, column = entries >> 32, entries.astype(np.int32)
-    holders = index.holders[column]
-    firsts = np.flatnonzero(changes(owner))
-    cuts = firsts[changes(totals_before(holders)[firsts] // _BLOCK)][1:]
-    size = scorer.totals.sum(axis=1)
-    found = []
-    for own, columns, counts in zip(
-        *(np.split(x, cuts) for x in (owner, column, holders)), strict=True
-    ):
+    is_rare = (index.holders <= _MOST_HOLDERS) & (index.view <= View.PASSAGE)
+    holders = np.where(is_rare, index.holders, 0).astype(np.uint8)
+    size = scorer.totals.sum(axis=1).astype(np.float32)
+
+    def proposals(block: Ints) -> Ints:
+        owner, column = index.columns_of(block, is_rare)
+        counts = holders[column].astype(np.int64)
         # Both submissions and the weight ride in one number, so that one sort adds them up.
-        meetings = np.repeat(own << 28 | scorer.weights[columns], counts)
-        meetings |= index.postings[ranges(index.starts[columns], counts)].astype(np.int64) << 8
+        meetings = np.repeat(owner << 28 | scorer.weights[column], counts)
+        meetings |= index.postings.take(ranges(index.starts[column], counts)) << 8
         meetings.sort()
         starts = np.flatnonzero(changes(meetings >> 8))
-        weight = np.diff(totals_before(meetings & 255)[np.append(starts, len(meetings))])
-        a, b = meetings[starts] >> 28, meetings[starts] >> 8 & (1 << 20) - 1
-        apart = scorer.source[a] != scorer.source[b]
-        a, b, weight = a[apart], b[apart], weight[apart]
+        weight, pair = np.add.reduceat(meetings & 255, starts), meetings[starts] >> 8
+        a, b = pair >> 20, pair & _OWNER
+        weight *= scorer.source[a] != scorer.source[b]
         share = weight / np.sqrt(size[b] * np.minimum(size[a], size[b]))
-        best = (ranks_within(a, share) < _PROPOSALS) | (ranks_within(a, weight) < _PROPOSALS // 2)
-        found.append(np.stack([a[best], b[best]]))
-    a, b = np.concatenate(found, axis=1)
-    return a, b
+        return np.append(_best(a, b, share, _PROPOSALS), _best(a, b, weight, _PROPOSALS // 2))
+
+    work = totals_before(index.totals(holders).sum(axis=1)[rows])[:-1]
+    blocks = np.split(rows, np.flatnonzero(changes(work // _BLOCK))[1:])
+    found = np.concatenate(in_threads(proposals, blocks))
+    found = found[found >> 20 & 0x7FFFFF != 0x7FFFFF]  # of no merit
+    return found >> 43, found & _OWNER
 
 
 def unordered(size: int, *pairs: tuple[Ints, Ints]) -> Ints:
@@ -80,4 +86,5 @@ def candidates(scorer: Scorer, rows: Ints) -> Ints:
         (scorer.families.a, scorer.families.b),
         pairs_within(scorer.source, np.arange(size)),
     )
-    return keys[np.isin(keys // size, rows) | np.isin(keys % size, rows)]
+    is_row = np.bincount(rows, minlength=size) > 0
+    return keys[is_row[keys // size] | is_row[keys % size]]

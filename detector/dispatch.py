@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]  # stage, done, total
 
 _BATCH_BYTES = 400_000  # arrays this small stay in the processor's cache
-_SMALLEST_BATCH = 20_000
+_SMALLEST_BATCH = 60_000
 _MOST_IN_BATCH = 1000
 
 
@@ -23,18 +23,19 @@ def weight(files: Sequence[SourceFile]) -> int:
     return sum(len(file.data) for file in files)
 
 
-def batch_bytes(total: int, pool: Pool) -> int:
-    return max(_SMALLEST_BATCH, min(_BATCH_BYTES, total // (2 * pool.size) + 1))
+def portion(left: int, pool: Pool) -> int:
+    """How many bytes to hand out next. Ever fewer, so that the workers finish together."""
+    return max(_SMALLEST_BATCH, min(_BATCH_BYTES, left // (pool.size + 1)))
 
 
 def _batches(submissions: Sequence[Submission], pool: Pool) -> Iterator[slice]:
     weights = [weight(submission.files) for submission in submissions]
-    limit, start, filled = batch_bytes(sum(weights), pool), 0, 0
+    left, start, filled = sum(weights), 0, 0
     for end, size in enumerate(weights, 1):
         filled += size
-        if filled >= limit or end - start == _MOST_IN_BATCH or end == len(weights):
+        if filled >= portion(left, pool) or end - start == _MOST_IN_BATCH or end == len(weights):
             yield slice(start, end)
-            start, filled = end, 0
+            left, start, filled = left - filled, end, 0
 
 
 def _surviving(

@@ -5,18 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detector.arrays import components
 from detector.batches import Batch
 from detector.cohort import Cohort
-from detector.dispatch import Progress, batch_bytes, weight
+from detector.dispatch import Progress, portion, weight
 from detector.errors import DetectorError
 from detector.evidence import Context, Examination, Rarity, examine
+from detector.evidence.quirks import MOST_OTHERS
 from detector.fingerprints import View
 from detector.results import CommonCode, Evidence, Listing
 from detector.scoring import Scorer
 from detector.workers import Death, Pool
 
 Sides = tuple[int, int]
+
+_LEAST_COST = 3000
+_MOST_BYTES = 1_500_000  # a worker needs about 150 times as much memory
 
 
 @dataclass(frozen=True)
@@ -26,20 +29,47 @@ class Examined:
     common_code: tuple[CommonCode, ...]
 
 
+def _in_neighbourly_order(pairs: Sequence[Sides]) -> list[list[Sides]]:
+    """The connected sets of pairs. In each, the pairs of a few submissions come together."""
+    partners: dict[int, list[int]] = {}
+    for a, b in pairs:
+        partners.setdefault(a, []).append(b)
+        partners.setdefault(b, []).append(a)
+    place: dict[int, tuple[int, int]] = {}
+    for first in partners:
+        waiting = [first]
+        while waiting:
+            if (member := waiting.pop()) not in place:
+                place[member] = first, len(place)
+                waiting += partners[member]
+    clusters: dict[int, list[Sides]] = {}
+    for pair in sorted(pairs, key=lambda pair: max(place[pair[0]], place[pair[1]])):
+        clusters.setdefault(place[pair[0]][0], []).append(pair)
+    return sorted(clusters.values(), key=len, reverse=True)
+
+
 def _chunks(pairs: Sequence[Sides], cohort: Cohort, pool: Pool) -> Iterator[list[Sides]]:
     """Pairs that share submissions stay together, so that few are tokenized twice."""
-    cluster = components(len(cohort.members), *np.array(pairs, np.int64).reshape(-1, 2).T).tolist()
     weights = {m: weight(cohort.members[m].files) for pair in pairs for m in pair}
-    limit = batch_bytes(sum(weights.values()), pool)
-    chunk, members, filled = list[Sides](), set[int](), 0
-    for pair in sorted(pairs, key=lambda pair: cluster[pair[0]]):
-        begins_cluster = bool(chunk) and cluster[pair[0]] != cluster[chunk[-1][0]]
-        if filled >= (limit if begins_cluster else 4 * limit):
-            yield chunk
-            chunk, members, filled = [], set(), 0
-        filled += sum(weights[member] for member in pair if member not in members)
-        members.update(pair)
-        chunk.append(pair)
+
+    def aligning(pair: Sides) -> int:
+        """What it costs, in bytes that could be tokenized meanwhile."""
+        return _LEAST_COST + min(weights[pair[0]], weights[pair[1]]) // 2
+
+    left = sum(weights.values()) + sum(map(aligning, pairs))
+    chunk, members, size, cost = list[Sides](), set[int](), 0, 0
+    for cluster in _in_neighbourly_order(pairs):
+        for pair in cluster:
+            new = sum(weights[member] for member in pair if member not in members)
+            # Cutting a cluster costs more: whoever is on both sides is tokenized again.
+            again = sum(weights[member] for member in pair) - new
+            most = max(left // pool.size, 4 * again) if again else portion(left, pool)
+            if cost >= most or (new and size >= max(_MOST_BYTES, 3 * again)):
+                yield chunk
+                chunk, members, left, size, cost, new = [], set(), left - cost, 0, 0, new + again
+            size, cost = size + new, cost + new + aligning(pair)
+            members.update(pair)
+            chunk.append(pair)
     yield chunk
 
 
@@ -60,7 +90,9 @@ def examine_pairs(
 ) -> Examined:
     index = scorer.index
     is_word = (index.view == View.WORDS) & (index.holders > 2)
-    context = Context(min(2, (index.size - 2) // 5), index.hashes[is_word], index.holders[is_word])
+    context = Context(
+        min(MOST_OTHERS, (index.size - 2) // 5), index.hashes[is_word], index.holders[is_word]
+    )
     typical = _typical(scorer)
 
     def rarity(member: int) -> Rarity:

@@ -15,10 +15,8 @@ _MOST_SCORE = 0.84
 
 
 def _nth_closest(scorer: Scorer, pairs: Scored, values: Floats, nth: int) -> Floats:
-    """By submission: its value with the nth closest source other than its own, or 0."""
-    size = scorer.index.size
-    member, other = np.append(pairs.a, pairs.b), scorer.source[np.append(pairs.b, pairs.a)]
-    values = np.tile(values, 2)
+    """By submission, as side a: its value with the nth closest source but its own, or 0."""
+    size, member, other = scorer.index.size, pairs.a, scorer.source[pairs.b]
     best = (ranks_within(member * size + other, values) == 0) & (scorer.source[member] != other)
     member, values = member[best], values[best]
     found = ranks_within(member, values) == nth - 1
@@ -26,6 +24,9 @@ def _nth_closest(scorer: Scorer, pairs: Scored, values: Floats, nth: int) -> Flo
 
 
 def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivity) -> Standard:
+    is_sampled = np.bincount(sample, minlength=scorer.index.size) > 0
+    pairs = pairs[is_sampled[pairs.a] | is_sampled[pairs.b]].both_ways()
+
     def typically(values: Floats, nth: int, quantile: float) -> float:
         return float(np.quantile(_nth_closest(scorer, pairs, values, nth)[sample], quantile))
 

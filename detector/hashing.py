@@ -13,7 +13,7 @@ _INVERSE = pow(_BASE, -1, 2**64)
 
 def mix(values: Hashes | Ints) -> Hashes:
     """Spread every input bit over the output (the SplitMix64 finaliser)."""
-    mixed = values.astype(np.uint64) + np.uint64(_BASE)
+    mixed = values.astype(np.uint64, copy=False) + np.uint64(_BASE)
     mixed ^= mixed >> np.uint64(30)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     mixed ^= mixed >> np.uint64(27)
@@ -41,9 +41,10 @@ class KarpRabin:
         bits = len(values).bit_length()
         self._powers = _powers(_BASE, bits)
         self._inverses = _powers(_INVERSE, bits)
-        self._prefix = np.zeros(len(values) + 1, np.uint64)
-        terms = np.multiply(values, self._powers[: len(values)], dtype=np.uint64, casting="unsafe")
-        np.cumsum(terms, out=self._prefix[1:])
+        self._prefix = prefix = np.empty(len(values) + 1, np.uint64)
+        prefix[0], prefix[1:] = 0, values
+        prefix[1:] *= self._powers[: len(values)]
+        prefix.cumsum(out=prefix)
 
     def of(self, starts: Ints, ends: Ints) -> Hashes:
         return mix((self._prefix[ends] - self._prefix[starts]) * self._inverses[starts])
@@ -94,14 +95,14 @@ def winnow(hashes: Hashes, ends: Ints, window: int) -> Mask:
 
     So any run of window + k - 1 tokens that two works share gives both the same fingerprint.
     """
-    size = len(hashes)
-    room = ends - np.arange(size)
-    least, offset = hashes.copy(), np.zeros(size, np.int8)
-    for step in range(1, min(window, size)):
-        better = (hashes[step:] <= least[:-step]) & (room[:-step] > step)
-        np.copyto(least[:-step], hashes[step:], where=better)
-        np.copyto(offset[:-step], step, where=better)
+    room = ends - np.arange(len(hashes))
+    steps = [(step, room[:-step] > step) for step in range(1, min(window, len(hashes)))]
+    least = hashes.copy()
+    for step, is_inside in steps:
+        outside = is_inside.astype(np.uint64) - np.uint64(1)  # all ones, which is never the least
+        np.minimum(least[:-step], hashes[step:] | outside, out=least[:-step])
     whole = (room >= window) | changes(ends)  # a short segment is one window
-    kept = np.zeros(size, bool)
-    kept[(np.arange(size) + offset)[whole]] = True
+    kept: Mask = whole & (least == hashes)
+    for step, is_inside in steps:
+        kept[step:] |= whole[:-step] & is_inside & (least[:-step] == hashes[step:])
     return kept

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
+from detector.arrays import Hashes, Ints, Mask, changes, find, ranges, runs, totals_before
 from detector.fingerprints import VIEW_SHIFT, View
 
 # A submission's number rides in a hash's low bits, so that one plain sort builds the index.
@@ -73,6 +73,15 @@ class Index:
         """The columns of those fingerprints that have one, and which fingerprints those are."""
         at, known = find(self.hashes, truncated(hashes))
         return at[known], known
+
+    def columns_of(self, members: Ints, wanted: Mask) -> tuple[Ints, Ints]:
+        """Those of some submissions' columns that are wanted, each with its submission."""
+        columns, starts = self._rows
+        first = starts[members * VIEWS]
+        lengths = starts[(members + 1) * VIEWS] - first
+        own = columns.take(ranges(first, lengths)) - 1
+        kept = np.flatnonzero((own >= 0) & wanted.take(own)) if len(wanted) else own[:0]
+        return np.repeat(members, lengths).take(kept), own.take(kept)
 
     def totals(self, weights: Ints) -> Ints:
         """The weight of each submission's columns, by view."""

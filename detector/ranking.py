@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from detector import flags
-from detector.arrays import Ints, Mask, changes, find, place_in_run, ranges, ranks_within
+from detector.arrays import Ints, Mask, changes, find, place_in_run, ranges
 from detector.candidates import CLOSEST, LARGEST_FULL_GROUP, candidates, pairs_within, unordered
 from detector.groups import NO_GROUP, group
 from detector.results import Sensitivity, Standard
@@ -34,19 +34,26 @@ def _scored(scorer: Scorer, keys: Ints) -> Scored:
     return Scored.joined([scorer.score(*np.divmod(part, scorer.index.size)) for part in parts])
 
 
+def _sides_in_order(pairs: Scored) -> tuple[Ints, Ints]:
+    """Both sides of the sorted pairs, as submission << 32 | pair, and each one's rank there."""
+    number = np.arange(len(pairs.a))
+    packed = np.sort(np.append(pairs.a << 32 | number, pairs.b << 32 | number))
+    return packed, place_in_run(changes(packed >> 32))
+
+
 def _places(pairs: Scored, among: Mask) -> Ints:
     """For each pair, its better rank on its two sides' own lists of the pairs `among`."""
-    chosen = pairs[among]
-    ranks = ranks_within(np.append(chosen.a, chosen.b), np.tile(chosen.score, 2))
+    sides, ranks = _sides_in_order(pairs[among])
     places = np.full(len(among), len(among) + CLOSEST)
-    places[among] = ranks.reshape(2, -1).min(axis=0)
+    np.minimum.at(places, np.flatnonzero(among)[sides & 0xFFFFFFFF], ranks)
     return places
 
 
 def _nearest(pairs: Scored) -> Scored:
-    both = Scored.joined([pairs, replace(pairs, a=pairs.b, b=pairs.a)])
-    order = np.lexsort((-both.score, both.a))
-    return both[order[place_in_run(changes(both.a[order])) < CLOSEST]]
+    sides, ranks = _sides_in_order(pairs)
+    member, number = np.divmod(sides[ranks < CLOSEST], 1 << 32)
+    near = pairs[number]
+    return replace(near, a=member, b=near.a + near.b - member)
 
 
 def _first(mask: Mask, count: int) -> Mask:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
-from charset_normalizer import from_bytes
-
-from detector import documents, limits, notebooks
+from detector import limits, notebooks
 from detector.errors import UnreadableError
 from detector.submissions import Document, SourceFile
 
@@ -18,20 +17,15 @@ _ENCODINGS = (
 # What browsers and upload forms append: main.py.txt, main.py-1.txt, lab.ipynb.json.
 _DISGUISE = re.compile(r"(\.[a-z+]{1,6})(?:-\d+| ?\(\d+\))?\.txt$|(\.ipynb)\.json$")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_PACKAGED = {".docx": documents.from_docx, ".pdf": documents.from_pdf}
 _MINIFIED_LANGUAGES = ("javascript", "css")
 
 
 def read(file: SourceFile) -> Document:
     """Raises UnreadableError, with the reason, for a file that cannot be compared."""
     kind = extension(file.path)
-    if kind in _PACKAGED:
-        return _prose(_PACKAGED[kind](file.data))
-    text = decode(file.data)
-    if is_binary(text):
-        raise UnreadableError("binary, not text")
     if file.language == "text":
-        return _prose(documents.from_tex(text) if kind == ".tex" else documents.unwrapped(text))
+        return _prose(kind, file.data)
+    text = _plain(file.data)
     if kind in notebooks.EXTENSIONS:
         document = notebooks.code_of(notebooks.parse(kind, text))
     else:
@@ -45,7 +39,19 @@ def has_own_lines(file: SourceFile) -> bool:
     return file.language != "text" and extension(file.path) not in notebooks.EXTENSIONS
 
 
-def _prose(text: str) -> Document:
+def _plain(data: bytes) -> str:
+    if is_binary(text := decode(data)):
+        raise UnreadableError("binary, not text")
+    return text
+
+
+def _prose(kind: str, data: bytes) -> Document:
+    from detector import documents
+
+    if unpack := {".docx": documents.from_docx, ".pdf": documents.from_pdf}.get(kind):
+        text = unpack(data)
+    else:
+        text = (documents.from_tex if kind == ".tex" else documents.unwrapped)(_plain(data))
     if len(text) > limits.SOURCE_FILE_BYTES:
         raise UnreadableError(limits.past(f"over {limits.SOURCE_FILE_BYTES:,} characters"))
     return Document(text)
@@ -53,15 +59,23 @@ def _prose(text: str) -> Document:
 
 def decode(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:
     """The text, with "\\n" line ends and no byte order mark."""
-    # Code looks messy to the library, hence the threshold; and a "coding:" line often lies.
-    matches = from_bytes(
-        data, cp_isolation=list(encodings), threshold=float("inf"), preemptive_behaviour=False
-    )
-    # It also ranks valid UTF-8 low for colour codes, box drawing or invisible characters. Only
+    return _text(data, encodings).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _text(data: bytes, encodings: Sequence[str]) -> str:
+    # The library ranks valid UTF-8 low for colour codes, box drawing or invisible characters. Only
     # UTF-16 passes for UTF-8 by accident, and half of its bytes are zero.
-    valid = (match for match in matches if match.encoding in ("ascii", "utf_8"))
-    best = next(valid, matches[0]) if data.count(0, 0, 200) < 10 else matches[0]
-    return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if data.count(0, 0, 200) < 10:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    from charset_normalizer import from_bytes
+
+    # Code looks messy to it, hence the threshold; and a "coding:" line often lies.
+    return str(
+        from_bytes(
+            data, cp_isolation=list(encodings), threshold=float("inf"), preemptive_behaviour=False
+        )[0]
+    )
 
 
 def is_binary(text: str) -> bool:

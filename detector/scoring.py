@@ -1,7 +1,7 @@
 """Weigh each fingerprint by its rarity in the class, and score pairs by the weight they share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,9 @@ class Scored:
 
     def __getitem__(self, which: Mask | Ints) -> "Scored":
         return Scored(*(column[which] for column in vars(self).values()))
+
+    def both_ways(self) -> "Scored":
+        return Scored.joined([self, replace(self, a=self.b, b=self.a)])
 
     @staticmethod
     def joined(parts: Sequence["Scored"]) -> "Scored":

@@ -7,7 +7,6 @@ while the main process is still importing NumPy.
 
 import os
 import pickle
-import struct
 import subprocess
 import sys
 import tempfile
@@ -18,15 +17,20 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar
 
+from detector.serving import NOTE
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 STALL_SECONDS = 10
-_NOTHING = -1
-_NOTE = struct.Struct("<q")
 # -P keeps the working folder, which may be a student's, off the import path.
-_START = "import sys; sys.path[:] = sys.argv[1:]; import detector.workers as w; w.serve()"
-_notes: int | None = None
+_START = "import sys; sys.path[:] = sys.argv[1:]; import detector.serving as s; s.serve()"
+# No idle BLAS threads, and glibc keeps freed arrays rather than fetch them anew for every batch.
+_SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 @dataclass(frozen=True)
@@ -35,41 +39,6 @@ class Death:
 
     item: int | None  # the last one that the task announced
     stalled: bool
-
-
-def announce(item: int | None) -> None:
-    """In a worker: say which of the task's items is at risk now, or that none is."""
-    if _notes is not None:
-        os.write(_notes, _NOTE.pack(_NOTHING if item is None else item))
-
-
-def serve() -> None:
-    import gc
-    import signal
-    import traceback
-
-    global _notes
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process stops us
-    answers, _notes = os.fdopen(os.dup(1), "wb"), os.dup(2)
-    silence = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(silence, 1)
-    os.dup2(silence, 2)
-    import detector.evidence  # noqa: F401
-
-    gc.disable()  # collections triggered by millions of short-lived nodes would find nothing
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            function, task = pickle.load(sys.stdin.buffer)
-            try:
-                answer = function(task)
-            except MemoryError:
-                os._exit(1)
-            except Exception:
-                answer = RuntimeError(f"a worker failed:\n{traceback.format_exc()}")
-            announce(None)
-            pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
-            answers.flush()
-            gc.collect(0)
 
 
 class _Worker:
@@ -81,16 +50,16 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._notes,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=_SETTINGS | dict(os.environ),
         )
         self._seen = self._quiet_checks = 0
         self._stalled = False
 
     def _item(self) -> int | None:
-        if os.fstat(self._notes.fileno()).st_size < _NOTE.size:
+        if os.fstat(self._notes.fileno()).st_size < NOTE.size:
             return None
-        self._notes.seek(-_NOTE.size, os.SEEK_END)
-        (item,) = _NOTE.unpack(self._notes.read(_NOTE.size))
+        self._notes.seek(-NOTE.size, os.SEEK_END)
+        (item,) = NOTE.unpack(self._notes.read(NOTE.size))
         return item if 0 <= item < 1 << 32 else None
 
     def call(self, function: Callable[[Task], Result], task: Task) -> Result | Death:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from detector.fingerprints import VIEW_SHIFT, View, fingerprint
 from detector.fingerprints.grams import shapes
 from detector.languages import LANGUAGES
-from detector.tokens import Source, tokenize
+from detector.tokens.tokenizing import Source, tokenize
 
 FRAMES = {
     "python": "def f(a, b, p, n):\n    {}\n    return g(a, b)",

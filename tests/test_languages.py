@@ -11,8 +11,8 @@ import pytest
 
 import detector
 from detector.languages import LANGUAGES
-from detector.tokens import Source, tokenize
 from detector.tokens.stream import Kind
+from detector.tokens.tokenizing import Source, tokenize
 
 SNIPPETS = sorted((Path(__file__).parent / "snippets").iterdir())
 each_snippet = pytest.mark.parametrize("snippet", SNIPPETS, ids=lambda path: path.name)

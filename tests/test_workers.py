@@ -8,7 +8,8 @@ import pytest
 from classes import flagged, honest, program, run, write
 
 import detector.workers
-from detector.workers import Death, Pool, announce
+from detector.serving import announce
+from detector.workers import Death, Pool
 
 
 def behave(how):

@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import io
+import os
 import sys
 
 import click
@@ -26,6 +28,8 @@ for _command in (scan, case, check, archive, course, languages):
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on every core
+    gc.disable()  # a command makes many objects and hardly any cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
@@ -43,4 +47,5 @@ def main() -> None:
     except Exception:
         sys.excepthook(*sys.exc_info())
         status = 2  # Python's own 1 would read as "flagged"
+    gc.freeze()  # or the interpreter would search them all as it ends
     sys.exit(status)

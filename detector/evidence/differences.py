@@ -4,9 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, changes, find, totals_before
+from detector.arrays import Hashes, Ints, Mask, changes
 from detector.evidence.regions import CANONICAL, WRITTEN, Aligned
-from detector.evidence.sides import Side
+from detector.evidence.sides import Side, once
+from detector.hashing import code_points
 from detector.results import Disguise, Renaming
 from detector.tokens.characters import folded
 from detector.tokens.stream import Kind, spelt
@@ -23,19 +24,23 @@ def _opposite(aligned: Aligned, a: Side, b: Side, kinds: tuple[Kind, ...]) -> tu
         (WRITTEN, a.written, b.written),
         (CANONICAL, a.own.canonical, b.own.canonical),
     ):
-        i, j = aligned.paired(track)
+        i, j = aligned.paired[track]
         wanted = (x.kind[i] >= kinds[0]) & (x.kind[i] <= kinds[-1])
         ours.append(x.text[i[wanted]])
         theirs.append(y.text[j[wanted]])
     return np.concatenate(ours), np.concatenate(theirs)
 
 
-def _spellings(side: Side, names: list[int]) -> list[str]:
-    order = np.argsort(side.written.text, kind="stable")
-    at, known = find(side.written.text[order], np.array(names, np.uint64))
-    return [
-        side.text(side.span(i, i + 1)) if k else "" for i, k in zip(order[at], known, strict=True)
-    ]
+@once
+def _first_uses(side: Side) -> dict[int, int]:
+    written = side.written
+    at = np.flatnonzero((written.kind == Kind.NAME) & (written.previous_use < 0))[::-1]
+    return dict(zip(written.text[at].tolist(), at.tolist(), strict=True))
+
+
+def _spelling(side: Side, name: int) -> str:
+    at = _first_uses(side).get(name)
+    return "" if at is None else side.text(side.span(at, at + 1))
 
 
 def renaming(aligned: Aligned, a: Side, b: Side) -> tuple[Renaming, ...]:
@@ -50,25 +55,31 @@ def renaming(aligned: Aligned, a: Side, b: Side) -> tuple[Renaming, ...]:
         and 2 * uses > min(a_uses[x], b_uses[y])
         and 4 * uses > max(a_uses[x], b_uses[y])
     ][:_MOST_RENAMINGS]
-    if not steady:
-        return ()
-    x, y, uses = map(list, zip(*steady, strict=True))
-    rows = map(Renaming, _spellings(a, x), _spellings(b, y), uses)
+    rows = (Renaming(_spelling(a, x), _spelling(b, y), uses) for x, y, uses in steady)
     return tuple(row for row in rows if row.a and row.b)
 
 
+@once
+def _is_unusual(side: Side) -> Mask:
+    """The written tokens that have a character outside ASCII."""
+    places = [
+        (file << 32) + np.flatnonzero(code_points(document.text) > 127)
+        for file, document in enumerate(side.documents)
+        if not document.text.isascii()
+    ]
+    unusual, written = np.concatenate([np.zeros(0, np.int64), *places]), side.written
+    ends = written.place + (written.end - written.start)
+    mask: Mask = unusual.searchsorted(ends) > unusual.searchsorted(written.place)
+    return mask
+
+
 def _has_look_alikes(aligned: Aligned, a: Side, b: Side) -> bool:
-    if all(document.text.isascii() for document in a.documents + b.documents):
-        return False
-    i, j = aligned.paired(WRITTEN)
+    i, j = aligned.paired[WRITTEN]
     same = (a.written.text[i] == b.written.text[j]) & (a.written.kind[i] <= Kind.NAME)
+    same &= _is_unusual(a)[i] | _is_unusual(b)[j]
     for x, y in zip(i[same].tolist(), j[same].tolist(), strict=True):
         ours, theirs = a.text(a.span(x, x + 1)), b.text(b.span(y, y + 1))
-        if (
-            ours != theirs
-            and not (ours + theirs).isascii()
-            and folded(ours).text == folded(theirs).text
-        ):
+        if ours != theirs and folded(ours).text == folded(theirs).text:
             return True
     return False
 
@@ -80,7 +91,8 @@ def _spacing(side: Side, at: Ints) -> Ints:
 
 
 def _in_each_match(mask: Mask, ranges: Ints) -> Ints:
-    counts: Ints = np.diff(totals_before(mask)[ranges], axis=1)[:, 0]
+    before = mask.nonzero()[0].searchsorted(ranges)
+    counts: Ints = before[:, 1] - before[:, 0]
     return counts
 
 
@@ -93,7 +105,7 @@ def disguises(aligned: Aligned, a: Side, b: Side, *, renamed: bool) -> tuple[Dis
     a_files, b_files = a.written.file[a_ranges[:, 0]], b.written.file[b_ranges[:, 0]]
     same_files = ~(changes(a_files) | changes(b_files))[1:]
     file_pairs = len(set(zip(a_files.tolist(), b_files.tolist(), strict=True)))
-    i, j = aligned.paired(WRITTEN)
+    i, j = aligned.paired[WRITTEN]
     mid_statement = ~a.written.opens_statement[i]
     respaced = _spacing(a, i[mid_statement]) != _spacing(b, j[mid_statement])
     literals = _opposite(aligned, a, b, (Kind.NUMBER, Kind.STRING))

@@ -2,68 +2,59 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from detector.arrays import Mask, changes, runs
-from detector.evidence.sides import Side
+from detector.arrays import Mask, changes, runs, totals_before
+from detector.evidence.sides import Side, once
 from detector.fingerprints.grams import shapes, with_blocks
 from detector.fingerprints.prose import SHORTEST_SENTENCE
 from detector.hashing import KarpRabin, combine
-from detector.results import Identical, Level, Span
+from detector.results import Identical, Level
 
 _SMALLEST = 20  # tokens; anyone can write the same getter
 
 
 class _Unit(NamedTuple):
-    span: Span
-    tokens: int
+    start: int  # written tokens
+    end: int
     verbatim: int
     renamed: int
     is_telling: bool
 
 
-def _units(side: Side, opens: Mask, wanted: Mask, smallest: int) -> list[_Unit]:
-    tokens = side.written
-    starts, ends = runs(opens)
-    previous = tokens.previous_use
-    is_inside = previous >= np.repeat(starts, ends - starts)
-    distance = np.where(is_inside, np.arange(len(tokens)) - previous, 0)
-    renamed = combine(with_blocks(tokens, shapes(tokens, literals=True)), distance)
-    is_telling = (ends - starts >= smallest) & ~np.logical_and.reduceat(side.is_common, starts)
-    kept = wanted[starts]
-    starts, ends, is_telling = starts[kept], ends[kept], is_telling[kept]
-    spans = map(
-        Span,
-        tokens.file[starts].tolist(),
-        tokens.start[starts].tolist(),
-        tokens.end[ends - 1].tolist(),
-    )
-    hashes = (
-        KarpRabin(s).of(starts, ends).tolist() for s in (with_blocks(tokens, tokens.text), renamed)
-    )
-    return list(map(_Unit, spans, (ends - starts).tolist(), *hashes, is_telling.tolist()))
-
-
-@lru_cache(maxsize=8)
+@once
 def _levels(side: Side) -> dict[Level, list[_Unit]]:
     """From the largest units to the smallest."""
     tokens = side.written
-    everything = np.ones(len(tokens), bool)
-    files = _units(side, changes(tokens.file), everything, _SMALLEST)
-    parts = _units(side, changes(tokens.segment), tokens.function > 0, _SMALLEST)
+    verbatim = KarpRabin(with_blocks(tokens, tokens.text))
+    nameless = with_blocks(tokens, shapes(tokens, literals=True))
+    previous, own_before = tokens.previous_use, totals_before(~side.is_common)
+    distance = np.arange(len(tokens)) - previous
+
+    def units(opens: Mask, smallest: int, wanted: Mask | None = None) -> list[_Unit]:
+        starts, ends = runs(opens)
+        is_inside = previous >= starts.repeat(ends - starts)
+        renamed = KarpRabin(combine(nameless, distance * is_inside))
+        if wanted is not None:
+            starts, ends = starts[wanted[starts]], ends[wanted[starts]]
+        is_telling = (ends - starts >= smallest) & (own_before[ends] > own_before[starts])
+        columns = starts, ends, verbatim.of(starts, ends), renamed.of(starts, ends), is_telling
+        return list(map(_Unit, *(column.tolist() for column in columns)))
+
+    files = units(changes(tokens.file), _SMALLEST)
+    parts = units(changes(tokens.segment), _SMALLEST, tokens.function > 0)
     if not side.own.is_prose:
         return {"file": files, "function": parts}
-    sentences = _units(side, tokens.opens_statement, everything, SHORTEST_SENTENCE)
+    sentences = units(tokens.opens_statement, SHORTEST_SENTENCE)
     return {"file": files, "paragraph": parts, "sentence": sentences}
 
 
-def _outside(units: list[_Unit], taken: list[Span]) -> list[_Unit]:
-    """The telling units that lie in none of those spans, which do not overlap."""
-    edges = sorted((span.file, edge) for span in taken for edge in span[1:])
-    return [u for u in units if u.is_telling and bisect(edges, u.span[:2]) % 2 == 0]
+def _outside(units: list[_Unit], taken: list[_Unit]) -> list[_Unit]:
+    """The telling units that lie in none of the taken ones, which do not overlap."""
+    edges = sorted(edge for unit in taken for edge in (unit.start, unit.end))
+    return [unit for unit in units if unit.is_telling and bisect(edges, unit.start) % 2 == 0]
 
 
 def _twins(ours: list[_Unit], theirs: list[_Unit]) -> Iterator[tuple[_Unit, _Unit]]:
@@ -82,28 +73,27 @@ def _twins(ours: list[_Unit], theirs: list[_Unit]) -> Iterator[tuple[_Unit, _Uni
 
 
 def identical(a: Side, b: Side) -> tuple[Identical, ...]:
-    def difference(
-        x: _Unit, y: _Unit, *, whole_file: bool
-    ) -> Literal["nothing", "layout", "names"]:
+    def told(level: Level, x: _Unit, y: _Unit) -> Identical:
+        here, there = a.span(x.start, x.end), b.span(y.start, y.end)
         if x.verbatim != y.verbatim:
-            return "names"
-        if whole_file:
-            same = a.documents[x.span.file].text == b.documents[y.span.file].text
-            return "nothing" if same else "layout"
-        return "nothing" if a.text(x.span) == b.text(y.span) else "layout"
+            return Identical(level, "names", here, there)
+        if level == "file":
+            same = a.documents[here.file].text == b.documents[there.file].text
+        else:
+            same = a.text(here) == b.text(there)
+        return Identical(level, "nothing" if same else "layout", here, there)
 
     ours, theirs = _levels(a), _levels(b)
     twins = list(_twins(ours["file"], theirs["file"]))
     if len(twins) == len(ours["file"]) == len(theirs["file"]):
-        differences = [difference(x, y, whole_file=True) for x, y in twins]
+        differences = [told("file", x, y).apart_from for x, y in twins]
         most = max(differences, key=("nothing", "layout", "names").index)
         return (Identical("submission", most, None, None),)
     found: list[Identical] = []
-    a_taken, b_taken = list[Span](), list[Span]()
+    a_taken, b_taken = list[_Unit](), list[_Unit]()
     for level in ours:
         for x, y in _twins(_outside(ours[level], a_taken), _outside(theirs[level], b_taken)):
-            apart_from = difference(x, y, whole_file=level == "file")
-            found.append(Identical(level, apart_from, x.span, y.span))
-            a_taken.append(x.span)
-            b_taken.append(y.span)
+            found.append(told(level, x, y))
+            a_taken.append(x)
+            b_taken.append(y)
     return tuple(found)

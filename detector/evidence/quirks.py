@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import chain, islice
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, find, totals_before
-from detector.evidence.sides import Side
+from detector.arrays import Hashes, Ints, find
+from detector.evidence.sides import Side, once
 from detector.fingerprints import View, in_view
 from detector.fingerprints.grams import statements
-from detector.hashing import KarpRabin, code_points
+from detector.hashing import hashes_of
 from detector.index import truncated
 from detector.results import Quirk, Span
 from detector.tokens.stream import Kind, Tokens
 
+MOST_OTHERS = 2
 _MOST_OF_A_KIND = 8
 _MOST_WORDS_TRIED = 30
 _LONGEST_TEXT = 200
@@ -35,16 +37,37 @@ class Context:
     word_holders: Ints
 
 
-def _rare_in_both(
-    view: View, ours: Hashes, theirs: Hashes, a: Side, few: int
-) -> Iterator[tuple[int, int, int]]:
-    """Each side's first place of a shared hash, and how many others have it; rarest first."""
-    shared, i, j = np.intersect1d(ours, theirs, return_indices=True)
-    at, counted = find(a.rarity.hashes, in_view(view, shared))
-    others = a.rarity.holders[at] - 2
-    rare = np.flatnonzero(counted & (others <= few))
-    rare = rare[np.lexsort((i[rare], others[rare]))]
-    return zip(i[rare].tolist(), j[rare].tolist(), others[rare].tolist(), strict=True)
+class _Rare(NamedTuple):
+    others: int
+    start: int  # tokens of its stream
+    end: int
+
+
+@once
+def _rarities(side: Side) -> dict[QuirkKind, tuple[Tokens, dict[int, _Rare]]]:
+    """By kind: its stream, and by hash the first place of each thing that few others have."""
+
+    def rare(
+        view: View, tokens: Tokens, starts: Ints, ends: Ints, hashes: Hashes
+    ) -> tuple[Tokens, dict[int, _Rare]]:
+        at, counted = find(side.rarity.hashes, in_view(view, hashes))
+        others = side.rarity.holders[at] - 2
+        kept = np.flatnonzero(counted & (others >= 0) & (others <= MOST_OTHERS))[::-1]
+        keys, *columns = (column[kept].tolist() for column in (hashes, others, starts, ends))
+        return tokens, dict(zip(keys, map(_Rare, *columns), strict=True))
+
+    def singles(view: View, tokens: Tokens, kind: Kind) -> tuple[Tokens, dict[int, _Rare]]:
+        at = np.flatnonzero(tokens.kind == kind.value)
+        return rare(view, tokens, at, at + 1, tokens.text[at])
+
+    own = side.own
+    return {
+        "misspelling": singles(View.WORDS, own.words, Kind.COMMENT),
+        "comment": singles(View.QUIRKS, own.comments, Kind.COMMENT),
+        "dead-code": rare(View.QUIRKS, own.dead, *statements(own.dead)),
+        "string": singles(View.QUIRKS, own.written, Kind.STRING),
+        "number": singles(View.QUIRKS, own.written, Kind.NUMBER),
+    }
 
 
 def _corrections(word: str) -> Iterator[str]:
@@ -62,57 +85,37 @@ def _corrections(word: str) -> Iterator[str]:
 
 def _is_misspelt(word: str, holders: int, context: Context) -> bool:
     """No dictionary knows every course's language, but the class does: more spell it otherwise."""
-    guesses = list(_corrections(word))
-    ends = totals_before(np.array([len(guess) for guess in guesses]))
-    hashes = KarpRabin(code_points("".join(guesses))).of(ends[:-1], ends[1:])
+    hashes = hashes_of(list(_corrections(word)))
     at, known = find(context.words, truncated(in_view(View.WORDS, hashes)))
     return bool((context.word_holders[at[known]] > holders).any())
 
 
+def _is_telling(kind: QuirkKind, text: str, thing: _Rare, context: Context) -> bool:
+    match kind:
+        case "misspelling":
+            return _is_misspelt(text, thing.others + 2, context)
+        case "dead-code":
+            return thing.end - thing.start > 2
+        case "number":
+            return bool(_ODD_NUMBER.match(text))
+    return len(_WORDS.findall(text)) >= (3 if kind == "comment" else 2)
+
+
+def _shared(kind: QuirkKind, a: Side, b: Side, context: Context) -> Iterator[Quirk]:
+    """Rarest first."""
+    (a_tokens, ours), (b_tokens, theirs) = _rarities(a)[kind], _rarities(b)[kind]
+    both = sorted((ours[key], theirs[key]) for key in ours.keys() & theirs.keys())
+    for x, y in both[: _MOST_WORDS_TRIED if kind == "misspelling" else None]:
+        here, there = a.span(x.start, x.end, a_tokens), b.span(y.start, y.end, b_tokens)
+        if x.others <= context.few and _is_telling(kind, a.text(here)[:_LONGEST_TEXT], x, context):
+            if kind == "misspelling":
+                here, there = _with_capital(a, here), _with_capital(b, there)
+            yield Quirk(kind, a.text(here)[:_LONGEST_TEXT], here, there, x.others)
+
+
 def quirks(a: Side, b: Side, context: Context) -> tuple[Quirk, ...]:
-    def shared(kind: QuirkKind, view: View, ours: Tokens, theirs: Tokens) -> Iterator[Quirk]:
-        for i, j, others in _rare_in_both(view, ours.text, theirs.text, a, context.few):
-            span = a.span(i, i + 1, ours)
-            yield Quirk(kind, a.text(span)[:_LONGEST_TEXT], span, b.span(j, j + 1, theirs), others)
-
-    def literals(kind: QuirkKind, of: Kind) -> Iterator[Quirk]:
-        return shared(
-            kind, View.QUIRKS, a.written[a.written.kind == of], b.written[b.written.kind == of]
-        )
-
-    def dead_code() -> Iterator[Quirk]:
-        (a_starts, a_ends, ours), (b_starts, b_ends, theirs) = map(
-            statements, (a.own.dead, b.own.dead)
-        )
-        for i, j, others in _rare_in_both(View.QUIRKS, ours, theirs, a, context.few):
-            if a_ends[i] - a_starts[i] > 2:
-                span = a.span(a_starts[i], a_ends[i], a.own.dead)
-                opposite = b.span(b_starts[j], b_ends[j], b.own.dead)
-                yield Quirk("dead-code", a.text(span)[:_LONGEST_TEXT], span, opposite, others)
-
-    def misspellings() -> Iterator[Quirk]:
-        words = shared("misspelling", View.WORDS, a.own.words, b.own.words)
-        for word, _ in zip(words, range(_MOST_WORDS_TRIED), strict=False):
-            if _is_misspelt(word.text, word.others + 2, context):
-                here, there = _with_capital(a, word.a), _with_capital(b, word.b)
-                yield word._replace(text=a.text(here), a=here, b=there)
-
-    comments = shared("comment", View.QUIRKS, a.own.comments, b.own.comments)
-    kinds = (
-        misspellings(),
-        (quirk for quirk in comments if len(_WORDS.findall(quirk.text)) >= 3),
-        dead_code(),
-        (
-            quirk
-            for quirk in literals("string", Kind.STRING)
-            if len(_WORDS.findall(quirk.text)) >= 2
-        ),
-        (quirk for quirk in literals("number", Kind.NUMBER) if _ODD_NUMBER.match(quirk.text)),
-    )
-    found = [
-        quirk for kind in kinds for _, quirk in zip(range(_MOST_OF_A_KIND), kind, strict=False)
-    ]
-    return tuple(sorted(found, key=lambda quirk: quirk.others))
+    kinds = (islice(_shared(kind, a, b, context), _MOST_OF_A_KIND) for kind in _rarities(a))
+    return tuple(sorted(chain(*kinds), key=lambda quirk: quirk.others))
 
 
 def _with_capital(side: Side, word: Span) -> Span:

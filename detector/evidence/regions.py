@@ -1,10 +1,11 @@
 """Align two submissions, and keep the matches that say something."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from detector.alignment import Match, Run, as_match, bridged, tile, widen
+from detector.alignment import Match, Run, Runs, as_match, bridged, shared_runs, tile, widen
 from detector.arrays import Ints, find, ranges
 from detector.evidence.sentences import alike_sentences
 from detector.evidence.sides import Side
@@ -15,6 +16,7 @@ WRITTEN, CANONICAL, VERBATIM = range(3)
 _PASSES = ((WRITTEN, 24), (CANONICAL, 10), (WRITTEN, 8), (CANONICAL, 5), (VERBATIM, 4))
 _PROSE_PASSES = ((WRITTEN, 8), (CANONICAL, 5))  # after whole sentences
 _SLIGHT = 3  # tokens; the least that a region has
+_WORDS = View.WORDS.value
 _TELLING = 24  # tokens that are shown however many others have them
 _FEW_OTHERS = 2
 _MOSTLY = 0.7
@@ -27,10 +29,11 @@ class Aligned:
     others: list[int]
     runs: list[list[Run]]  # by track: what the matches were made from
 
-    def paired(self, track: int) -> tuple[Ints, Ints]:
-        """The track's tokens that stand opposite each other."""
-        i, j, length = np.array(self.runs[track], np.int64).reshape(-1, 3).T
-        return ranges(i, length), ranges(j, length)
+    @cached_property
+    def paired(self) -> list[tuple[Ints, Ints]]:
+        """For the first two tracks: the tokens that stand opposite each other."""
+        columns = (np.array(runs, np.int64).reshape(-1, 3).T for runs in self.runs[:VERBATIM])
+        return [(ranges(i, length), ranges(j, length)) for i, j, length in columns]
 
 
 def _others(matches: list[Match], a: Side, b: Side) -> Ints:
@@ -38,7 +41,9 @@ def _others(matches: list[Match], a: Side, b: Side) -> Ints:
 
     Long k-grams count apart: a passage can be unique though it is built of everyday lines.
     """
-    shared = np.flatnonzero(find(b.rarity.hashes, a.print_hashes)[1] & (a.print_view != View.WORDS))
+    shared = np.flatnonzero(
+        find(b.rarity.hashes, a.rarity.hashes)[1][a.print_rank] & (a.print_view != _WORDS)
+    )
     starts = a.written.place[[match.a_start for match in matches]]
     lasts = a.written.place[[match.a_end - 1 for match in matches]]
     place = a.print_place[shared]
@@ -57,10 +62,14 @@ def _others(matches: list[Match], a: Side, b: Side) -> Ints:
 def align(a: Side, b: Side) -> Aligned:
     a_taken, b_taken = bytearray(len(a.written)), bytearray(len(b.written))
     found: list[tuple[int, Run, Match]] = []
+    shared: dict[int, Runs] = {}
     sentences = alike_sentences(a, b, a_taken, b_taken) if a.own.is_prose else []
     for track, shortest in _PROSE_PASSES if a.own.is_prose else _PASSES:
         ours, theirs = a.tracks[track], b.tracks[track]
-        tiles = tile(ours, theirs, shortest, a_taken, b_taken)
+        if not (len(ours.gram_at) and len(theirs.gram_at) and 0 in a_taken and 0 in b_taken):
+            continue
+        shared[track] = shared.get(track) or shared_runs(ours, theirs)
+        tiles = tile(ours, theirs, shared[track], shortest, a_taken, b_taken)
         found += [(track, run, as_match(run, ours, theirs)) for run in tiles]
     origins = [(track, run, match.a_start) for track, run, match in found]
     written = a.tracks[WRITTEN], b.tracks[WRITTEN]

@@ -1,13 +1,12 @@
 """Pair the sentences that have most of their keywords in common, in whatever order."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from detector.alignment import Match
 from detector.arrays import Hashes, Ints, changes, ranges, runs
-from detector.evidence.sides import Side
+from detector.evidence.sides import Side, once
 
 _LEAST_KEYWORDS = 3
 _LEAST_SHARE = 0.5  # of the two sentences' keywords together
@@ -21,7 +20,7 @@ class _Sentences(NamedTuple):
     holder: Ints
 
 
-@lru_cache(maxsize=8)
+@once
 def _sentences(side: Side) -> _Sentences:
     written, keywords = side.written, side.own.canonical
     starts, ends = runs(written.opens_statement | changes(side.tracks[0].piece))

@@ -1,12 +1,14 @@
 """One submission of a batch, in the forms that comparing it with another needs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from detector.alignment import Track
-from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
+from detector.arrays import Hashes, Ints, Mask, Result, changes, find, runs, totals_before
 from detector.batches import Read
 from detector.fingerprints import VIEW_SHIFT, View
 from detector.fingerprints.code import FORM_GRAM, GRAM, VERBATIM_GRAM
@@ -63,6 +65,18 @@ def _part(track: Track, start: int, end: int) -> Track:
     )
 
 
+def once(function: Callable[["Side"], Result]) -> Callable[["Side"], Result]:
+    """Work something out once for each side, however many pairs it is in."""
+    results: WeakKeyDictionary[Side, Result] = WeakKeyDictionary()
+
+    def remembered(side: "Side") -> Result:
+        if side not in results:
+            results[side] = function(side)
+        return results[side]
+
+    return remembered
+
+
 class Side:
     """Files are numbered within the submission, and `own` leaves out starter code."""
 
@@ -87,11 +101,13 @@ class Side:
         self.tracks = [_part(track, tokens.start, tokens.stop) for track in batch_tracks]
         self.rarity = rarity
         prints = slice(*np.searchsorted(read.prints.place, (first << 32, last << 32)))
-        self.print_hashes = read.prints.hashes[prints]
-        self.print_view = self.print_hashes >> VIEW_SHIFT
+        hashes = read.prints.hashes[prints]
+        self.print_view = (hashes >> VIEW_SHIFT).astype(np.uint8)
         self.print_place = read.prints.place[prints] - (first << 32)
-        self._print_rank = find(rarity.hashes, self.print_hashes)[0]
-        self.print_holders = rarity.holders[self._print_rank]
+        order = hashes.argsort()  # a search for sorted values is several times faster
+        self.print_rank = np.empty(len(order), np.int64)
+        self.print_rank[order] = find(rarity.hashes, hashes[order])[0]
+        self.print_holders = rarity.holders[self.print_rank]
 
     @cached_property
     def live(self) -> Ints:
@@ -100,7 +116,7 @@ class Side:
 
     def span(self, start: int, end: int, tokens: Tokens | None = None) -> Span:
         tokens = self.written if tokens is None else tokens
-        return Span(int(tokens.file[start]), int(tokens.start[start]), int(tokens.end[end - 1]))
+        return Span(tokens.file.item(start), tokens.start.item(start), tokens.end.item(end - 1))
 
     def text(self, span: Span) -> str:
         return self.documents[span.file].text[span.start : span.end]
@@ -108,7 +124,7 @@ class Side:
     @cached_property
     def is_common(self) -> Mask:
         """The written tokens in long stretches that nearly everyone has."""
-        common = (self.print_view == View.RENAMED) & self.rarity.is_common[self._print_rank]
+        common = (self.print_view == View.RENAMED) & self.rarity.is_common[self.print_rank]
         at = np.searchsorted(self.written.place, self.print_place[common])
         steps = np.bincount(at, minlength=len(self.written) + GRAM)
         steps[at + GRAM] -= 1

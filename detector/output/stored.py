@@ -6,17 +6,21 @@ from dataclasses import asdict
 from hashlib import sha256
 from typing import Any
 
-from detector.results import Entry, Evidence, Pair, Results, Span
+from detector.results import Entry, Evidence, Identical, Pair, Quirk, Region, Results, Span
 
 FORMAT_VERSION = 1
 
 Json = dict[str, Any]
 
 
-def _fields(record: Any) -> Json:
-    """A named tuple's fields, with each span as an object too."""
-    fields = record._asdict().items()
-    return {name: value._asdict() if isinstance(value, Span) else value for name, value in fields}
+def _span(span: Span | None) -> Json | None:
+    return None if span is None else {"file": span[0], "start": span[1], "end": span[2]}
+
+
+def _placed(record: Region | Identical | Quirk) -> Json:
+    fields: Json = dict(zip(record._fields, record, strict=True))
+    fields["a"], fields["b"] = _span(record.a), _span(record.b)
+    return fields
 
 
 def _evidence(evidence: Evidence) -> Json:
@@ -24,11 +28,11 @@ def _evidence(evidence: Evidence) -> Json:
         "matched_a": evidence.matched_a,
         "matched_b": evidence.matched_b,
         "longest": evidence.longest,
-        "regions": list(map(_fields, evidence.regions)),
-        "identical": list(map(_fields, evidence.identical)),
-        "renaming": list(map(_fields, evidence.renaming)),
+        "regions": list(map(_placed, evidence.regions)),
+        "identical": list(map(_placed, evidence.identical)),
+        "renaming": [row._asdict() for row in evidence.renaming],
         "disguises": evidence.disguises,
-        "quirks": list(map(_fields, evidence.quirks)),
+        "quirks": list(map(_placed, evidence.quirks)),
     }
 
 
@@ -90,4 +94,5 @@ def results_json(results: Results, hashes: Mapping[str, Sequence[str]], pseudony
             "pairs": [_pair(pair) for pair in results.pairs.at(results.pairs.main)],
         },
         separators=(",", ":"),
+        check_circular=False,
     )

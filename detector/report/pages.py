@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log2
-from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,7 +92,7 @@ def usual_score(results: Results) -> float | None:
         if entry.status == COMPARED
         and not (entry.group or entry.submission.team or entry.submission.term)
     ]
-    return median(scores) if len(scores) >= _FEW else None
+    return float(np.median(scores)) if len(scores) >= _FEW else None
 
 
 def page_of(pair: Pair, results: Results, usual: float | None) -> Page:

@@ -1,7 +1,7 @@
 """Tokens as parallel arrays."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from detector.arrays import Hashes, Ints, Mask, changes, grouped
+from detector.arrays import Hashes, Ints, Mask, changes, grouped, totals_before
 from detector.hashing import combine, hash_of
 
 
@@ -42,10 +42,10 @@ class Tokens:
     def __getitem__(self, which: Mask | Ints | slice) -> "Tokens":
         is_mask = not isinstance(which, slice) and which.dtype == np.bool_
         at = np.flatnonzero(np.asarray(which)) if is_mask else which
-        return Tokens(*(column[at] for column in self._columns()))
+        return Tokens(*[column[at] for column in self._columns()])
 
     def _columns(self) -> list[NDArray[Any]]:
-        return [getattr(self, column.name) for column in fields(self)]
+        return [getattr(self, name) for name in self.__dataclass_fields__]
 
     @staticmethod
     def joined(parts: Sequence["Tokens"]) -> "Tokens":
@@ -63,7 +63,7 @@ class Tokens:
     @cached_property
     def segment(self) -> Ints:
         """Changes with each file and function. No k-gram crosses it, so their order is free."""
-        return np.cumsum(changes(self.file) | changes(self.function))
+        return totals_before(changes(self.file) | changes(self.function))[1:]
 
     @cached_property
     def opens_statement(self) -> Mask:

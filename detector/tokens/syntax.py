@@ -44,7 +44,7 @@ class Syntax:
         )
 
     def nodes(self, roles: int) -> Ints:
-        return np.flatnonzero(self.role & roles)
+        return np.flatnonzero(self.role & roles != 0)
 
     def plays(self, nodes: Ints, roles: int) -> Mask:
         mask: Mask = (self.role[nodes] & roles) != 0
@@ -61,7 +61,7 @@ class Syntax:
 
     def operators(self, roles: int, spellings: str) -> Ints:
         """The tokens with one of those spellings whose own node has one of those roles."""
-        held = np.flatnonzero(self._holder_role & roles)
+        held = np.flatnonzero(self._holder_role & roles != 0)
         return held[spelt(self.tokens.text[held], spellings)]
 
     @cached_property

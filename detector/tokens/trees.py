@@ -2,10 +2,10 @@
 
 import importlib
 import re
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from operator import attrgetter
 
 import numpy as np
 import tree_sitter
@@ -32,7 +32,6 @@ _BY_SUFFIX = {
     Role.ELSE: re.compile(r"^else(_clause)?$"),
 }
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
-_COLUMNS = [attrgetter(name) for name in ("kind_id", "start_byte", "end_byte", "descendant_count")]
 
 
 @cache
@@ -77,21 +76,16 @@ def _roles(grammar: Grammar) -> Ints:
 
 
 def parse(text: str, grammar: Grammar) -> Ints:
-    """A file's nodes in document order, as four rows: kind, start, end and size of subtree."""
+    """A file's nodes in document order, a row each: kind, start, end and size of subtree."""
     # One byte for each character, so that the parser's offsets count characters.
     source = (text if text.isascii() else _NOT_ASCII.sub("x", text)).encode("ascii")
-    cursor = _parser(grammar).parse(source).walk()
-    descend, advance, ascend = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
-    nodes = []
-    while True:
-        nodes.append(cursor.node)
-        if descend():
-            continue
-        while not advance():
-            if not ascend():
-                return np.array(
-                    [np.fromiter(map(c, nodes), np.int32, len(nodes)) for c in _COLUMNS]
-                )
+    waiting, rows = [_parser(grammar).parse(source).root_node], list[int]()
+    while waiting:
+        node = waiting.pop()
+        rows += node.kind_id, node.start_byte, node.end_byte, (size := node.descendant_count)
+        if size > 1:
+            waiting += node.children[::-1]
+    return np.frombuffer(struct.pack(f"{len(rows)}i", *rows), np.int32).reshape(-1, 4)
 
 
 @dataclass(frozen=True)
@@ -111,8 +105,8 @@ class Forest:
 
 
 def forest(trees: Sequence[Ints], offsets: Ints, grammar: Grammar) -> Forest:
-    kind, start, end, size = np.concatenate(trees, axis=1)
-    file = np.repeat(np.arange(len(trees)), [tree.shape[1] for tree in trees])
+    kind, start, end, size = np.ascontiguousarray(np.concatenate(trees).T)
+    file = np.repeat(np.arange(len(trees)), [len(tree) for tree in trees])
     index = np.arange(len(kind))
     after = index + size
     depth = overlaps(index + 1, after, len(index))
