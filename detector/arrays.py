@@ -131,6 +131,11 @@ def components(size: int, a: Ints, b: Ints) -> Ints:
     return label
 
 
+def quantile(values: Ints | Floats, share: float) -> float:
+    """As np.quantile, which like np.median and np.unique takes 20 ms to import masked arrays."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+
+
 def in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """For work on large arrays, during which NumPy lets other threads run."""
     if len(items) < 2:

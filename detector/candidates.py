@@ -1,10 +1,13 @@
 """Choose the pairs that are worth scoring, without ever visiting all of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from detector.arrays import (
     Floats,
     Ints,
+    Mask,
     changes,
     distinct,
     in_threads,
@@ -14,14 +17,26 @@ from detector.arrays import (
     totals_before,
 )
 from detector.fingerprints import View
+from detector.index import Index
 from detector.scoring import Scorer
 
 LARGEST_FULL_GROUP = 50  # in a larger one, each member is paired with a few others
 CLOSEST = 5
-_MOST_HOLDERS = 32  # a fingerprint that more have proposes no pairs
-_PROPOSALS = 6  # for each submission, by each of two measures
-_BLOCK = 200_000  # meetings at once, which fit in the processor's cache
+_MEETINGS_OF_A_POSTING = 3
+_BLOCK = 60_000  # postings at once, whose meetings fit in the processor's cache
 _OWNER = (1 << 20) - 1
+
+
+class _Search(NamedTuple):
+    most_holders: int  # a fingerprint that more have proposes no pairs
+    proposals: int  # for each submission
+    meetings: int  # of two holders, that the search may take however few its postings
+    within_families: bool = False
+
+
+_OF_SAMPLE = _Search(64, 6, 4_000_000)
+_OF_EVERYONE = _Search(32, 6, 1_500_000)
+_OF_SUSPECTS = _Search(128, 16, 1_000_000, within_families=True)
 
 
 def pairs_within(label: Ints, members: Ints) -> tuple[Ints, Ints]:
@@ -43,11 +58,25 @@ def _best(a: Ints, b: Ints, merit: Floats | Ints, count: int) -> Ints:
     return packed[ranges(starts, np.minimum(ends - starts, count))]
 
 
-def _through_rare_fingerprints(scorer: Scorer, rows: Ints) -> tuple[Ints, Ints]:
-    """For each of `rows`, the unrelated submissions that share most of its rare fingerprints."""
-    index = scorer.index
-    is_rare = (index.holders <= _MOST_HOLDERS) & (index.view <= View.PASSAGE)
-    holders = np.where(is_rare, index.holders, 0).astype(np.uint8)
+def _proposing(index: Index, postings: int, search: _Search) -> Mask:
+    """The columns that propose pairs. If they would meet too often, the commoner are thinned."""
+    meetings = max(_MEETINGS_OF_A_POSTING, search.meetings / max(postings, 1))
+    lot = (index.hashes >> np.uint64(20)).astype(np.uint8) + np.float32(1)  # from 1 to 256
+    is_drawn = lot * index.holders.astype(np.float32) <= 256 * meetings
+    proposing: Mask = (
+        is_drawn & (index.holders <= search.most_holders) & (index.view <= View.PASSAGE)
+    )
+    return proposing
+
+
+def _through_rare_fingerprints(scorer: Scorer, rows: Ints, search: _Search) -> tuple[Ints, Ints]:
+    """For each of `rows`, the submissions that share most of its rare fingerprints."""
+    if not len(rows):
+        return rows, rows
+    index, count = scorer.index, search.proposals
+    lengths = index.row_lengths[rows]
+    is_rare = _proposing(index, int(lengths.sum()), search)
+    holders = (index.holders * is_rare).astype(np.uint8)
     size = scorer.totals.sum(axis=1).astype(np.float32)
 
     def proposals(block: Ints) -> Ints:
@@ -60,11 +89,11 @@ def _through_rare_fingerprints(scorer: Scorer, rows: Ints) -> tuple[Ints, Ints]:
         starts = np.flatnonzero(changes(meetings >> 8))
         weight, pair = np.add.reduceat(meetings & 255, starts), meetings[starts] >> 8
         a, b = pair >> 20, pair & _OWNER
-        weight *= scorer.source[a] != scorer.source[b]
+        weight *= a != b if search.within_families else scorer.source[a] != scorer.source[b]
         share = weight / np.sqrt(size[b] * np.minimum(size[a], size[b]))
-        return np.append(_best(a, b, share, _PROPOSALS), _best(a, b, weight, _PROPOSALS // 2))
+        return np.append(_best(a, b, share, count), _best(a, b, weight, count // 2))
 
-    work = totals_before(index.totals(holders).sum(axis=1)[rows])[:-1]
+    work = totals_before(lengths)[:-1]
     blocks = np.split(rows, np.flatnonzero(changes(work // _BLOCK))[1:])
     found = np.concatenate(in_threads(proposals, blocks))
     found = found[found >> 20 & 0x7FFFFF != 0x7FFFFF]  # of no merit
@@ -77,14 +106,21 @@ def unordered(size: int, *pairs: tuple[Ints, Ints]) -> Ints:
     return distinct((np.minimum(a, b) * size + np.maximum(a, b))[a != b])
 
 
-def candidates(scorer: Scorer, rows: Ints) -> Ints:
-    """Pairs that involve one of `rows`, as `unordered` numbers them."""
+def candidates(scorer: Scorer, sample: Ints, wanted: Mask) -> Ints:
+    """Pairs that involve a sampled or a wanted submission."""
     size = scorer.index.size
+    in_sample = np.bincount(sample, minlength=size) > 0
     keys = unordered(
         size,
-        _through_rare_fingerprints(scorer, rows),
+        _through_rare_fingerprints(scorer, sample, _OF_SAMPLE),
+        _through_rare_fingerprints(scorer, np.flatnonzero(wanted & ~in_sample), _OF_EVERYONE),
         (scorer.families.a, scorer.families.b),
         pairs_within(scorer.source, np.arange(size)),
     )
-    is_row = np.bincount(rows, minlength=size) > 0
+    is_row = in_sample | wanted
     return keys[is_row[keys // size] | is_row[keys % size]]
+
+
+def further_candidates(scorer: Scorer, rows: Ints) -> Ints:
+    """A closer search, for the few submissions that come near to being flagged."""
+    return unordered(scorer.index.size, _through_rare_fingerprints(scorer, rows, _OF_SUSPECTS))

@@ -6,7 +6,7 @@ may be a copy, and so may most students'; the lower quartile of third-closest ma
 
 import numpy as np
 
-from detector.arrays import Floats, Ints, Mask, distinct, ranks_within
+from detector.arrays import Floats, Ints, Mask, distinct, quantile, ranks_within
 from detector.results import Sensitivity, Standard
 from detector.scoring import Scored, Scorer
 
@@ -27,8 +27,8 @@ def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivi
     is_sampled = np.bincount(sample, minlength=scorer.index.size) > 0
     pairs = pairs[is_sampled[pairs.a] | is_sampled[pairs.b]].both_ways()
 
-    def typically(values: Floats, nth: int, quantile: float) -> float:
-        return float(np.quantile(_nth_closest(scorer, pairs, values, nth)[sample], quantile))
+    def typically(values: Floats, nth: int, share: float) -> float:
+        return quantile(_nth_closest(scorer, pairs, values, nth)[sample], share)
 
     rule, strictness = scorer.medium, _STRICTNESS[sensitivity]
     sources = max(len(distinct(scorer.source)), 2)
@@ -52,6 +52,8 @@ def standard(scorer: Scorer, pairs: Scored, sample: Ints, sensitivity: Sensitivi
     )
 
 
-def meets(pairs: Scored, needed: Standard) -> Mask:
-    alike = (pairs.score >= needed.score) & (pairs.rare_tokens >= needed.rare_tokens)
-    return alike | (pairs.passage_tokens >= needed.passage_tokens)
+def meets(pairs: Scored, needed: Standard, share: float = 1) -> Mask:
+    alike = (pairs.score >= share * needed.score) & (
+        pairs.rare_tokens >= share * needed.rare_tokens
+    )
+    return alike | (pairs.passage_tokens >= share * needed.passage_tokens)

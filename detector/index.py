@@ -74,11 +74,14 @@ class Index:
         at, known = find(self.hashes, truncated(hashes))
         return at[known], known
 
+    @cached_property
+    def row_lengths(self) -> Ints:
+        return np.diff(self._rows[1][::VIEWS])
+
     def columns_of(self, members: Ints, wanted: Mask) -> tuple[Ints, Ints]:
         """Those of some submissions' columns that are wanted, each with its submission."""
         columns, starts = self._rows
-        first = starts[members * VIEWS]
-        lengths = starts[(members + 1) * VIEWS] - first
+        first, lengths = starts[members * VIEWS], self.row_lengths[members]
         own = columns.take(ranges(first, lengths)) - 1
         kept = np.flatnonzero((own >= 0) & wanted.take(own)) if len(wanted) else own[:0]
         return np.repeat(members, lengths).take(kept), own.take(kept)
@@ -99,7 +102,7 @@ class Index:
         row_starts = starts[::VIEWS]
         rows = np.split(columns, row_starts[1:-1])
         view_offsets = starts[:-1].reshape(-1, VIEWS) - row_starts[:-1, None]
-        ahead = totals_before(np.diff(row_starts)[b])
+        ahead = totals_before(self.row_lengths[b])
         cuts = ahead[:-1, None] + view_offsets[b]
         result = np.empty((len(a), VIEWS), np.int64)
         marked, partners = np.zeros_like(table), b.tolist()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from detector.arrays import Ints
+from detector.arrays import Ints, quantile
 from detector.fingerprints import View
 from detector.media import PROSE
 from detector.results import CommonCode, Notice, Standard
@@ -38,10 +38,10 @@ def notices(
             f"{same} of {size} submissions are nearly the same work. Is it the {given}, or a"
             " leaked solution? If it is the starter, scan again with --starter.",
         )
-    if np.median(current) < 3 * standard.rare_tokens:
+    if (typical := quantile(current, 0.5)) < 3 * standard.rare_tokens:
         yield Notice(
             "short-exercise",
-            f"This exercise is short (typically {np.median(current):.0f} {unit}). For most answers,"
+            f"This exercise is short (typically {typical:.0f} {unit}). For most answers,"
             " copying cannot be told from coincidence, so even identical ones may not be flagged.",
         )
     if len(tokens) < SMALLEST_CLASS:

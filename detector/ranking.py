@@ -5,13 +5,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from detector import flags
-from detector.arrays import Ints, Mask, changes, find, place_in_run, ranges
-from detector.candidates import CLOSEST, LARGEST_FULL_GROUP, candidates, pairs_within, unordered
+from detector.arrays import Ints, Mask, changes, distinct, find, place_in_run, ranges
+from detector.candidates import (
+    CLOSEST,
+    LARGEST_FULL_GROUP,
+    candidates,
+    further_candidates,
+    pairs_within,
+    unordered,
+)
 from detector.groups import NO_GROUP, group
 from detector.results import Sensitivity, Standard
 from detector.scoring import Scored, Scorer
 
 _SAMPLE = 300  # submissions that show what is typical of the class
+_NEARLY = 0.75  # of what the flag needs
 _NEXT_BEST = 200
 _PAIRS_AT_ONCE = 200_000
 _PAGES_FOR_MORE_FLAGGED = 100
@@ -70,7 +78,7 @@ def rank(scorer: Scorer, sensitivity: Sensitivity, *, all_pairs: bool) -> Rankin
     size, roster = scorer.index.size, scorer.roster
     peers = np.flatnonzero(roster.peers)
     sample = peers[np.linspace(0, len(peers) - 1, min(len(peers), _SAMPLE)).round().astype(int)]
-    known = candidates(scorer, np.union1d(sample, np.flatnonzero(~roster.is_past)))
+    known = candidates(scorer, sample, ~roster.is_past)
     pairs = _scored(scorer, known)
     standard = flags.standard(scorer, pairs, sample, sensitivity)
 
@@ -80,10 +88,19 @@ def rank(scorer: Scorer, sensitivity: Sensitivity, *, all_pairs: bool) -> Rankin
     def suspect(pairs: Scored) -> Mask:
         return flags.meets(pairs, standard) & ~roster.permits(pairs.a, pairs.b)
 
+    def widened(pairs: Scored, keys: Ints) -> Scored:
+        nonlocal known
+        keys = keys[~find(known, keys)[1]]
+        known = np.sort(np.append(known, keys))
+        return Scored.joined([pairs, worth_listing(_scored(scorer, keys))])
+
     pairs = worth_listing(pairs)
+    near = pairs[flags.meets(pairs, standard, _NEARLY)]
+    near_rows = distinct(np.append(near.a, near.b))
+    pairs = widened(pairs, further_candidates(scorer, near_rows[~roster.is_past[near_rows]]))
     label = group(pairs[suspect(pairs)], scorer.families.of)
     within = unordered(size, pairs_within(label, np.flatnonzero(label != NO_GROUP)))
-    pairs = Scored.joined([pairs, worth_listing(_scored(scorer, within[~find(known, within)[1]]))])
+    pairs = widened(pairs, within)
     pairs = pairs[np.lexsort((-pairs.rare_tokens, -pairs.score))]
     flagged = suspect(pairs)
 
@@ -101,9 +118,7 @@ def rank(scorer: Scorer, sensitivity: Sensitivity, *, all_pairs: bool) -> Rankin
     listed |= examined | _first(~flagged, _NEXT_BEST)
     if all_pairs:
         rest = _every_pair(size)
-        more = worth_listing(
-            _scored(scorer, rest[~find(np.sort(pairs.a * size + pairs.b), rest)[1]])
-        )
+        more = worth_listing(_scored(scorer, rest[~find(known, rest)[1]]))
         in_group = (label[more.a] == label[more.b]) & (label[more.a] != NO_GROUP)
         pairs, flagged = Scored.joined([pairs, more]), np.append(flagged, in_group & suspect(more))
         listed, examined = (np.pad(mask, (0, len(in_group))) for mask in (listed, examined))

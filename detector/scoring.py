@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from detector.arrays import Floats, Hashes, Ints, Mask, changes, components
+from detector.arrays import Floats, Hashes, Ints, Mask, changes, components, quantile
 from detector.families import find_families
 from detector.fingerprints import View
 from detector.index import Index
@@ -76,7 +76,7 @@ class Scorer:
         )
         totals = index.totals(self.weights) + index.private * _UNIT
         # Without a floor, a nearly empty work would be contained in everyone's.
-        self.totals = np.maximum(totals, _LEAST_SIZE * np.median(totals, axis=0))
+        self.totals = np.maximum(totals, [_LEAST_SIZE * quantile(view, 0.5) for view in totals.T])
 
     def _sources(self, crowd: Mask) -> tuple[int, Ints]:
         """How many independent sources the crowd has, and how many of them have each column."""

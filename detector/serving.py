@@ -22,6 +22,8 @@ def announce(item: int | None) -> None:
 def serve() -> None:
     global _notes
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process stops us
+    if hasattr(os, "nice"):
+        os.nice(5)  # everything waits for the main process, so it goes first
     gc.disable()  # collections triggered by millions of short-lived nodes would find nothing
     answers, _notes = os.fdopen(os.dup(1), "wb"), os.dup(2)
     silence = os.open(os.devnull, os.O_WRONLY)

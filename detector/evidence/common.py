@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from detector.arrays import changes, runs
+from detector.arrays import changes, quantile, runs
 from detector.evidence.sides import Side
 from detector.fingerprints import View
 from detector.results import CommonCode
@@ -36,7 +36,7 @@ def common_code(side: Side, paths: list[str]) -> tuple[CommonCode, ...]:
         lines = side.text(span).count("\n") + 1
         described.append(
             CommonCode(
-                paths[span.file], line, lines, int(np.median(holders)) if len(holders) else 0
+                paths[span.file], line, lines, int(quantile(holders, 0.5)) if len(holders) else 0
             )
         )
     return tuple(described)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from detector.arrays import quantile
 from detector.output.wording import rarity
 from detector.report import reasons
 from detector.report.vocabulary import Vocabulary, vocabulary_of
@@ -92,7 +93,7 @@ def usual_score(results: Results) -> float | None:
         if entry.status == COMPARED
         and not (entry.group or entry.submission.team or entry.submission.term)
     ]
-    return float(np.median(scores)) if len(scores) >= _FEW else None
+    return quantile(np.array(scores), 0.5) if len(scores) >= _FEW else None
 
 
 def page_of(pair: Pair, results: Results, usual: float | None) -> Page:

@@ -23,6 +23,7 @@ _LOOK_ALIKES = dict(
 _DELIMITERS = "\"'`\\*/{}$"  # folding to one of these could end a string or a comment
 _LONGEST_ALIAS = 80
 _SHORTEST_WORD = 5
+_FOLDABLE = re.compile(r"[^\x00-\x7f\u4e00-\u9fff]")
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+([^\n]*?)[ \t]*(?://|/\*|$)", re.M)
 _WORD = re.compile(r"\w+")
 _WORD_IN_CODE = re.compile(
@@ -76,7 +77,7 @@ def folded(text: str) -> Plain:
     """Replace look-alike characters with what they look like, and drop invisible ones."""
     if text.isascii():
         return Plain(text)
-    table = {c: new for c in set(text) if not c.isascii() and (new := _folded(c)) != c}
+    table = {c: new for c in set(_FOLDABLE.findall(text)) if (new := _folded(c)) != c}
     for character, new in table.items():
         text = text.replace(character, new or character)
     plain = Plain(text)
