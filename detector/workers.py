@@ -1,14 +1,7 @@
-"""A pool of worker processes that survives a parser that crashes or stalls.
-
-Workers are plain subprocesses, not `multiprocessing` ones, which would run the caller's script
-again wherever it has no `__main__` guard. This module imports little, so that workers can start
-while the main process is still importing NumPy.
-"""
+"""A pool of worker processes that survives a parser that crashes or stalls."""
 
 import os
 import pickle
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -17,20 +10,14 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar
 
+from detector.processes import can_fork, start
 from detector.serving import NOTE
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 STALL_SECONDS = 10
-# -P keeps the working folder, which may be a student's, off the import path.
-_START = "import sys; sys.path[:] = sys.argv[1:]; import detector.serving as s; s.serve()"
-# No idle BLAS threads, and glibc keeps freed arrays rather than fetch them anew for every batch.
-_SETTINGS = {
-    "OPENBLAS_NUM_THREADS": "1",
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
-}
+_CHEAP_FORKS = 8
 
 
 @dataclass(frozen=True)
@@ -45,13 +32,7 @@ class _Worker:
     def __init__(self) -> None:
         # A file, not a pipe: nobody has to read the notes unless something goes wrong.
         self._notes: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._notes,
-            env=_SETTINGS | dict(os.environ),
-        )
+        self._process = start(self._notes)
         self._seen = self._quiet_checks = 0
         self._stalled = False
 
@@ -63,9 +44,7 @@ class _Worker:
         return item if 0 <= item < 1 << 32 else None
 
     def call(self, function: Callable[[Task], Result], task: Task) -> Result | Death:
-        requests, answers = self._process.stdin, self._process.stdout
-        assert requests
-        assert answers
+        requests, answers = self._process.requests, self._process.answers
         try:
             pickle.dump((function, task), requests, pickle.HIGHEST_PROTOCOL)
             requests.flush()
@@ -84,10 +63,10 @@ class _Worker:
             self._process.kill()
 
     def stop(self) -> None:
-        self._process.kill()
-        with suppress(OSError):
-            self._process.__exit__(None, None, None)
-        self._notes.close()
+        requests, answers, kill, wait = self._process
+        for step in (kill, wait, requests.close, answers.close, self._notes.close):
+            with suppress(OSError):
+                step()
 
 
 class Pool:
@@ -98,6 +77,8 @@ class Pool:
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._workers = [_Worker() for _ in range(min(self.size, eager))]
+        while len(self._workers) < min(self.size, _CHEAP_FORKS) and can_fork():
+            self._workers.append(_Worker())
         threading.Thread(target=self._watch, daemon=True).start()
 
     def __enter__(self) -> Self:

@@ -32,8 +32,9 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    # It is drawn when something happens. A thread of its own would keep workers from forking.
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task("Opening", total=None)
         yield lambda stage, done, total: bar.update(
-            task, description=stage, completed=done, total=total
+            task, description=stage, completed=done, total=total, refresh=True
         )

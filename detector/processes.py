@@ -1,0 +1,64 @@
+"""Start a worker process.
+
+Not with `multiprocessing`, which would run the caller's script again wherever it has no `__main__`
+guard. This module imports little, so that workers can start while NumPy is still being imported.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from detector.serving import get_ready, serve
+
+# -P keeps the working folder, which may be a student's, off the import path.
+_START = "import sys; sys.path[:] = sys.argv[1:]; import detector.serving as s; s.serve(0, 1, 2)"
+
+
+class Process(NamedTuple):
+    requests: IO[bytes]
+    answers: IO[bytes]
+    kill: Callable[[], None]
+    wait: Callable[[], object]
+
+
+def can_fork() -> bool:
+    """It spares each worker the imports, but is safe only on Linux and with no other thread."""
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1  # noqa: PTH208
+    return False
+
+
+def _spawned(notes: IO[bytes]) -> Process:
+    from subprocess import PIPE, Popen
+
+    command = [sys.executable, "-P", "-c", _START, *sys.path]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=notes, env=environment)
+    assert child.stdin
+    assert child.stdout
+    return Process(child.stdin, child.stdout, child.kill, child.wait)
+
+
+def _forked(notes: IO[bytes]) -> Process:
+    (inbox, requests), (answers, outbox) = os.pipe(), os.pipe()
+    if not (child := os.fork()):
+        try:
+            os.close(requests)
+            os.close(answers)
+            serve(inbox, outbox, notes.fileno())
+        finally:
+            os._exit(0)
+    os.close(inbox)
+    os.close(outbox)
+    pipes = os.fdopen(requests, "wb"), os.fdopen(answers, "rb")
+    return Process(*pipes, lambda: os.kill(child, signal.SIGKILL), lambda: os.waitpid(child, 0))
+
+
+def start(notes: IO[bytes]) -> Process:
+    """The worker writes what it announces to `notes`."""
+    if can_fork():
+        get_ready()  # which may itself start threads
+    return _forked(notes) if can_fork() else _spawned(notes)
