@@ -162,6 +162,16 @@ def find(table: NDArray[Any], values: NDArray[Any]) -> tuple[Ints, Mask]:
     return at, table[at] == values
 
 
+def among(table: Hashes, hashes: Hashes) -> Mask:
+    """Which hashes are in a sorted table. Their low bits rule out most without a search."""
+    is_possible = np.zeros(1 << 18, bool)
+    is_possible[table.view(np.int64) & (1 << 18) - 1] = True
+    found: Mask = is_possible.take(hashes.view(np.int64) & (1 << 18) - 1)
+    at = found.nonzero()[0]
+    found[at] = find(table, hashes[at])[1]
+    return found
+
+
 def next_true(mask: Mask, at: Ints) -> Ints:
     """The first true place at or after each of `at`; len(mask) where there is none."""
     places = np.append(np.flatnonzero(mask), len(mask))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, distinct, find
+from detector.arrays import Hashes, Ints, Mask, among, distinct
 from detector.errors import UnreadableError
 from detector.fingerprints import Prints, fingerprint
 from detector.reading import read
@@ -72,7 +72,7 @@ def read_batch(batch: Batch) -> Read:
     own = own_work(streams, is_given)
     prints = fingerprint(own)
     for starter, is_holder in holders.items():
-        kept = ~(find(starter.fingerprints, prints.hashes)[1] & is_holder[prints.place >> 32])
+        kept = ~(among(starter.fingerprints, prints.hashes) & is_holder[prints.place >> 32])
         prints = Prints(prints.hashes[kept], prints.place[kept])
     return Read(documents, refused, first_files, streams, is_given, own, prints)
 

@@ -22,7 +22,7 @@ from detector.scoring import Scorer
 
 LARGEST_FULL_GROUP = 50  # in a larger one, each member is paired with a few others
 CLOSEST = 5
-_MEETINGS_OF_A_POSTING = 3
+_MEETINGS_OF_A_ROW = 2000
 _BLOCK = 60_000  # postings at once, whose meetings fit in the processor's cache
 _OWNER = (1 << 20) - 1
 
@@ -58,9 +58,9 @@ def _best(a: Ints, b: Ints, merit: Floats | Ints, count: int) -> Ints:
     return packed[ranges(starts, np.minimum(ends - starts, count))]
 
 
-def _proposing(index: Index, postings: int, search: _Search) -> Mask:
+def _proposing(index: Index, lengths: Ints, search: _Search) -> Mask:
     """The columns that propose pairs. If they would meet too often, the commoner are thinned."""
-    meetings = max(_MEETINGS_OF_A_POSTING, search.meetings / max(postings, 1))
+    meetings = max(1, max(search.meetings, _MEETINGS_OF_A_ROW * len(lengths)) / lengths.sum())
     lot = (index.hashes >> np.uint64(20)).astype(np.uint8) + np.float32(1)  # from 1 to 256
     is_drawn = lot * index.holders.astype(np.float32) <= 256 * meetings
     proposing: Mask = (
@@ -75,7 +75,7 @@ def _through_rare_fingerprints(scorer: Scorer, rows: Ints, search: _Search) -> t
         return rows, rows
     index, count = scorer.index, search.proposals
     lengths = index.row_lengths[rows]
-    is_rare = _proposing(index, int(lengths.sum()), search)
+    is_rare = _proposing(index, lengths, search)
     holders = (index.holders * is_rare).astype(np.uint8)
     size = scorer.totals.sum(axis=1).astype(np.float32)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,12 +29,14 @@ class Index:
         entries = np.concatenate(fingerprints)
         entries &= ~_OWNER_MASK
         entries |= np.repeat(np.arange(self.size, dtype=np.uint32), [len(f) for f in fingerprints])
+        if not (once := changes(entries)).all():  # two of one submission that truncate alike
+            entries = entries[once]
         entries.sort()
-        entries = entries[changes(entries)]
         first = changes(entries >> _OWNER_BITS)
         is_private = first & np.append(first[1:], True)[: len(first)]
-        self.private = self._by_view(entries[is_private])
-        entries, first = entries[~is_private], first[~is_private]
+        self.private = self._by_view(entries.compress(is_private))
+        is_shared = ~is_private
+        entries, first = entries.compress(is_shared), first.compress(is_shared)
 
         starts, ends = runs(first)
         self.hashes = truncated(entries[starts])
@@ -56,12 +59,20 @@ class Index:
 
         Every view begins with a column that weighs nothing, since reduceat cannot sum no items.
         """
-        cells = np.arange(self.size * VIEWS)
-        cell = self.postings.astype(np.int64) * VIEWS + self.view[self.column]
-        packed = np.append(cell << 32 | (self.column + 1), cells << 32)
+        views = np.searchsorted(self.view, np.arange(VIEWS))
+        packed = np.empty(len(self.postings) + self.size * VIEWS, np.int64)
+        postings, blanks = packed[: len(self.postings)], packed[len(self.postings) :]
+        postings[:] = self.postings
+        postings <<= 32
+        postings |= 2 * self.column + 1
+        blanks[:] = (np.arange(self.size)[:, None] << 32 | 2 * views).ravel()
         packed.sort()
-        starts = totals_before(np.bincount(cell, minlength=len(cells)) + 1)
-        return packed.astype(np.int32), starts
+        columns = packed.astype(np.int32)
+        starts = np.flatnonzero(columns & 1 == 0)
+        columns >>= 1
+        columns += 1
+        columns[starts] = 0
+        return columns, np.append(starts, len(columns))
 
     def holders_among(self, members: Mask) -> Ints:
         """By column: how many of those submissions have it."""
@@ -73,6 +84,11 @@ class Index:
         """The columns of those fingerprints that have one, and which fingerprints those are."""
         at, known = find(self.hashes, truncated(hashes))
         return at[known], known
+
+    @cached_property
+    def _row_list(self) -> list[Ints]:
+        columns, starts = self._rows
+        return [columns[start:end] for start, end in pairwise(starts[::VIEWS].tolist())]
 
     @cached_property
     def row_lengths(self) -> Ints:
@@ -90,17 +106,17 @@ class Index:
         """The weight of each submission's columns, by view."""
         columns, starts = self._rows
         table = np.append(weights.dtype.type(0), weights)
-        return np.add.reduceat(table[columns], starts[:-1], dtype=np.int64).reshape(-1, VIEWS)
+        return np.add.reduceat(table.take(columns), starts[:-1], dtype=np.int64).reshape(-1, VIEWS)
 
     def shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
         """The weight of the columns that each pair shares, by view. Fastest when `a` is sorted.
 
         Weights are integers, so that no order of adding can change a result.
         """
-        columns, starts = self._rows
+        starts = self._rows[1]
         table = np.append(weights.dtype.type(0), weights)
         row_starts = starts[::VIEWS]
-        rows = np.split(columns, row_starts[1:-1])
+        rows = self._row_list
         view_offsets = starts[:-1].reshape(-1, VIEWS) - row_starts[:-1, None]
         ahead = totals_before(self.row_lengths[b])
         cuts = ahead[:-1, None] + view_offsets[b]

@@ -43,7 +43,12 @@ def _spawned(notes: IO[bytes]) -> Process:
 
 
 def _forked(notes: IO[bytes]) -> Process:
+    import fcntl
+
     (inbox, requests), (answers, outbox) = os.pipe(), os.pipe()
+    for pipe in (requests, answers):
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)  # a batch fits, so neither side waits
     if not (child := os.fork()):
         try:
             os.close(requests)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, changes, covered, distinct, find, runs
+from detector.arrays import Hashes, Ints, Mask, among, changes, covered, distinct, find, runs
 from detector.fingerprints import fingerprint
 from detector.fingerprints.grams import grams, shapes, statements
 from detector.hashing import combine, segment_ends
@@ -65,12 +65,12 @@ def given(written: Tokens, starter: Starter) -> Mask:
     if not len(starter.statements):
         return np.zeros(len(written), bool)
     at, hashes = _long_runs(written)
-    at = at[find(starter.runs, hashes)[1]]
+    at = at[among(starter.runs, hashes)]
     steps = np.zeros(len(written) + 1, np.int32)
     steps[at] += 1
     steps[at + _LONG_RUN] -= 1
     starts, ends, hashes = _statements(written)
-    known = find(starter.statements, hashes)[1]
+    known = among(starter.statements, hashes)
     return (np.cumsum(steps[:-1]) > 0) | covered(starts[known], ends[known], len(written))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, changes, grouped, numbered, runs, totals_before
+from detector.arrays import Hashes, Ints, among, changes, grouped, numbered, runs, totals_before
 from detector.fingerprints.grams import grams, statements, winnowed
 from detector.fingerprints.views import Found, Part, View, each
 from detector.hashing import KarpRabin, combine, mix, segment_ends
@@ -22,7 +22,9 @@ def _sentence_numbers(tokens: Tokens) -> Ints:
 def _shingles(tokens: Tokens) -> Found:
     """No shingle crosses a sentence's end, so the order of sentences is free."""
     before = totals_before(np.minimum(tokens.end - tokens.start, 2))
-    ends = np.searchsorted(before, before[:-1] + _SHINGLE)
+    ends = totals_before(np.bincount(before, minlength=before[-1] + _SHINGLE))[
+        before[:-1] + _SHINGLE
+    ]
     at = np.flatnonzero(ends <= segment_ends(_sentence_numbers(tokens)))
     return at, KarpRabin(tokens.text).of(at, ends[at])
 
@@ -30,12 +32,15 @@ def _shingles(tokens: Tokens) -> Found:
 def _gated(tokens: Tokens, found: Found) -> Found:
     """Without the phrases that a document repeats. Repeating whole sentences hides nothing."""
     at, hashes = found
-    phrase, count = numbered(hashes + tokens.file[at].astype(np.uint64) * np.uint64(1 << 32))
-    often = np.flatnonzero(np.bincount(phrase, minlength=count)[phrase] >= _STOCK)
+    in_file = hashes + tokens.file[at].astype(np.uint64) * np.uint64(1 << 32)
+    ordered = np.sort(in_file)
+    repeated = ordered[_STOCK - 1 :][ordered[_STOCK - 1 :] == ordered[: 1 - _STOCK]]
+    often = np.flatnonzero(among(repeated, in_file))
+    phrase, count = numbered(in_file[often])
     sentence = statements(tokens)[2][_sentence_numbers(tokens)[at[often]] - 1]
-    order, first = grouped(combine(sentence, phrase[often]))
-    kept = np.bincount(phrase[often[order[first]]], minlength=count)[phrase] < _STOCK
-    return at[kept], hashes[kept]
+    order, first = grouped(combine(sentence, phrase))
+    stock = often[np.bincount(phrase[order[first]], minlength=count)[phrase] >= _STOCK]
+    return np.delete(at, stock), np.delete(hashes, stock)
 
 
 def _levels(tokens: Tokens) -> Found:

@@ -6,7 +6,8 @@ import signal
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import dirname
 
 from detector.errors import DetectorError
 from detector.intake import REPORT_MARKER
@@ -35,7 +36,7 @@ def check_folder(folder: Path) -> None:
 def _ours(folder: Path) -> list[str]:
     """The marker lists what we wrote. A report may have come by mail, so nothing may lead out."""
     names = (folder / REPORT_MARKER).read_text("utf-8", "replace").splitlines()
-    parents = {name: str(PurePosixPath(name).parent) for name in names if name and "\\" not in name}
+    parents = {name: dirname(name) for name in names if name and "\\" not in name}
     root = folder.resolve()
     inside = {p for p in set(parents.values()) if (root / p).resolve().is_relative_to(root)}
     return [name for name, parent in parents.items() if parent in inside]
@@ -57,9 +58,9 @@ def _stage(staging: Path, files: Iterable[File]) -> list[str]:
     names, made = [], set()
     for name, pieces in files:
         path = staging / name
-        if path.parent not in made:
+        if dirname(name) not in made:
             path.parent.mkdir(parents=True, exist_ok=True)
-            made.add(path.parent)
+            made.add(dirname(name))
         # File names that are not valid Unicode must not stop a report.
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
             file.writelines(pieces)
@@ -76,14 +77,14 @@ def _swap(folder: Path, names: list[str]) -> None:
         with suppress(FileNotFoundError):
             (folder / name).open("r+b").close()  # Excel locks these; fail while all is still old
     marker.write_text("\n".join(dict.fromkeys(old + names)), "utf-8")
-    for parent in {PurePosixPath(name).parent for name in names}:
+    for parent in set(map(dirname, names)):
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for name in names:
-        (folder / _STAGING / name).replace(folder / name)
+        os.replace(f"{folder}/{_STAGING}/{name}", f"{folder}/{name}")  # noqa: PTH105 (quicker)
     stale = set(old).difference(names)
     for name in stale:
         (folder / name).unlink(missing_ok=True)
-    for parent in {PurePosixPath(name).parent for name in stale}:
+    for parent in set(map(dirname, stale)):
         with suppress(OSError):
             (folder / parent).rmdir()
     marker.write_text("\n".join(names), "utf-8")

@@ -12,7 +12,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that looks like a formula."""
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if cell and cell.startswith(_FORMULA_STARTS) else cell
 
 
 def table(header: str, rows: Iterable[Sequence[object]]) -> Iterator[str]:
@@ -61,8 +61,8 @@ def submissions_csv(results: Results) -> Iterator[str]:
             len(entry.submission.files),
             entry.tokens,
             as_text(entry.closest or ""),
-            f"{entry.closest_score:.6f}" if entry.closest else None,
-            as_text("; ".join(f"{file.path}: {file.reason}" for file in entry.submission.left_out)),
+            f"{entry.closest_score:.6f}" if entry.nearest else None,
+            as_text("; ".join([f"{f.path}: {f.reason}" for f in entry.submission.left_out])),
         )
         for id, entry in results.entries.items()
     )

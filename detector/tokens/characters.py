@@ -23,7 +23,6 @@ _LOOK_ALIKES = dict(
 _DELIMITERS = "\"'`\\*/{}$"  # folding to one of these could end a string or a comment
 _LONGEST_ALIAS = 80
 _SHORTEST_WORD = 5
-_FOLDABLE = re.compile(r"[^\x00-\x7f\u4e00-\u9fff]")
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+([^\n]*?)[ \t]*(?://|/\*|$)", re.M)
 _WORD = re.compile(r"\w+")
 _WORD_IN_CODE = re.compile(
@@ -77,7 +76,9 @@ def folded(text: str) -> Plain:
     """Replace look-alike characters with what they look like, and drop invisible ones."""
     if text.isascii():
         return Plain(text)
-    table = {c: new for c in set(_FOLDABLE.findall(text)) if (new := _folded(c)) != c}
+    codes = code_points(text)
+    others = set(codes[(codes > 0x7F) & ((codes < 0x4E00) | (codes > 0x9FFF))].tolist())  # not Han
+    table = {c: new for c in map(chr, others) if (new := _folded(c)) != c}
     for character, new in table.items():
         text = text.replace(character, new or character)
     plain = Plain(text)
@@ -127,8 +128,9 @@ class Characters:
         return start.astype(np.int32), end.astype(np.int32)
 
     def tokens(self, kind: Kind | Ints, start: Ints, end: Ints) -> Tokens:
-        """Ranges of the joined text as tokens that have no structure."""
-        file = np.searchsorted(self.offsets, start, "right") - 1
+        """Sorted ranges of the joined text as tokens that have no structure."""
+        counts = np.diff(np.searchsorted(start, self.offsets[:-1]), append=len(start))
+        file = np.repeat(np.arange(len(counts)), counts)
         nowhere = np.zeros(len(file), np.int32)
         return Tokens(
             np.full(len(file), kind, np.uint8),

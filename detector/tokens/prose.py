@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, changes, find, runs, totals_before
-from detector.hashing import hashes_of
+from detector.arrays import Hashes, Ints, Mask, among, changes, runs, totals_before
+from detector.hashing import code_points, hashes_of
 from detector.tokens import stop_words
 from detector.tokens.characters import Characters, Plain
 from detector.tokens.stream import NO_TOKENS, Kind, Streams, Tokens
@@ -43,8 +43,12 @@ def _stop_words() -> Hashes:
 
 
 @cache
-def _letters() -> Mask:
-    return np.strings.isalnum(np.arange(0xD801, dtype=np.uint32).view("U1"))
+def _letters_and_marks() -> tuple[Mask, Mask]:
+    """By code point: which are in words, and which end a sentence."""
+    characters = np.arange(0xD801, dtype=np.uint32).view("U1")
+    marks = np.zeros(len(characters), bool)
+    marks[code_points("\n!?;。")] = True
+    return np.strings.isalnum(characters), marks
 
 
 def normalised(plain: Plain) -> Plain:
@@ -78,7 +82,7 @@ def _structured(
 def prose_streams(chinese_words: Sequence[Ints], characters: Characters) -> Streams:
     codes, size = characters.codes, len(characters.codes)
     is_han = (codes >= 0x3400) & (codes <= 0x9FFF)
-    is_letter = _letters()[np.minimum(codes, 0xD800)]
+    is_letter, is_mark = (table.take(codes, mode="clip") for table in _letters_and_marks())
     opens_word = changes(is_letter) | changes(is_han)
     opens_word[characters.offsets] = True
     opens_token = opens_word | is_han
@@ -89,21 +93,21 @@ def prose_streams(chinese_words: Sequence[Ints], characters: Characters) -> Stre
 
     ends_paragraph = codes == ord("\n")
     in_number = np.roll(codes - np.uint32(ord("0")) < 10, -1)
-    ends_sentence = (
-        np.isin(codes, [ord(mark) for mark in "\n!?;。"]) | (codes == ord(".")) & ~in_number
-    )
+    ends_sentence = is_mark | (codes == ord(".")) & ~in_number
     breaks = totals_before(ends_sentence), totals_before(ends_paragraph)
 
     def ranges(opens: Mask) -> tuple[Ints, Ints]:
         start, end = runs(opens)
-        return start[is_letter[start]], end[is_letter[start]]
+        kept = np.flatnonzero(is_letter[start])
+        return start[kept], end[kept]
 
     written = _structured(characters, *ranges(opens_token), breaks)
     start, end = ranges(opens_word)
-    keywords = _structured(characters, start, end, breaks)
+    is_stop_word = among(_stop_words(), characters.hashes.of(start, end))
+    start, end = start.compress(~is_stop_word), end.compress(~is_stop_word)
     stems = characters.hashes.of(
         start, np.where(codes[start] > ord("9"), np.minimum(end, start + _STEM), end)
     )
-    keywords = replace(keywords, text=stems)[~find(_stop_words(), keywords.text)[1]]
+    keywords = replace(_structured(characters, start, end, breaks), text=stems)
     words = characters.words(np.array([0]), np.array([size]))
     return Streams(written, keywords, NO_TOKENS, words, NO_TOKENS, is_prose=True)
