@@ -46,7 +46,7 @@ PROSE = Medium(
     crowding=0.042,
     times_score=1.7,
     least_rare_tokens=18,
-    least_passage_tokens=70,
+    least_passage_tokens=78,
     times_passage=6,
     typical_passage=(3, 0.25),
 )

@@ -8,7 +8,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -31,10 +30,16 @@ _STEM = 5  # letters; "inherits" and "inheritance" are one keyword, in any langu
 
 
 @cache
-def _simplifier() -> Any:
+def _simplified() -> Ints:
+    """By code point. Context plays no part, so that an edit cannot change its neighbours."""
     import opencc
 
-    return opencc.OpenCC("t2s")
+    han = "\n".join(map(chr, range(0x3400, 0xA000)))
+    table = np.arange(0x110000, dtype=np.uint32)
+    table[0x3400:0xA000] = code_points(opencc.OpenCC("t2s").convert(han))[::2]
+    table[0xD800:0xE000] = ord("?")  # which the segmenter would refuse
+    table[0x3400:0xA000] = table[table[0x3400:0xA000]]
+    return table
 
 
 @cache
@@ -53,11 +58,10 @@ def _letters_and_marks() -> tuple[Mask, Mask]:
 
 def normalised(plain: Plain) -> Plain:
     """Lower case and Simplified characters, without markup, hyphens or breaks inside words."""
-    text = _MARKUP.sub(lambda markup: " " * len(markup[0]), plain.text.lower()) + "\n"
+    text = _MARKUP.sub(lambda markup: " " * len(markup[0]), plain.text.lower())
     if _HAS_HAN.search(text):
-        simple = _simplifier().convert(text.encode("utf-8", "replace").decode().replace("\0", " "))
-        text = simple if len(simple) == len(text) else text
-    plain = replace(plain, text=text[:-1])
+        text = _simplified().take(code_points(text)).tobytes().decode("utf-32-le")
+    plain = replace(plain, text=text)
     return plain.edited([(*gap.span(), "") for gap in _BROKEN_WORD.finditer(plain.text)])
 
 
@@ -67,7 +71,7 @@ def word_starts(text: str) -> Ints:
         return np.zeros(0, np.int64)
     import rjieba
 
-    words = rjieba.cut(text.encode("utf-8", "replace").decode())
+    words = rjieba.cut(text, hmm=False)  # a guess at unknown words would change with every edit
     return totals_before(np.fromiter(map(len, words), np.int32, len(words)))[:-1]
 
 
