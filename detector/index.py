@@ -6,14 +6,25 @@ from itertools import pairwise
 
 import numpy as np
 
-from detector.arrays import Hashes, Ints, Mask, changes, find, ranges, runs, totals_before
+from detector.arrays import (
+    Hashes,
+    Ints,
+    Mask,
+    changes,
+    find,
+    in_threads,
+    ranges,
+    runs,
+    totals_before,
+)
 from detector.fingerprints import VIEW_SHIFT, View
 
 # A submission's number rides in a hash's low bits, so that one plain sort builds the index.
 _OWNER_BITS = np.uint64(20)
 _OWNER_MASK = np.uint64((1 << 20) - 1)
-MOST_SUBMISSIONS = 1 << 20
+MOST_SUBMISSIONS = 1_000_000
 VIEWS = len(View)
+_BLOCK = 200_000  # entries that fit in the processor's cache
 
 
 def truncated(hashes: Hashes) -> Hashes:
@@ -21,32 +32,38 @@ def truncated(hashes: Hashes) -> Hashes:
     return hashes & ~_OWNER_MASK
 
 
+def _columns(entries: Hashes) -> tuple[Ints, Hashes, Ints, Ints]:
+    """Sorted entries as: owner and view of the private ones; the rest's hashes, counts, owners."""
+    entries = entries[changes(entries)]  # two of one submission may truncate alike
+    starts, ends = runs(changes(entries >> _OWNER_BITS))
+    holders, owners = ends - starts, (entries & _OWNER_MASK).astype(np.int32)
+    is_shared = holders > 1
+    alone = starts.compress(~is_shared)
+    private = owners[alone] * VIEWS + (entries[alone] >> VIEW_SHIFT).astype(np.int32)
+    hashes, postings = (
+        truncated(entries[starts.compress(is_shared)]),
+        owners.compress(is_shared.repeat(holders)),
+    )
+    return private, hashes, holders.compress(is_shared), postings
+
+
 class Index:
     """Fingerprints that at least two submissions have are the index's *columns*."""
 
     def __init__(self, fingerprints: Sequence[Hashes]) -> None:
         self.size = len(fingerprints)
-        entries = np.concatenate(fingerprints)
-        entries &= ~_OWNER_MASK
-        entries |= np.repeat(np.arange(self.size, dtype=np.uint32), [len(f) for f in fingerprints])
-        if not (once := changes(entries)).all():  # two of one submission that truncate alike
-            entries = entries[once]
+        entries, end = np.empty(sum(map(len, fingerprints)), np.uint64), 0
+        for owner, hashes in enumerate(fingerprints):
+            start, end = end, end + len(hashes)
+            np.bitwise_or(truncated(hashes), owner, out=entries[start:end])
         entries.sort()
-        first = changes(entries >> _OWNER_BITS)
-        is_private = first & np.append(first[1:], True)[: len(first)]
-        self.private = self._by_view(entries.compress(is_private))
-        is_shared = ~is_private
-        entries, first = entries.compress(is_shared), first.compress(is_shared)
-
-        starts, ends = runs(first)
-        self.hashes = truncated(entries[starts])
+        cuts = np.searchsorted(entries, truncated(entries[_BLOCK::_BLOCK]))
+        parts = zip(*in_threads(_columns, np.split(entries, cuts)), strict=True)
+        del entries
+        private, self.hashes, self.holders, self.postings = map(np.concatenate, parts)
+        self.private = np.bincount(private, minlength=self.size * VIEWS).reshape(-1, VIEWS)
         self.view = (self.hashes >> VIEW_SHIFT).astype(np.uint8)
-        self.starts, self.holders = starts, ends - starts  # a column's range of `postings`
-        self.postings = (entries & _OWNER_MASK).astype(np.int32)
-
-    def _by_view(self, entries: Hashes) -> Ints:
-        cell = (entries & _OWNER_MASK) * np.uint64(VIEWS) + (entries >> VIEW_SHIFT)
-        return np.bincount(cell.view(np.int64), minlength=self.size * VIEWS).reshape(-1, VIEWS)
+        self.starts = totals_before(self.holders)[:-1]  # of each column's `postings`
 
     @cached_property
     def column(self) -> Ints:
@@ -64,7 +81,7 @@ class Index:
         postings, blanks = packed[: len(self.postings)], packed[len(self.postings) :]
         postings[:] = self.postings
         postings <<= 32
-        postings |= 2 * self.column + 1
+        postings |= np.arange(1, 2 * len(self.hashes), 2, dtype=np.int32).repeat(self.holders)
         blanks[:] = (np.arange(self.size)[:, None] << 32 | 2 * views).ravel()
         packed.sort()
         columns = packed.astype(np.int32)
@@ -106,7 +123,14 @@ class Index:
         """The weight of each submission's columns, by view."""
         columns, starts = self._rows
         table = np.append(weights.dtype.type(0), weights)
-        return np.add.reduceat(table.take(columns), starts[:-1], dtype=np.int64).reshape(-1, VIEWS)
+        size = max(1, _BLOCK * self.size // len(columns)) * VIEWS
+
+        def sums(first: int) -> Ints:
+            at = starts[first : first + size + 1]
+            own = table.take(columns[at[0] : at[-1]])
+            return np.add.reduceat(own, at[:-1] - at[0], dtype=np.int64)
+
+        return np.concatenate(in_threads(sums, range(0, len(starts) - 1, size))).reshape(-1, VIEWS)
 
     def shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
         """The weight of the columns that each pair shares, by view. Fastest when `a` is sorted.

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from detector.errors import DetectorError
+from detector.index import MOST_SUBMISSIONS
 from detector.intake import Selection, read_assignment, read_starter
 from detector.results import Settings
 from detector.submissions import Assignment, SourceFile
@@ -39,6 +40,8 @@ def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
         if any(term.salt for term in terms):
             raise DetectorError("an export has no code to show, so only `check` takes one")
     size = len(assignment.submissions) + sum(len(term.submissions) for term in terms)
+    if size >= MOST_SUBMISSIONS:
+        raise DetectorError(f"a scan takes fewer than {MOST_SUBMISSIONS:,} submissions")
     if settings.all_pairs and size > MOST_FOR_ALL_PAIRS:
         raise DetectorError(f"--all-pairs takes at most {MOST_FOR_ALL_PAIRS:,} submissions")
     return Inputs(assignment, read_starter(starter, settings.language, assignment), terms)
