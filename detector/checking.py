@@ -18,6 +18,7 @@ from detector.inputs import Inputs
 from detector.intake import Selection, kinds, read_starter, read_submission
 from detector.intake.directory import fold
 from detector.intake.entries import absolute
+from detector.media import as_exported
 from detector.past import Term, read_terms
 from detector.past.exports import salted
 from detector.pipeline import fingerprinted
@@ -147,10 +148,11 @@ def check(
     entry = cohort.entries[0]
     _refuse_if_incomplete(entry)
     _refuse_if_unrelated(entry.submission, cohort)
-    hashes = cohort.fingerprints
+    hashes, medium = cohort.fingerprints, cohort.medium
     if has_export := any(term.salt for term in inputs.terms):
-        hashes = [only(cohort.medium.discreet, own) for own in hashes]
-    scorer = Scorer(hashes, cohort.roster, cohort.medium)
+        hashes = [only(medium.discreet, own) for own in hashes]
+        medium = as_exported(medium)
+    scorer = Scorer(hashes, cohort.roster, medium)
     ranking = rank(scorer, settings.sensitivity, all_pairs=False)
     best = ranking.pairs[np.flatnonzero(ranking.flagged)[: _MOST_MATCHES * details]]
     aligning = pool if len(best.a) and not has_export else None

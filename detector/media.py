@@ -1,7 +1,7 @@
 """Code and prose go through one pipeline. These are the figures in which they differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from detector.fingerprints.views import View
 
@@ -38,7 +38,7 @@ CODE = Medium(
 )
 # Honest sentences coincide far less than honest statements do.
 PROSE = Medium(
-    tokens_per_print={View.RENAMED: 2, View.FORM: 2, View.STATEMENTS: 6},
+    tokens_per_print={View.RENAMED: 2, View.FORM: 2},
     tokens_per_passage_print=2,
     discreet=(View.STATEMENTS,),  # a dictionary would reverse two or three words, not a sentence
     least_score=0.02,
@@ -50,6 +50,13 @@ PROSE = Medium(
     times_passage=6,
     typical_passage=(3, 0.25),
 )
+
+
+def as_exported(medium: Medium) -> Medium:
+    """With only its discreet views, set so that the flag agrees best with the full one."""
+    if medium is PROSE:
+        return replace(medium, tokens_per_print={View.STATEMENTS: 6})
+    return replace(medium, tokens_per_print={View.FORM: 6}, times_score=4)
 
 
 def medium_of(languages: set[str]) -> Medium:

@@ -105,14 +105,12 @@ class Scorer:
             total = weights.sum(axis=1)
             return np.where(total > 0, sums / np.maximum(total, 1), otherwise)
 
-        forms = {View.FORM: 1, View.STATEMENTS: 1}
-        # An export has no written views.
-        written = alike(
-            {View.RENAMED: 1, View.CHAIN: 2}, _CONTAINMENT, alike(forms, _CONTAINMENT, 0)
-        )
+        # An export of prose has whole sentences, and nothing else.
+        wholes = alike({View.STATEMENTS: 1}, _CONTAINMENT, 0)
+        written = alike({View.RENAMED: 1, View.CHAIN: 2}, _CONTAINMENT, wholes)
         # Shared names only ever add, so that changing them hides nothing.
         written = written + (1 - written) * _SAME_NAMES * alike({View.VERBATIM: 1}, _CONTAINMENT, 0)
-        form = alike(forms, _FORM_CONTAINMENT, written)
+        form = alike({View.FORM: 1, View.STATEMENTS: 1}, _FORM_CONTAINMENT, written)
         prints = shared / _UNIT
         forms_shared = prints[:, View.FORM]
         credit = forms_shared / (forms_shared + _HALF_CREDIT)
