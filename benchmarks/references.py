@@ -8,6 +8,7 @@ with `--past` is compared with that of a check against an archive and against an
 
 import argparse
 import shutil
+from collections import Counter
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -55,9 +56,11 @@ def main() -> None:
             for text in texts:
                 work.write_text(text, "utf-8")
                 rows.append(_verdicts(work, scratch))
-            flagged = sum(row[0] for row in rows)
-            agreeing = (str(sum(row[0] == row[n] for row in rows)) for n in (1, 2))
-            print(f"| {len(rows)} {kind} | {flagged} | {' | '.join(agreeing)} |", flush=True)
+            cells: list[object] = [f"{len(rows)} {kind}", sum(row[0] for row in rows)]
+            for column in (1, 2):
+                excess = Counter(row[column] - row[0] for row in rows)
+                cells.append(f"{excess[0]} ({excess[-1]} missed, {excess[1]} extra)")
+            print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 if __name__ == "__main__":

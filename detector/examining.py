@@ -1,6 +1,6 @@
 """Send the chosen pairs to the workers for their evidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,7 +29,7 @@ class Examined:
     common_code: tuple[CommonCode, ...]
 
 
-def _in_neighbourly_order(pairs: Sequence[Sides]) -> list[list[Sides]]:
+def _in_neighbourly_order(pairs: Sequence[Sides], weights: Mapping[int, int]) -> list[list[Sides]]:
     """The connected sets of pairs. In each, the pairs of a few submissions come together."""
     partners: dict[int, list[int]] = {}
     for a, b in pairs:
@@ -42,8 +42,14 @@ def _in_neighbourly_order(pairs: Sequence[Sides]) -> list[list[Sides]]:
             if (member := waiting.pop()) not in place:
                 place[member] = first, len(place)
                 waiting += partners[member]
+
+    def turn(pair: Sides) -> tuple[int, int]:
+        heavier, lighter = sorted(pair, key=weights.__getitem__, reverse=True)
+        is_lopsided = weights[heavier] > 4 * weights[lighter]
+        return place[heavier] if is_lopsided else max(place[heavier], place[lighter])
+
     clusters: dict[int, list[Sides]] = {}
-    for pair in sorted(pairs, key=lambda pair: max(place[pair[0]], place[pair[1]])):
+    for pair in sorted(pairs, key=turn):
         clusters.setdefault(place[pair[0]][0], []).append(pair)
     return sorted(clusters.values(), key=len, reverse=True)
 
@@ -58,7 +64,7 @@ def _chunks(pairs: Sequence[Sides], cohort: Cohort, pool: Pool) -> Iterator[list
 
     left = sum(weights.values()) + sum(map(aligning, pairs))
     chunk, members, size, cost = list[Sides](), set[int](), 0, 0
-    for cluster in _in_neighbourly_order(pairs):
+    for cluster in _in_neighbourly_order(pairs, weights):
         for pair in cluster:
             new = sum(weights[member] for member in pair if member not in members)
             # Cutting a cluster costs more: whoever is on both sides is tokenized again.

@@ -7,6 +7,7 @@ import numpy as np
 from detector.arrays import Ints, quantile
 from detector.fingerprints import View
 from detector.media import PROSE
+from detector.output.wording import count
 from detector.results import CommonCode, Notice, Standard
 from detector.roster import SMALLEST_CLASS
 from detector.scoring import Scorer
@@ -29,8 +30,10 @@ def notices(
 ) -> Iterator[Notice]:
     current = tokens[~scorer.roster.is_past]
     size = len(current)
-    given, unit = (
-        ("question text", "words") if scorer.medium is PROSE else ("starter code", "tokens")
+    given, unit, line = (
+        ("question text", "words", "paragraph")
+        if scorer.medium is PROSE
+        else ("starter code", "tokens", "line")
     )
     if size > 2 and (same := _same_work(scorer, tokens, standard)) > max(2, size / 2):
         yield Notice(
@@ -53,6 +56,6 @@ def notices(
     if common:
         yield Notice(
             "common-code",
-            f"About {sum(code.lines for code in common)} lines that nearly everyone has were"
-            f" treated as {given}, and flag no one.",
+            f"What nearly everyone has (about {count(sum(c.lines for c in common), line)}) was"
+            f" treated as {given}, and flags no one.",
         )

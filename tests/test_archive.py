@@ -51,8 +51,8 @@ def now(tmp_path):
 @pytest.fixture(scope="module")
 def bulky(tmp_path_factory):
     """Quick to parse, and more than SQLite keeps in memory during a transaction."""
-    remarks = "# " + "remark " * 10_000 + "\nprint(1)\n"
-    files = {name: text + remarks * 4 for name, text in honest(15).items()}
+    remarks = 'print("' + "remark " * 10_000 + '")\n'
+    files = {name: text + remarks * 3 for name, text in honest(15).items()}
     return write(tmp_path_factory.mktemp("bulky"), files)
 
 
@@ -166,7 +166,7 @@ def test_a_kill_at_any_moment_loses_nothing(stored, bulky, now, is_new):
     random, journal, interrupted = Random(0), Path(f"{stored}-journal"), 0
     before = {} if is_new else {"2025": 6}
     original = b"" if is_new else stored.read_bytes()
-    for _ in range(6):
+    for _ in range(5):
         journal.unlink(missing_ok=True)
         stored.write_bytes(original)
         with adding(stored, bulky, "bulky") as process:

@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from detector.alignment import Match
 from detector.batches import Batch, read_batch
 from detector.evidence.common import common_code
 from detector.evidence.differences import disguises, renaming
 from detector.evidence.identical import identical
 from detector.evidence.quirks import Context, quirks
 from detector.evidence.regions import align
-from detector.evidence.sides import Rarity, Side, tracks
+from detector.evidence.sides import Rarity, Side, once, tracks
 from detector.fingerprints import Prints
 from detector.results import CommonCode, Evidence, Listing, Region
+from detector.tokens.stream import Kind, spelt
 
 __all__ = ["Context", "Examination", "Findings", "Rarity", "examine"]
 
@@ -37,12 +39,25 @@ class Findings:
     common_code: tuple[CommonCode, ...]
 
 
+@once
+def _closers(side: Side) -> bytes:
+    written = side.written
+    return bytes(spelt(written.text, ") ] } ; , :") & (written.kind == Kind.SYMBOL))
+
+
+def _region(match: Match, others: int, a: Side, b: Side) -> Region:
+    """It is shown without the end of an earlier statement, which anyone's code has."""
+    i, j, ours, theirs = match.a_start, match.b_start, _closers(a), _closers(b)
+    while ours[i] and theirs[j] and i + 1 < match.a_end and j + 1 < match.b_end:
+        i, j = i + 1, j + 1
+    return Region(a.span(i, match.a_end), b.span(j, match.b_end), len(match), others)
+
+
 def _evidence(a: Side, b: Side, context: Context) -> Evidence:
     aligned = align(a, b)
     matches = aligned.matches
     regions = tuple(
-        Region(a.span(m.a_start, m.a_end), b.span(m.b_start, m.b_end), len(m), others)
-        for m, others in zip(matches, aligned.others, strict=True)
+        _region(match, others, a, b) for match, others in zip(matches, aligned.others, strict=True)
     )
     names = renaming(aligned, a, b)
     return Evidence(
