@@ -105,7 +105,6 @@ def rank(scorer: Scorer, sensitivity: Sensitivity, *, all_pairs: bool) -> Rankin
     flagged = suspect(pairs)
 
     nearest = _nearest(pairs)
-
     places = _places(pairs, flagged)
     in_crowd = np.bincount(label + 1)[label + 1] > LARGEST_FULL_GROUP
     listed = flagged & (
