@@ -142,3 +142,19 @@ def test_any_text_gives_tokens_within_it(language, texts):
     for tokens in (found.written, found.canonical, found.comments):
         assert (tokens.start < tokens.end).all()
         assert (tokens.end <= lengths[tokens.file]).all()
+
+
+def test_a_helper_is_inlined_despite_a_temporary_and_idle_statements():
+    caller = "def main(xs, k):\n    for x in xs:\n        print(x, k, {})\n"
+    helper = "def gap(a, b):\n    pass\n    len('x')\n    t = a * a - b\n    return t\n"
+    texts = (caller.format("x * x - k"), helper + caller.format("gap(x, k)"))
+    plain, extracted = (tokenize([Source(0, "python", text)]).canonical for text in texts)
+    assert plain.kind.tolist() == extracted.kind.tolist()
+
+
+def test_only_a_program_with_an_entry_point_has_uncalled_functions():
+    busy = "int run(int a, int b) { " + "b += a * b - a; " * 8 + "return b; }"
+    library = f"class A {{ {busy} int other(int c) {{ return c * c; }} }}"
+    program = library.replace("run", "main")
+    assert tokenize([Source(0, "java", library)]).written.reachable.all()
+    assert not tokenize([Source(0, "java", program)]).written.reachable.all()
