@@ -27,7 +27,7 @@ class Examined:
 
 def _typical(scorer: Scorer) -> int | None:
     """A submission with a middling amount of common code, if the class has any."""
-    held = scorer.index.totals(scorer.common.astype(np.uint8))[:, View.RENAMED]
+    held = scorer.common_totals[:, View.RENAMED]
     peers = np.flatnonzero(scorer.roster.peers)
     typical = int(peers[np.argsort(held[peers], kind="stable")[3 * len(peers) // 4]])
     return typical if held[typical] else None

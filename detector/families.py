@@ -30,8 +30,10 @@ class _Sketch:
     """One-permutation MinHash: a signature holds the least hash that falls in each bin."""
 
     def __init__(self, index: Index, ignored: Mask) -> None:
-        counted = ((index.view == View.PASSAGE) & ~ignored)[index.column]
-        owner, hashes = index.postings[counted], mix(index.hashes)[index.column[counted]]
+        columns, postings = index.of_view(View.PASSAGE)
+        counted, holders = ~ignored[columns], index.holders[columns]
+        owner = index.postings[postings].compress(counted.repeat(holders))
+        hashes = mix(index.hashes[columns]).repeat(holders * counted)
         self.signatures = np.full((index.size, _BINS), _EMPTY, np.uint32)
         cell = owner.astype(np.int64) * _BINS + (hashes % np.uint64(_BINS)).astype(np.int64)
         np.minimum.at(

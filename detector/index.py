@@ -66,11 +66,6 @@ class Index:
         self.starts = totals_before(self.holders)[:-1]  # of each column's `postings`
 
     @cached_property
-    def column(self) -> Ints:
-        """The column of each posting."""
-        return np.repeat(np.arange(len(self.hashes), dtype=np.int32), self.holders)
-
-    @cached_property
     def _rows(self) -> tuple[Ints, Ints]:
         """Each submission's columns, and where each of its views begins among them.
 
@@ -95,7 +90,9 @@ class Index:
         """By column: how many of those submissions have it."""
         if members.all():
             return self.holders
-        return np.bincount(self.column[members[self.postings]], minlength=len(self.holders))
+        before = totals_before(members.take(self.postings))
+        counts: Ints = before[self.starts + self.holders] - before[self.starts]
+        return counts
 
     def look_up(self, hashes: Hashes) -> tuple[Ints, Mask]:
         """The columns of those fingerprints that have one, and which fingerprints those are."""
@@ -110,6 +107,18 @@ class Index:
     @cached_property
     def row_lengths(self) -> Ints:
         return np.diff(self._rows[1][::VIEWS])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many fingerprints each submission has, by view."""
+        sizes: Ints = np.diff(self._rows[1]).reshape(-1, VIEWS) - 1 + self.private
+        return sizes
+
+    def of_view(self, view: View) -> tuple[slice, slice]:
+        """A view's columns and its postings, which each lie together."""
+        first, last = np.searchsorted(self.view, (view, view + 1))
+        start = int(self.holders[:first].sum())
+        return slice(first, last), slice(start, start + int(self.holders[first:last].sum()))
 
     def columns_of(self, members: Ints, wanted: Mask) -> tuple[Ints, Ints]:
         """Those of some submissions' columns that are wanted, each with its submission."""

@@ -17,10 +17,8 @@ _NEARLY_ALL = 0.9
 
 def _same_work(scorer: Scorer, tokens: Ints, standard: Standard) -> int:
     """How many handed in nearly the same work: one family, or hardly anything but common code."""
-    index = scorer.index
     is_long = (tokens >= 2 * standard.rare_tokens) & ~scorer.roster.is_past
-    common = index.totals(scorer.common.astype(np.uint8))[:, View.FORM]
-    everything = (index.totals(np.ones(len(scorer.common), np.uint8)) + index.private)[:, View.FORM]
+    common, everything = scorer.common_totals[:, View.FORM], scorer.index.sizes[:, View.FORM]
     only_common = np.count_nonzero(is_long & (common > _NEARLY_ALL * everything))
     return int(max(only_common, np.bincount(scorer.families.of[is_long]).max(initial=0)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -82,12 +83,20 @@ class Scorer:
         """How many independent sources the crowd has, and how many of them have each column."""
         index = self.index
         sizes = np.bincount(self.source[crowd], minlength=index.size)
-        shared = np.flatnonzero((crowd & (sizes[self.source] > 1))[index.postings])
-        cells = index.column[shared].astype(np.int64) << 32 | self.source[index.postings[shared]]
+        related = np.flatnonzero(crowd & (sizes[self.source] > 1))
+        owner, column = index.columns_of(related, np.ones(len(index.holders), bool))
+        cells = column.astype(np.int64) << 32 | self.source[owner]
         cells.sort()
         repeats = np.bincount(cells[~changes(cells)] >> 32, minlength=len(index.holders))
         holders = index.holders_among(crowd) - repeats
         return max(int(np.count_nonzero(sizes)), 2), np.maximum(holders, 2)
+
+    @cached_property
+    def common_totals(self) -> Ints:
+        """How many common fingerprints each submission has, by view."""
+        if not self.common.any():
+            return np.zeros_like(self.index.private)
+        return self.index.totals(self.common.astype(np.uint8))
 
     def score(self, a: Ints, b: Ints) -> Scored:
         shared = self.index.shared(a, b, self.weights)
@@ -125,6 +134,6 @@ class Scorer:
     def jaccard(self, a: Ints, b: Ints) -> Floats:
         """Shared over all distinct fingerprints of the RENAMED view, with no weights."""
         counted = (self.index.view == View.RENAMED).astype(np.uint8)
-        sizes = (self.index.totals(counted) + self.index.private)[:, View.RENAMED]
+        sizes = self.index.sizes[:, View.RENAMED]
         both = self.index.shared(a, b, counted)[:, View.RENAMED]
         return np.round(both / np.maximum(sizes[a] + sizes[b] - both, 1), 6)

@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 
 import click
 
@@ -47,5 +48,7 @@ def main() -> None:
     except Exception:
         sys.excepthook(*sys.exc_info())
         status = 2  # Python's own 1 would read as "flagged"
-    gc.freeze()  # or the interpreter would search them all as it ends
-    sys.exit(status)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status or 0)  # everything is written; freeing it all would only make the user wait

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from io import FileIO
 from pathlib import Path
 
 from detector.errors import DetectorError, UnreadableError
@@ -122,7 +123,7 @@ def numbered(name: str, number: int) -> str:
 
 def _read(location: str) -> bytes:
     try:
-        with open(location, "rb", buffering=0) as file:  # noqa: PTH123 - a Path doubles the cost
+        with FileIO(location) as file:  # a Path would double the cost
             return file.read()
     except OSError as error:
         raise UnreadableError(_reason(error)) from error
