@@ -1,6 +1,9 @@
-import pytest
-from classes import flagged, function, program, renamed, shown
+import shutil
 
+import pytest
+from classes import SAMPLES, flagged, function, program, renamed, shown
+
+import detector
 from detector import DetectorError
 
 GIVEN = program("given", 8)
@@ -49,3 +52,12 @@ def test_empty_tiny_and_starter_only_work_is_listed_and_never_flagged(scan_class
 def test_a_starter_without_code_is_refused(scan_class):
     with pytest.raises(DetectorError, match=r"starter.* has no code"):
         scan_class({"a.py": program(1), "b.py": program(2)}, {"notes.bin": b"\0\1"})
+
+
+def test_identical_works_match_wholly_around_the_starter(tmp_path):
+    java = SAMPLES / "java"
+    for work in sorted((java / "submissions").iterdir())[:3]:
+        twin = shutil.copytree(work, tmp_path / f"twin-{work.name}")
+        seen = detector.scan([work, twin], starter=java / "starter", jobs=1).pairs[0].evidence
+        assert seen.matched_a == seen.matched_b == 1
+        assert min(region.tokens for region in seen.regions) >= 3

@@ -22,6 +22,8 @@ from detector.tokens.stream import Kind, spelt
 
 __all__ = ["Context", "Examination", "Findings", "Rarity", "examine"]
 
+_SLIGHT = 3  # tokens; a shorter match counts as matched, but is not shown as a region
+
 
 @dataclass(frozen=True)
 class Examination:
@@ -56,15 +58,18 @@ def _region(match: Match, others: int, a: Side, b: Side) -> Region:
 def _evidence(a: Side, b: Side, context: Context) -> Evidence:
     aligned = align(a, b)
     matches = aligned.matches
+    longest = max(map(len, matches), default=0)
     regions = tuple(
-        _region(match, others, a, b) for match, others in zip(matches, aligned.others, strict=True)
+        _region(match, others, a, b)
+        for match, others in zip(matches, aligned.others, strict=True)
+        if len(match) >= min(_SLIGHT, longest)
     )
     names = renaming(aligned, a, b)
     return Evidence(
         regions,
         round(sum(m.a_end - m.a_start - m.a_unmatched for m in matches) / len(a.written), 4),
         round(sum(m.b_end - m.b_start - m.b_unmatched for m in matches) / len(b.written), 4),
-        max(map(len, matches), default=0),
+        longest,
         identical(a, b),
         names,
         disguises(aligned, a, b, renamed=bool(names)),

@@ -15,7 +15,6 @@ WRITTEN, CANONICAL, VERBATIM = range(3)
 # Tracks and shortest runs: sure matches come first, so that chance ones cannot cut them up.
 _PASSES = ((WRITTEN, 24), (CANONICAL, 10), (WRITTEN, 8), (CANONICAL, 5), (VERBATIM, 4))
 _PROSE_PASSES = ((WRITTEN, 8), (CANONICAL, 5))  # after whole sentences
-_SLIGHT = 3  # tokens; the least that a region has
 _WORDS = View.WORDS.value
 _TELLING = 24  # tokens that are shown however many others have them
 _FEW_OTHERS = 2
@@ -83,7 +82,6 @@ def align(a: Side, b: Side) -> Aligned:
     kept[np.argsort(-lengths, kind="stable")[:_AT_LEAST]] |= kept.sum() < _AT_LEAST
     # Where nearly everything matches, the small parts belong to the picture too.
     kept |= lengths.sum() >= _MOSTLY * min(len(a.written), len(b.written))
-    kept &= lengths >= min(_SLIGHT, lengths.max())
     starts = np.array([match.a_start for match in matches])
     in_kept = kept[np.searchsorted(starts, [start for *_, start in origins], "right") - 1]
     runs: list[list[Run]] = [[], [], []]

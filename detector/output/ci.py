@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 from detector.output.wording import printable
 
-_MARKDOWN = re.compile(r"[!-/:-@\[-`{-~]")  # every mark, so that no link or mention forms either
+# What could start markup, a link or an emoji. An underscore inside a word cannot.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#!@$]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
 _LONGEST_CELL = 200
 _MOST_ROWS = 100  # GitHub drops a summary of over 1 MiB
 
