@@ -36,7 +36,7 @@ def fingerprinted(inputs: Inputs, pool: Pool, progress: Progress) -> Cohort:
     for term in terms:
         works += term.works()
         found += [term.known[work.id] for work in term.submissions]
-        starters += [term.starter or starter] * len(term.submissions)
+        starters += [term.starter or Starter()] * len(term.submissions)
     return cohort_of(works, found, starters)
 
 

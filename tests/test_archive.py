@@ -214,3 +214,13 @@ def test_a_version_1_archive_opens_whole(tmp_path):
         assert pair_of(results, id, f"2026-autumn/{id}").score == 1
         stored = results.entries[f"2026-autumn/{id}"].submission.files
         assert [f.path for f in stored] == [f.path for f in results.entries[id].submission.files]
+
+
+def test_a_term_with_no_starter_does_not_take_another_terms(tmp_path):
+    given = write(tmp_path / "given", {"main.py": program("given")})
+    add(tmp_path / "db", write(tmp_path / "a", {"a.py": program("a")}), "a", starter=given)
+    add(tmp_path / "db", write(tmp_path / "b", {"b.py": program("given") + program("b")}), "b")
+    now = write(tmp_path / "now", {"copy.py": program("b")})
+    results = detector.scan(now, past=tmp_path / "db", jobs=1)
+    assert flagged(results) == {("copy.py", "b/b.py")}
+    assert not len(results.listings["b/b.py"][0].starter)
