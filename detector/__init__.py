@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 __all__ = ["DetectorError", "case", "check", "course", "scan"]
 
 Location = str | os.PathLike[str]
+Progress = Callable[[str, int, int], None]  # stage, done, total
 
 
 def absolute(paths: Location | Iterable[Location]) -> tuple[str, ...]:
@@ -43,7 +44,7 @@ def scan(
     anonymize: bool = False,
     junit: Location | None = None,
     summary: Location | None = None,
-    progress: Callable[[str, int, int], None] = quietly,
+    progress: Progress = quietly,
 ) -> "Results":
     """Compare the submissions of one assignment, as `detector scan` does.
 
@@ -55,7 +56,7 @@ def scan(
     if output is None and (anonymize or marks or junit or summary):
         raise DetectorError("anonymize, marks, junit and summary need an output folder")
     with Pool(jobs) as pool:
-        # Imported while the workers start.
+        # Imported only now, so that workers that are not forked can start meanwhile.
         from pathlib import Path
 
         from detector import pipeline
@@ -104,7 +105,7 @@ def check(
     details: bool = False,
     jobs: int | None = None,
     skip: Iterable[Location] = (),
-    progress: Callable[[str, int, int], None] = quietly,
+    progress: Progress = quietly,
 ) -> "Checked":
     """Judge one submission against a reference, as `detector check` does.
 
@@ -146,7 +147,7 @@ def case(
     ids: Iterable[str],
     output: Location,
     *,
-    progress: Callable[[str, int, int], None] = quietly,
+    progress: Progress = quietly,
 ) -> list[str]:
     """Write one file on some submissions of the scan in `folder`, as `detector case` does.
 

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from detector import Location, absolute, quietly
+from detector import Location, Progress, absolute, quietly
 from detector.cohort import entry_of
-from detector.dispatch import Progress
 from detector.errors import DetectorError
 from detector.identity import bare, signs
 from detector.intake import Selection, read_assignment, read_starter

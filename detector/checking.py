@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detector import limits
+from detector import Progress, limits
 from detector.cohort import Cohort
-from detector.dispatch import Progress
 from detector.errors import DetectorError
 from detector.examining import examine_pairs
 from detector.fingerprints.views import only

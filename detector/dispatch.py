@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from detector import limits
+from detector import Progress, limits
 from detector.batches import Batch, Fingerprinted, fingerprint_batch, learn_starter
 from detector.errors import DetectorError
 from detector.starter import Starter
 from detector.submissions import SourceFile, Submission
-from detector.workers import STALL_SECONDS, Death, Pool
+from detector.workers import LOST, STALL_SECONDS, Death, Pool
 
 Result = TypeVar("Result")
-Progress = Callable[[str, int, int], None]  # stage, done, total
 
 _BATCH_BYTES = 400_000  # arrays this small stay in the processor's cache
 _SMALLEST_BATCH = 60_000
@@ -50,7 +49,7 @@ def _surviving(
             if not isinstance(result, Death):
                 yield numbers[place], result
             elif result.item is None or result.item in batch.refused:
-                raise DetectorError("a worker process was lost; the machine may be out of memory")
+                raise DetectorError(LOST)
             else:
                 stalled = f"the parser made no progress on it for {STALL_SECONDS} seconds"
                 reason = limits.past(stalled if result.stalled else "it crashed the parser")

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from detector import Progress
 from detector.batches import Batch
 from detector.chunking import Sides, chunks_of
 from detector.cohort import Cohort
-from detector.dispatch import Progress
 from detector.errors import DetectorError
 from detector.evidence import Context, Examination, Rarity, examine
 from detector.evidence.quirks import MOST_OTHERS
 from detector.fingerprints import View
 from detector.results import CommonCode, Evidence, Listing
 from detector.scoring import Scorer
-from detector.workers import Death, Pool
+from detector.workers import LOST, Death, Pool
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def examine_pairs(
     common: tuple[CommonCode, ...] = ()
     for number, findings in pool.map(examine, tasks):
         if isinstance(findings, Death):
-            raise DetectorError("a worker process was lost; the machine may be out of memory")
+            raise DetectorError(LOST)
         chunk, members = chunks[number]
         evidence.update(zip(chunk, findings.evidence, strict=True))
         listings.update(zip(members, findings.listings, strict=True))

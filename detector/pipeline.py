@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from detector import Progress
 from detector.cohort import Cohort, cohort_of
-from detector.dispatch import Progress, fingerprint_all, starter_from
+from detector.dispatch import fingerprint_all, starter_from
 from detector.errors import DetectorError
 from detector.examining import examine_pairs
 from detector.groups import NO_GROUP

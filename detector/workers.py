@@ -17,6 +17,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 STALL_SECONDS = 10
+LOST = "a worker process was lost; the machine may be out of memory"
 _CHEAP_FORKS = 8
 
 

@@ -5,7 +5,8 @@ import click
 
 import detector
 from detector.cli import options
-from detector.output.wording import printable
+from detector.cli.terminal import problems
+from detector.output.wording import count, printable
 
 if TYPE_CHECKING:
     from detector.courses import Course
@@ -15,18 +16,12 @@ _MOST_UNLINKED = 10
 
 
 def _print_summary(course: "Course") -> None:
-    from detector.output.wording import count
-
     for note in course.notes:
         click.secho(printable(note), fg="yellow")
     assignments = count(len(course.assignments), "assignment")
     click.echo(f"Linked {count(course.students, 'student')} across {assignments}.")
-    if course.unlinked:
-        click.secho(f"Not linked: {len(course.unlinked):,}", fg="yellow", bold=True)
-    for row in course.unlinked[:_MOST_UNLINKED]:
-        click.echo(printable(f"  {row.assignment}: {row.id}: {row.reason}"))
-    if len(course.unlinked) > _MOST_UNLINKED:
-        click.echo(f"  and {len(course.unlinked) - _MOST_UNLINKED:,} more, in unlinked.csv")
+    unlinked = [(f"{row.assignment}: {row.id}", row.reason) for row in course.unlinked]
+    problems("Not linked", unlinked, "unlinked.csv", _MOST_UNLINKED)
     click.echo()
     if course.students < 2:
         click.secho(

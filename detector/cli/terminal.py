@@ -2,19 +2,22 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import click
 
+import detector
 from detector.output.wording import printable
 
 _MOST_NAMED = 20
 
 
-def problems(heading: str, rows: Sequence[tuple[str, str]], rest_in: str = "") -> None:
+def problems(
+    heading: str, rows: Sequence[tuple[str, str]], rest_in: str = "", most: int = _MOST_NAMED
+) -> None:
     """List things with their reasons: all of them, unless a file has the rest."""
-    shown = rows[:_MOST_NAMED] if rest_in else rows
+    shown = rows[:most] if rest_in else rows
     if rows:
         click.secho(f"{heading}: {len(rows):,}", fg="yellow", bold=True)
     for what, why in shown:
@@ -24,10 +27,10 @@ def problems(heading: str, rows: Sequence[tuple[str, str]], rest_in: str = "") -
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar() -> Iterator[detector.Progress]:
     """Draws only where a person is watching."""
     if not sys.stderr.isatty() or os.environ.get("CI"):
-        yield lambda stage, done, total: None
+        yield detector.quietly
         return
     from rich.console import Console
     from rich.progress import Progress

@@ -2,35 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from detector.errors import DetectorError
 from detector.intake import Selection, read_assignment
 from detector.intake.entries import absolute, legible
-from detector.past import database, exports
+from detector.past import connection, database, exports
 from detector.past.terms import Term
 from detector.submissions import Assignment
 
 __all__ = ["Term", "read_terms"]
 
 
-def _start_of(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(100)
-    except OSError:
-        return b""  # a folder, or a fault that intake will name
-
-
-def _is_stored(path: Path) -> bool:
-    return path.is_file() and _start_of(path).startswith((database.MAGIC, exports.MAGIC))
-
-
-def _stored(path: Path) -> list[Term]:
-    """The terms of an archive or an export."""
-    is_export = _start_of(path).startswith(exports.MAGIC)
-    return exports.read_export(path) if is_export else database.read_terms(path)
+def _stored(path: Path) -> list[Term] | None:
+    """The terms of an archive or an export; None for anything else."""
+    start = b""
+    with suppress(OSError):  # a fault that intake will name
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(100)
+    if start.startswith(exports.MAGIC):
+        return exports.read_export(path)
+    return database.read_terms(path) if start.startswith(connection.MAGIC) else None
 
 
 def _folder(
@@ -61,10 +56,11 @@ def read_terms(
     terms: list[Term] = []
     ids = [work.id for work in like.submissions] if like else []
     for path in {Path(path).resolve(): Path(path) for path in paths}.values():
-        is_stored = _is_stored(path)
-        found = _stored(path) if is_stored else [_folder(path, selection, skip, like)]
+        stored = _stored(path)
+        found = [_folder(path, selection, skip, like)] if stored is None else stored
         like = like or Assignment("", "", tuple(w for term in found for w in term.submissions))
-        found = [term.selected(selection, like) if is_stored else term for term in found]
+        if stored:
+            found = [term.selected(selection, like) for term in stored]
         if not any(map(Term.has_work, found)):
             raise DetectorError(f"{path} holds nothing that can be compared with this work")
         terms += filter(Term.has_work, found)

@@ -16,12 +16,10 @@ import numpy as np
 from detector.batches import Fingerprinted
 from detector.errors import DetectorError
 from detector.intake.teams import with_teams
-from detector.past.connection import MAGIC, connect, has_schema
+from detector.past.connection import connect, has_schema
 from detector.past.recipe import recipe
 from detector.past.terms import Term
 from detector.submissions import LeftOut, Person, SourceFile, Submission
-
-__all__ = ["MAGIC", "add", "erase", "read_terms", "refresh", "starter_of"]
 
 _NOTHING_MORE = "{}"
 

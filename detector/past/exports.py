@@ -40,9 +40,12 @@ def _kinds(works: Iterable[Submission]) -> list[tuple[str, str]]:
 def export(terms: Sequence[Term]) -> tuple[bytes, int]:
     """The file, and how many works it has. Each term's fingerprints and starter must be known."""
     salt, described, arrays = secrets.token_bytes(16), [], list[Hashes]()
+    languages: set[str] = set()
     for term in terms:
         kinds, teams, rows = _kinds(term.submissions), {"": 0}, []
-        views = medium_of({language for _, language in kinds}).discreet
+        own = {language for _, language in kinds}
+        views = medium_of(own).discreet
+        languages |= own
         hidden = [(sorted(salted(salt, s) for s in signs(w)), w) for w in term.submissions]
         arrays.append(given := only(views, (term.starter or Starter()).fingerprints))
         for hashed, work in sorted(hidden, key=lambda row: row[0]):  # not in the order of names
@@ -51,7 +54,6 @@ def export(terms: Sequence[Term]) -> tuple[bytes, int]:
                 arrays.append(hashes)
                 rows.append((hashed, teams.setdefault(work.team, len(teams)), len(hashes)))
         described.append({"kinds": kinds, "starter": len(given), "works": rows})
-    languages = (language for term in terms for _, language in _kinds(term.submissions))
     header = {
         "format_version": FORMAT_VERSION,
         "recipe": recipe(languages),

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from detector.dispatch import Progress, fingerprint_all, starter_from
+from detector import Progress
+from detector.dispatch import fingerprint_all, starter_from
 from detector.past import database
 from detector.past.terms import Term
 from detector.starter import Starter

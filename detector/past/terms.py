@@ -26,16 +26,12 @@ class Term:
     def works(self) -> list[Submission]:
         """The submissions as a scan shows them."""
         return [
-            Submission(
-                f"{self.label}/{work.id}",
-                work.files,
-                work.left_out,
-                work.name,
-                work.people,
-                work.handed_in,
-                work.team and f"{self.label}/{work.team}",
-                self.label,
-                work.student or work.id,
+            replace(
+                work,
+                id=f"{self.label}/{work.id}",
+                team=work.team and f"{self.label}/{work.team}",
+                term=self.label,
+                student=work.student or work.id,
             )
             for work in self.submissions
         ]

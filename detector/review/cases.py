@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from detector import pipeline
-from detector.dispatch import Progress
+from detector import Progress, pipeline
 from detector.errors import DetectorError
 from detector.output.single import write_case
 from detector.output.stored import file_hashes
