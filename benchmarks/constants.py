@@ -22,8 +22,8 @@ from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
 from detector.pipeline import fingerprinted
-from detector.scoring import cohort, flags, panel, score
-from detector.scoring.ranking import rank
+from detector.score import cohort, flags, panel, score
+from detector.score.ranking import rank
 
 from .accuracy import average_precision
 from .corpus import Suite, Task, read_suite

@@ -14,8 +14,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import detector
-from detector.results import Results
-from detector.results.evidence import CHANGED, SAME, stretches
+from detector.model.evidence import CHANGED, SAME, stretches
+from detector.model.results import Results
 
 from .disguises import supported
 from .disguises.planting import programs, sample_class

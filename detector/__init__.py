@@ -22,10 +22,10 @@ from detector.model.settings import (
 )
 
 if TYPE_CHECKING:
-    from detector.checking import Checked
+    from detector.commands.check import Checked
     from detector.commands.decisions import HandOver
     from detector.courses.findings import Course
-    from detector.results import Results
+    from detector.model.results import Results
 
 __all__ = ["DetectorError", "case", "check", "course", "decisions", "scan"]
 
@@ -99,7 +99,7 @@ def check(
     chosen = language, one_or_many(include), one_or_many(exclude)
     settings = Settings(*places, *chosen, sensitivity=sensitivity)
     with start_pool(jobs, eager=1) as pool:
-        from detector import checking
+        from detector.commands import check as checking
 
         skipped = list(map(Path, one_or_many(skip)))
         return checking.check(settings, student, skipped, details, pool, progress)

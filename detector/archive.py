@@ -6,21 +6,21 @@ from pathlib import Path
 
 from detector.commands import start_pool
 from detector.errors import DetectorError
-from detector.fingerprints.starter import Starter
+from detector.fingerprint.past import database, exports
+from detector.fingerprint.past.connection import check_file
+from detector.fingerprint.past.preparing import prepared
+from detector.fingerprint.past.terms import Term
+from detector.fingerprint.starter import Starter
 from detector.intake import read_assignment, read_starter
+from detector.intake.identity import signs, signs_of
+from detector.intake.names import fold, names_no_one, without_extension
 from detector.intake.selection import Selection
 from detector.model.progress import Progress, quietly
+from detector.model.results import COMPARED
 from detector.model.settings import Location, Locations, absolute_paths, one_or_many
-from detector.output.digest import may_be_work, not_compared
-from detector.past import database, exports
-from detector.past.connection import check_file
-from detector.past.preparing import prepared
-from detector.past.terms import Term
-from detector.people.identity import signs, signs_of
-from detector.people.names import fold, names_no_one, without_extension
-from detector.results import COMPARED
-from detector.scoring.cohort import entry_of
-from detector.util.writing import check_replaceable, write_file
+from detector.report.digest import may_be_work, not_compared
+from detector.score.cohort import entry_of
+from detector.support.writing import check_replaceable, write_file
 
 
 @dataclass(frozen=True)

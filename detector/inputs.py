@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from detector.errors import DetectorError
+from detector.fingerprint.past import read_terms
+from detector.fingerprint.past.terms import Term
 from detector.intake import read_assignment, read_starter
+from detector.intake.identity import across_terms
 from detector.intake.notes import few
 from detector.intake.selection import Selection
 from detector.model.settings import Settings
 from detector.model.submissions import Assignment, SourceFile
-from detector.past import read_terms
-from detector.past.terms import Term
-from detector.people.identity import across_terms
-from detector.scoring.index import MOST_SUBMISSIONS
+from detector.score.index import MOST_SUBMISSIONS
 
 MOST_FOR_ALL_PAIRS = 10_000
 

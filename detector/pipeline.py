@@ -5,27 +5,27 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from detector.evidence import examine_pairs
-from detector.fingerprints.dispatch import fingerprint_all, weight
-from detector.fingerprints.starter import Starter
-from detector.given import Given, find_given
+from detector.fingerprint.dispatch import fingerprint_all, weight
+from detector.fingerprint.given import Given, find_given
+from detector.fingerprint.past.preparing import prepared
+from detector.fingerprint.starter import Starter
 from detector.inputs import Inputs
+from detector.model.judging import Notice
 from detector.model.progress import Progress
-from detector.past.preparing import prepared
-from detector.results import Entry, Group, Results
-from detector.results.judging import Notice
-from detector.scoring.cohort import Cohort, cohort_of, language_bits, require_two
-from detector.scoring.listing import MOST_WITH_CLOSEST_PAGES
-from detector.scoring.notices import notices
-from detector.scoring.panel import Panel
-from detector.scoring.ranking import Ranking, rank
-from detector.scoring.stubs import stub_notices
-from detector.scoring.tabulating import (
+from detector.model.results import Entry, Group, Results
+from detector.score.cohort import Cohort, cohort_of, language_bits, require_two
+from detector.score.listing import MOST_WITH_CLOSEST_PAGES
+from detector.score.notices import notices
+from detector.score.panel import Panel
+from detector.score.ranking import Ranking, rank
+from detector.score.stubs import stub_notices
+from detector.score.tabulating import (
     tabulate_entries,
     tabulate_groups,
     tabulate_pairs,
     tabulate_parts,
 )
-from detector.workers import Pool
+from detector.support.pool import Pool
 
 _MOST_BYTES_KEPT_PARSED = 40_000_000  # parses take four times as much; they spare a second parse
 

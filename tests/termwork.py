@@ -6,9 +6,9 @@ from dataclasses import replace
 from classes import SAMPLES
 
 from detector.review.marks import no_marks
+from detector.review.marks_file import Mark, marks_json
+from detector.review.results_file import read_results
 from detector.review.roll import roll_of
-from detector.stored.marks import Mark, marks_json
-from detector.stored.results import read_results
 
 
 def copy_of_term(folder):

@@ -9,14 +9,14 @@ from disguises import BODIES, FRAMES, HELPERS
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.fingerprints import fingerprint
-from detector.fingerprints.grams import shapes
-from detector.fingerprints.views import VIEW_SHIFT, View
-from detector.languages import LANGUAGES, Grammar
-from detector.tokens.roles import selectors
-from detector.tokens.stream import Kind
-from detector.tokens.tokenizing import FileText, tokenize
-from detector.tokens.trees import casting
+from detector.fingerprint import fingerprint
+from detector.fingerprint.grams import shapes
+from detector.fingerprint.views import VIEW_SHIFT, View
+from detector.parse.languages import LANGUAGES, Grammar
+from detector.parse.roles import selectors
+from detector.parse.stream import Kind
+from detector.parse.tokenizing import FileText, tokenize
+from detector.parse.trees import casting
 
 GRAMMARS = sorted(name for name, row in LANGUAGES.items() if isinstance(row.reader, Grammar))
 BRACED = "c cpp java csharp"

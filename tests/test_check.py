@@ -8,9 +8,9 @@ from classes import flagged, honest, program, renamed, run, write
 
 import detector
 from detector import DetectorError, archive
-from detector.fingerprints.views import VIEW_SHIFT, View
-from detector.past import exports
-from detector.past.recipe import recipe
+from detector.fingerprint.past import exports
+from detector.fingerprint.past.recipe import recipe
+from detector.fingerprint.views import VIEW_SHIFT, View
 
 GIVEN = program("given")
 SECRETS = ("wolfgang", "kowalska", "zanzibar", "part_", "private remark", "autumn")

@@ -5,10 +5,10 @@ import tomllib
 from itertools import groupby
 from pathlib import Path
 
-from detector.fingerprints import fingerprint
-from detector.fingerprints.views import View, of_views
-from detector.tokens.tokenizing import FileText, tokenize
-from detector.util.hashing import hash_of
+from detector.fingerprint import fingerprint
+from detector.fingerprint.views import View, of_views
+from detector.parse.tokenizing import FileText, tokenize
+from detector.support.hashing import hash_of
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs/contributing.md").read_text("utf-8")

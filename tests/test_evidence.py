@@ -11,10 +11,10 @@ from detector.evidence.census import holders_of
 from detector.evidence.examination import Examination, examine
 from detector.evidence.quirks import Context
 from detector.evidence.reading import Rarity
-from detector.fingerprints.batches import Batch
-from detector.fingerprints.starter import Starter
+from detector.fingerprint.batches import Batch
+from detector.fingerprint.starter import Starter
+from detector.model.evidence import CHANGED, ONLY_HERE, SAME, opposite_places, stretches
 from detector.model.submissions import SourceFile
-from detector.results.evidence import CHANGED, ONLY_HERE, SAME, opposite_places, stretches
 
 ESSAYS = {p.name: p.read_text("utf-8") for p in (SAMPLES / "essays-en/submissions").glob("*.txt")}
 WORK = program("source")

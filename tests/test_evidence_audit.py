@@ -9,7 +9,7 @@ from classes import SAMPLES
 from msgspec.structs import replace as changed
 
 import detector
-from detector.results.evidence import Identical, Quirk, Renaming
+from detector.model.evidence import Identical, Quirk, Renaming
 
 sys.path.insert(0, str(SAMPLES.parent))
 from benchmarks import highlights

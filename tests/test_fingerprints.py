@@ -9,9 +9,9 @@ from classes import SAMPLES, program
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.fingerprints import FINGERPRINT_VERSION
-from detector.fingerprints.batches import Batch, fingerprint_batch
-from detector.fingerprints.starter import Starter
+from detector.fingerprint import FINGERPRINT_VERSION
+from detector.fingerprint.batches import Batch, fingerprint_batch
+from detector.fingerprint.starter import Starter
 from detector.model.submissions import SourceFile
 
 GOLDEN = Path(__file__).with_name("golden-fingerprints.json")

@@ -2,10 +2,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.fingerprints.grams import grams
-from detector.util.arrays import enclosers, innermost
-from detector.util.graphs import components
-from detector.util.hashing import hash_of, mix, segment_ends, winnow
+from detector.fingerprint.grams import grams
+from detector.support.arrays import enclosers, innermost
+from detector.support.graphs import components
+from detector.support.hashing import hash_of, mix, segment_ends, winnow
 
 symbols = st.lists(st.integers(0, 3), max_size=40)
 

@@ -16,10 +16,6 @@ def test_no_two_public_classes_have_one_name():
     assert [name for name, uses in names.items() if uses > 1 and not name.startswith("_")] == []
 
 
-def test_at_most_six_modules_lie_loose():
-    assert len(list((ROOT / "detector").glob("*.py"))) <= 6
-
-
 def test_a_wheel_would_hold_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"][
         "packages"

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 import detector
-from detector.fingerprints import fingerprint
-from detector.fingerprints.views import VIEW_SHIFT, View
-from detector.languages import LANGUAGES, naming
+from detector.fingerprint import fingerprint
+from detector.fingerprint.views import VIEW_SHIFT, View
 from detector.model.submissions import SourceFile
-from detector.text.reading import read
-from detector.tokens.stream import Kind
-from detector.tokens.tokenizing import FileText, tokenize
+from detector.parse.languages import LANGUAGES, naming
+from detector.parse.stream import Kind
+from detector.parse.text.reading import read
+from detector.parse.tokenizing import FileText, tokenize
 
 SNIPPETS = sorted((Path(__file__).parent / "snippets").iterdir())
 each_snippet = pytest.mark.parametrize("snippet", SNIPPETS, ids=lambda path: path.name)

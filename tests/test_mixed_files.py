@@ -9,11 +9,11 @@ import pytest
 from classes import flagged, honest, program, renamed
 
 from detector.model.submissions import SourceFile
-from detector.text import notebooks
-from detector.text.decoding import decode
-from detector.text.documents import unwrapped
-from detector.text.reading import read
-from detector.tokens.tokenizing import FileText, tokenize
+from detector.parse.text import notebooks
+from detector.parse.text.decoding import decode
+from detector.parse.text.documents import unwrapped
+from detector.parse.text.reading import read
+from detector.parse.tokenizing import FileText, tokenize
 
 
 def notebook(*cells):

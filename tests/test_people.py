@@ -5,8 +5,8 @@ from classes import flagged, honest, program, write
 
 import detector
 from detector import DetectorError, archive
+from detector.intake.identity import across_terms
 from detector.model.submissions import Person, Submission
-from detector.people.identity import across_terms
 
 NAMES = ["Ana Silva", "Bo Li", "Cem de Vries", "Dana O'Neil", "Eli Cohen", "प्रिया शर्मा"]
 

@@ -9,10 +9,10 @@ from classes import SAMPLES, pair_of, program, write
 
 import detector
 from detector import archive
-from detector.stored.key import read_key
-from detector.stored.marks import read_marks
-from detector.stored.results import read_results
-from detector.util.schemas import encoded
+from detector.review.key_file import read_key
+from detector.review.marks_file import read_marks
+from detector.review.results_file import read_results
+from detector.support.schemas import encoded
 
 RELEASED = Path(__file__).with_name("released")
 ELECTION = SAMPLES / "python" / "submissions"

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from detector import pipeline
 from detector.commands import start_pool
-from detector.fingerprints.views import VIEW_SHIFT, View, in_view
+from detector.fingerprint.views import VIEW_SHIFT, View, in_view
 from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
-from detector.scoring import candidates
-from detector.scoring.groups import NO_GROUP, group
-from detector.scoring.index import Index
-from detector.scoring.ranking import rank
-from detector.util.hashing import mix
+from detector.score import candidates
+from detector.score.groups import NO_GROUP, group
+from detector.score.index import Index
+from detector.score.ranking import rank
+from detector.support.hashing import mix
 
 PRINTS = st.lists(st.tuples(st.sampled_from(View), st.integers(0, 12)), max_size=40)
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 import pytest
 from classes import flagged, honest, program, run, write
 
-import detector.workers
-from detector.fingerprints.batches import Batch, fingerprint_batch
-from detector.fingerprints.surviving import surviving
+import detector.support.pool
+from detector.fingerprint.batches import Batch, fingerprint_batch
+from detector.fingerprint.surviving import surviving
 from detector.model.submissions import SourceFile
-from detector.workers import Death, Pool
-from detector.workers.inside import announce
+from detector.support.pool import Death, Pool
+from detector.support.worker import announce
 
 
 def behave(how):
@@ -32,12 +32,12 @@ def behave(how):
 def started(request, monkeypatch):
     """macOS and Windows cannot fork."""
     if request.param == "spawned":
-        for module in (detector.workers, detector.workers.processes):
+        for module in (detector.support.pool, detector.support.processes):
             monkeypatch.setattr(module, "can_fork", lambda: False)
 
 
 def test_the_pool_outlives_a_crash_and_a_stall_and_names_the_item(monkeypatch, started):
-    monkeypatch.setattr(detector.workers, "STALL_SECONDS", 0.3)
+    monkeypatch.setattr(detector.support.pool, "STALL_SECONDS", 0.3)
     with Pool(2) as pool:
         results = dict(pool.map(behave, ["wait", "crash", "fine", "stall"]))
     assert results == {0: "wait", 1: Death(7, False), 2: "fine", 3: Death(7, True)}
@@ -47,7 +47,7 @@ def test_spawned_workers_give_what_forked_ones_do(tmp_path):
     folder = write(tmp_path / "class", honest(6) | {"a.py": program("a"), "b.py": program("a")})
     script = (
         "import detector, sys, threading, time\n"
-        "from detector.workers.processes import can_fork\n"
+        "from detector.support.processes import can_fork\n"
         "threading.Thread(target=time.sleep, args=[99], daemon=True).start()\n"
         "assert not can_fork()\n"
         "detector.scan(sys.argv[1], output=sys.argv[2], jobs=2)"
@@ -68,7 +68,7 @@ def fingerprint_or_crash(batch):
 
 
 def test_a_file_that_crashes_its_grammar_costs_only_that_file(scan_class, monkeypatch):
-    monkeypatch.setattr("detector.fingerprints.dispatch.fingerprint_batch", fingerprint_or_crash)
+    monkeypatch.setattr("detector.fingerprint.dispatch.fingerprint_batch", fingerprint_or_crash)
     files = {"a/fatal.py": "print(1)\n", "a/work.py": program("a"), "b.py": program("a")}
     results = scan_class(honest(4) | files)
     assert flagged(results) == {("a", "b.py")}
@@ -88,7 +88,7 @@ def refused_unless_it_fails(batch):
 
 
 def test_a_fault_in_a_step_over_a_whole_batch_is_traced_to_its_file(monkeypatch):
-    monkeypatch.setattr(detector.workers, "STALL_SECONDS", 0.1)
+    monkeypatch.setattr(detector.support.pool, "STALL_SECONDS", 0.1)
     texts = [[b"a", b"raise", b"a long one", b"b"], [b"stall"]]
     batches = [Batch([[SourceFile("a.py", "python", t)] for t in own], []) for own in texts]
     with Pool(2) as pool:

@@ -9,8 +9,8 @@ from classes import honest, run, write
 
 import detector
 from detector import DetectorError, archive
-from detector.output.folder import locked, remove_output, replace_files
-from detector.util.writing import write_file
+from detector.report.folder import locked, remove_output, replace_files
+from detector.support.writing import write_file
 
 
 def report(version, pages):

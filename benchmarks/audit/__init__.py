@@ -6,7 +6,7 @@ It knows languages that are written like C, Java or Python, and prose.
 from collections import Counter
 from dataclasses import dataclass, field
 
-from detector.results import COMPARED, Results
+from detector.model.results import COMPARED, Results
 
 from .claims import Auditor
 from .works import Work

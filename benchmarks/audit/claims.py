@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from detector.results import Pair, Results
-from detector.results.evidence import Evidence, Identical, Quirk, Region, Renaming, Span
+from detector.model.evidence import Evidence, Identical, Quirk, Region, Renaming, Span
+from detector.model.results import Pair, Results
 
 from .works import File, Token, Work, letters
 

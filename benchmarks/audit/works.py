@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from detector.model.submissions import Submission
-from detector.text.reading import read
+from detector.parse.text.reading import read
 
 _STRING = r"""\"(?:\\.|[^"\\\n])*\"|'(?:\\.|[^'\\\n])*'"""
 _OTHER = r"\d*\.\d+\w*|\w+|\+\+|--|->|::|&&|\|\||<<|[-+*/%&|^<>=!]=|\S"

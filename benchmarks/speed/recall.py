@@ -9,7 +9,7 @@ from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
 from detector.pipeline import ranked
-from detector.util.arrays import find
+from detector.support.arrays import find
 
 
 def candidate_recall(folder: Path) -> tuple[int, float]:

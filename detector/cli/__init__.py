@@ -18,7 +18,7 @@ from detector.cli.scan import scan
 from detector.cli.serve import serve
 from detector.errors import DetectorError
 from detector.model.release import DISTRIBUTION
-from detector.util.wording import printable
+from detector.support.wording import printable
 
 # For those who type what they typed for MOSS or JPlag. docs/switching.md has the whole table.
 _HABITS = {

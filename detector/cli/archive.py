@@ -5,7 +5,7 @@ import click
 
 from detector.cli import options
 from detector.cli.terminal import problems, progress_bar
-from detector.util.wording import count, printable
+from detector.support.wording import count, printable
 
 _ARCHIVE = click.argument("file", type=options.PATH, metavar="ARCHIVE")
 
@@ -88,7 +88,7 @@ def export(file: Path, output: Path, **settings: Any) -> None:
 @click.argument("file", type=options.PATH, metavar="EXPORT")
 def requirements(file: Path) -> None:
     """Print the package versions that an export needs, for `pip install -r`."""
-    from detector.past import exports
+    from detector.fingerprint.past import exports
 
     for line in exports.requirements(file):
         click.echo(line)

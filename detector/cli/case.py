@@ -5,7 +5,7 @@ import click
 import detector
 from detector.cli import options
 from detector.cli.terminal import progress_bar
-from detector.util.wording import printable
+from detector.support.wording import printable
 
 
 @click.command()

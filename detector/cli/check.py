@@ -8,13 +8,13 @@ import click
 import detector
 from detector.cli import options
 from detector.cli.terminal import progress_bar
-from detector.output import ci
-from detector.output.ci import Outcome, annotation
-from detector.util.wording import count, percent, printable
-from detector.util.writing import check_replaceable, write_file
+from detector.report import ci
+from detector.report.ci import Outcome, annotation
+from detector.support.wording import count, percent, printable
+from detector.support.writing import check_replaceable, write_file
 
 if TYPE_CHECKING:
-    from detector.checking import Checked
+    from detector.commands.check import Checked
 
 _MOST_LEFT_OUT = 100
 _MOST_PASSAGES = 5

@@ -7,7 +7,7 @@ from click.core import ParameterSource
 import detector
 from detector.cli import options
 from detector.cli.terminal import problems, progress_bar
-from detector.util.wording import count, printable
+from detector.support.wording import count, printable
 
 if TYPE_CHECKING:
     from detector.courses.findings import Course
@@ -30,7 +30,7 @@ def _print_assignments(course: "Course") -> None:
 
 
 def _print_groups(course: "Course") -> None:
-    from detector.output.digest import some
+    from detector.report.digest import some
 
     groups, pairs = count(len(course.groups), "group"), count(len(course.pairs), "pair")
     click.secho(f"Close again and again: {groups}, with {pairs}. Each one's best pair:", bold=True)

@@ -5,7 +5,7 @@ import click
 import detector
 from detector.cli import options
 from detector.cli.terminal import progress_bar
-from detector.util.wording import count, printable
+from detector.support.wording import count, printable
 
 
 @click.command()
@@ -20,7 +20,7 @@ def decisions(folder: Path, marks: tuple[Path, ...], output: Path) -> None:
     """
     with progress_bar() as progress:
         done = detector.decisions(folder, marks, output, progress=progress)
-    from detector.output.digest import decisions_on
+    from detector.report.digest import decisions_on
 
     for caution in done.cautions:
         click.secho(printable(caution), fg="yellow")

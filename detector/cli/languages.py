@@ -1,7 +1,7 @@
 import click
 
-from detector.languages import LANGUAGES, Grammar, Lexer, Scanner
-from detector.text import notebooks
+from detector.parse.languages import LANGUAGES, Grammar, Lexer, Scanner
+from detector.parse.text import notebooks
 
 _READERS: dict[type, str] = {Grammar: "a grammar", Scanner: "patterns", Lexer: "Pygments"}
 

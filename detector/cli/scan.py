@@ -6,7 +6,7 @@ import click
 import detector
 from detector.cli import options
 from detector.cli.terminal import progress_bar
-from detector.util.wording import printable
+from detector.support.wording import printable
 
 
 @click.command()
@@ -43,8 +43,8 @@ def scan(
             paths, output=output, report=not no_report, progress=progress, **settings
         )
     from detector.cli.summary import print_summary
-    from detector.output.digest import flagged_pairs
-    from detector.stored.key import key_path
+    from detector.report.digest import flagged_pairs
+    from detector.review.key_file import key_path
 
     print_summary(results, output / ("pairs.csv" if no_report else "index.html"))
     if settings["anonymize"]:

@@ -5,7 +5,7 @@ import click
 
 from detector.cli import options
 from detector.model.settings import absolute
-from detector.util.wording import printable
+from detector.support.wording import printable
 
 
 @click.command()

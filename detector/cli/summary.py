@@ -8,9 +8,9 @@ import click
 import numpy as np
 
 from detector.cli.terminal import problems
-from detector.output import digest
-from detector.results import Pair, Results
-from detector.util.wording import printable
+from detector.model.results import Pair, Results
+from detector.report import digest
+from detector.support.wording import printable
 
 _TOP_PAIRS = 10
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import click
 
 from detector.model.progress import Progress, quietly
-from detector.util.wording import printable
+from detector.support.wording import printable
 
 _MOST_NAMED = 20
 

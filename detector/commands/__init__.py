@@ -1,6 +1,6 @@
 """The commands that need more than a call of the stages."""
 
-from detector.workers import Pool
+from detector.support.pool import Pool
 
 # What the workers run. They import it as they start, or inherit it if they are forked.
 _WORKERS_MODULES = ("detector.evidence.examination",)

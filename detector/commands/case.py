@@ -13,15 +13,15 @@ from detector.commands.recalling import recalled, stored_pairs
 from detector.errors import DetectorError
 from detector.inputs import read_inputs
 from detector.model.progress import Progress
+from detector.model.results import COMPARED, Results
 from detector.model.submissions import Submission
-from detector.output.html.case import SIGNATURE, case_html
-from detector.results import COMPARED, Results
+from detector.report.html.case import SIGNATURE, case_html
 from detector.review.anonymizing import Anonymizer
-from detector.scoring.focus import focused
-from detector.stored.scans import Scan, read_scan
-from detector.util.wording import count
-from detector.util.writing import write_file
-from detector.workers import Pool
+from detector.review.stored_scans import Scan, read_scan
+from detector.score.focus import focused
+from detector.support.pool import Pool
+from detector.support.wording import count
+from detector.support.writing import write_file
 
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".txt", ".md", ".csv", ".json", ".zip")
 

@@ -10,18 +10,18 @@ from msgspec.structs import replace as changed
 from detector.commands import start_pool
 from detector.commands.case import ReopenedScan
 from detector.errors import DetectorError
+from detector.model.decisions import StudentOutcome
 from detector.model.progress import Progress
-from detector.output.digest import some
-from detector.output.folder import OutputFile, check_scan_folder, replace_files
-from detector.output.tables import decisions_csv
-from detector.results.decisions import StudentOutcome
+from detector.report.digest import some
+from detector.report.folder import OutputFile, check_scan_folder, replace_files
+from detector.report.tables import decisions_csv
 from detector.review.blind_marks import unblinded
 from detector.review.decisions import Decisions
+from detector.review.key_file import COURSE_MARKER, key_path, read_key
 from detector.review.marks import merged, require_own
+from detector.review.marks_file import MarksFile, read_marks
 from detector.review.roll import Roll, roll_of
-from detector.stored.key import COURSE_MARKER, key_path, read_key
-from detector.stored.marks import MarksFile, read_marks
-from detector.stored.scans import Scan, read_scan
+from detector.review.stored_scans import Scan, read_scan
 
 _LONGEST_IN_NAME = 40
 

@@ -5,23 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from detector.errors import DetectorError
-from detector.output import ci, ci_reports
-from detector.output.folder import OutputFile, check_scan_folder, locked, replace_files
-from detector.output.html import report_files
-from detector.output.tables import decisions_csv, pairs_csv, submissions_csv
-from detector.results import Results
-from detector.results.decisions import Changes
+from detector.model.decisions import Changes
+from detector.model.results import Results
+from detector.report import ci, ci_reports
+from detector.report.folder import OutputFile, check_scan_folder, locked, replace_files
+from detector.report.html import report_files
+from detector.report.tables import decisions_csv, pairs_csv, submissions_csv
 from detector.review.blind_marks import blinded
 from detector.review.changes import changes_between
 from detector.review.decisions import Decisions
+from detector.review.key_file import Key, key_path, write_key
 from detector.review.marks import merged
+from detector.review.marks_file import MarksFile, read_marks
 from detector.review.pseudonyms import extended, key_for
+from detector.review.results_file import StoredResults, read_results, restated, stored_results
 from detector.review.roll import Roll, roll_of
-from detector.stored.key import Key, key_path, write_key
-from detector.stored.marks import MarksFile, read_marks
-from detector.stored.results import StoredResults, read_results, restated, stored_results
-from detector.util.schemas import encoded
-from detector.util.writing import check_replaceable, write_file
+from detector.support.schemas import encoded
+from detector.support.writing import check_replaceable, write_file
 
 _Extra = tuple[Path, Callable[[Results], str], tuple[bytes, str]]  # where, its text, its kind
 _OWN_NAMES = ("index.html", "pairs.csv", "submissions.csv", "decisions.csv", "results.json")

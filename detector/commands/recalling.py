@@ -7,14 +7,14 @@ from hashlib import sha256
 import numpy as np
 
 from detector.evidence.examination import listings_of
+from detector.model.evidence import Listing
+from detector.model.pairs import REASONS, RELATIONS, STRENGTHS, Pairs
+from detector.model.results import Entry, Pair, Results
 from detector.model.submissions import SourceFile, Submission
-from detector.output.html.case import linking
-from detector.results import Entry, Pair, Results
-from detector.results.evidence import Listing
-from detector.results.pairs import REASONS, RELATIONS, STRENGTHS, Pairs
-from detector.scoring.focus import MOST_WITH_EVERY_PAIR
-from detector.stored.results import StoredSubmission
-from detector.stored.scans import Scan
+from detector.report.html.case import linking
+from detector.review.results_file import StoredSubmission
+from detector.review.stored_scans import Scan
+from detector.score.focus import MOST_WITH_EVERY_PAIR
 
 
 def stored_pairs(scanned: Scan, ids: Sequence[str]) -> list[Pair]:

@@ -19,9 +19,9 @@ from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
 from detector.model.progress import Progress
 from detector.model.settings import Settings
-from detector.output.folder import check_folder, locked, replace_files
-from detector.stored.marks import read_marks
-from detector.util.wording import series
+from detector.report.folder import check_folder, locked, replace_files
+from detector.review.marks_file import read_marks
+from detector.support.wording import series
 
 
 @dataclass(frozen=True)

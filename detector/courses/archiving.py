@@ -7,9 +7,9 @@ from detector import archive
 from detector.courses.counterparts import label_of
 from detector.courses.findings import BrokenAssignment
 from detector.errors import DetectorError
+from detector.fingerprint.past.connection import check_file
 from detector.model.progress import Progress
 from detector.model.settings import Settings
-from detector.past.connection import check_file
 
 
 def check_archive(file: Path, label: str) -> None:

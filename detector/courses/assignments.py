@@ -7,9 +7,9 @@ from pathlib import Path
 from detector.courses.entries import entries_of, is_packed_or_folder
 from detector.courses.settings_file import SETTINGS_FILE
 from detector.errors import DetectorError
-from detector.results import COMPARED
-from detector.stored.key import key_path
-from detector.stored.scans import Scan, read_scan
+from detector.model.results import COMPARED
+from detector.review.key_file import key_path
+from detector.review.stored_scans import Scan, read_scan
 
 
 def _contents(scan: Scan) -> set[tuple[str, ...]]:

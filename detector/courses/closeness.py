@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detector.results import COMPARED
-from detector.scoring.candidates import CLOSEST
-from detector.scoring.closeness import leads
-from detector.stored.scans import Scan
-from detector.util.arrays import Floats
+from detector.model.results import COMPARED
+from detector.review.stored_scans import Scan
+from detector.score.candidates import CLOSEST
+from detector.score.closeness import leads
+from detector.support.arrays import Floats
 
 _FLAGGED = 2.0  # a lead that no score gives, so that the flagged pairs tie for first place
 

@@ -12,11 +12,11 @@ from math import hypot, log
 from pathlib import Path
 
 from detector.courses.entries import is_packed_or_folder
+from detector.fingerprint.past import NoPastWorkError
+from detector.fingerprint.past.terms import Term
 from detector.inputs import Inputs, read_inputs
 from detector.model.settings import Settings
 from detector.model.submissions import Submission
-from detector.past import NoPastWorkError
-from detector.past.terms import Term
 
 _OF = "::"  # between a term and its assignment, in a label; no one writes it by chance
 _SAMPLE = 40  # works; enough to show which words a task calls for

@@ -7,7 +7,7 @@ from detector.courses.settings_file import SETTINGS_FILE
 from detector.errors import DetectorError
 from detector.intake import clutter
 from detector.intake.folders import legible
-from detector.languages.naming import PACKED
+from detector.parse.languages.naming import PACKED
 
 OUTPUT = "detector-course"
 MARKS = "detector-marks"

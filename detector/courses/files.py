@@ -12,8 +12,8 @@ from anyascii import anyascii
 
 from detector.courses.findings import Course, HandIn, Meeting, RecurringGroup, StudentRecord
 from detector.courses.tables import decisions_csv, pairs_csv, students_csv, unlinked_csv
-from detector.output.folder import OutputFile
-from detector.output.html.rendering import joined, template
+from detector.report.folder import OutputFile
+from detector.report.html.rendering import joined, template
 
 _STUDENTS = "_students"  # the assignments' folders lie beside it, so it has no likely name
 _LONGEST_FILE_NAME = 60

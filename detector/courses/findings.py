@@ -5,9 +5,9 @@ from math import log10
 from pathlib import Path
 from typing import Literal
 
+from detector.model.decisions import StudentOutcome
+from detector.model.pairs import Relation, Strength
 from detector.model.submissions import Person
-from detector.results.decisions import StudentOutcome
-from detector.results.pairs import Relation, Strength
 
 Standing = Literal["flagged", "close", "not close", "partners"]
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 
 from detector.courses.findings import Unlinked
+from detector.intake.identity import Author, authors, best_named, people_among
+from detector.model.results import COMPARED
 from detector.model.submissions import Person
-from detector.people.identity import Author, authors, best_named, people_among
-from detector.results import COMPARED
-from detector.stored.scans import Scan
+from detector.review.stored_scans import Scan
 
 _NAMESAKE = "someone else has the same name"
 _ALONE = "found in no other assignment"

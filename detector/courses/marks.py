@@ -13,9 +13,9 @@ from filelock import FileLock
 from detector.courses.entries import MARKS, entries_of
 from detector.errors import DetectorError
 from detector.review.marks import merged
+from detector.review.marks_file import MarksFile, marks_json, read_marks
 from detector.review.roll import Roll
-from detector.stored.marks import MarksFile, marks_json, read_marks
-from detector.util.writing import write_file
+from detector.support.writing import write_file
 
 
 def kept_files(term: Path) -> list[Path]:

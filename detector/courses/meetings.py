@@ -7,12 +7,12 @@ from pathlib import Path
 from detector.courses.closeness import closeness_of
 from detector.courses.findings import Meeting
 from detector.courses.marks import legible_to
-from detector.results.decisions import StudentOutcome
+from detector.model.decisions import StudentOutcome
 from detector.review.decisions import Decisions
 from detector.review.marks import merged
 from detector.review.placing import marks_in_force
 from detector.review.roll import roll_of
-from detector.stored.scans import Scan
+from detector.review.stored_scans import Scan
 
 Sides = tuple[str, str]  # real ids, sorted
 

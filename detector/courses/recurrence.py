@@ -17,8 +17,8 @@ from detector.courses.closeness import Close
 from detector.courses.findings import Meeting, Recurrence, RecurringGroup
 from detector.courses.linking import LinkedStudent, authorship
 from detector.courses.meetings import Meetings
-from detector.util.arrays import Floats
-from detector.util.graphs import connected
+from detector.support.arrays import Floats
+from detector.support.graphs import connected
 
 _Found = dict[str, tuple[str, str, Close]]  # by assignment: two submissions, and how close
 

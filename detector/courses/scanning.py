@@ -23,10 +23,10 @@ from detector.courses.stamps import (
 from detector.errors import DetectorError
 from detector.model.progress import Progress
 from detector.model.settings import Settings
-from detector.output.digest import what_changed
-from detector.output.folder import locked, remove_output
-from detector.stored.scans import Scan, read_scan
-from detector.workers import Pool
+from detector.report.digest import what_changed
+from detector.report.folder import locked, remove_output
+from detector.review.stored_scans import Scan, read_scan
+from detector.support.pool import Pool
 
 UNCHANGED = "Unchanged."
 NOT_SHOWN = "the reason may name a student, so only the command's own output gives it"

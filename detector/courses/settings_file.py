@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from detector.errors import DetectorError
-from detector.languages import naming
 from detector.model.settings import Sensitivity, absolute, one_or_many
+from detector.parse.languages import naming
 
 SETTINGS_FILE = "detector.toml"
 ASSIGNMENTS = "assignments"

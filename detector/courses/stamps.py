@@ -10,12 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from detector.courses.entries import OWN_ENTRIES
-from detector.fingerprints import FINGERPRINT_VERSION
+from detector.fingerprint import FINGERPRINT_VERSION
 from detector.model.release import DISTRIBUTION
 from detector.model.settings import Settings
-from detector.stored.key import COURSE_MARKER
-from detector.util.schemas import decoded, encoded
-from detector.util.writing import write_file
+from detector.review.key_file import COURSE_MARKER
+from detector.support.schemas import decoded, encoded
+from detector.support.writing import write_file
 
 _VERSION = version(DISTRIBUTION)
 

@@ -11,9 +11,9 @@ from detector.courses.records import records_of
 from detector.courses.recurrence import recurrences, recurring_groups
 from detector.courses.scanning import Scanned
 from detector.courses.sequels import sequels
-from detector.results import COMPARED
-from detector.util.graphs import connected
-from detector.util.wording import series
+from detector.model.results import COMPARED
+from detector.support.graphs import connected
+from detector.support.wording import series
 
 
 def _assignment(meetings: Meetings, news: str) -> ScannedAssignment:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from detector.courses.findings import Course, HandIn, Resemblance
-from detector.output.tables import DECISIONS_HEADER, as_text, decision_cells, table
-from detector.results import COMPARED
+from detector.model.results import COMPARED
+from detector.report.tables import DECISIONS_HEADER, as_text, decision_cells, table
 
 
 def pairs_csv(course: Course) -> Iterator[str]:

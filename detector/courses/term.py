@@ -26,7 +26,7 @@ from detector.courses.settings_file import (
 from detector.intake import clutter, is_assignment
 from detector.intake.folders import legible
 from detector.model.settings import Sensitivity, Settings
-from detector.util.wording import series
+from detector.support.wording import series
 
 _FEWEST_STUDENTS = 5  # with fewer entries, a folder that is given as a term is taken at its word
 

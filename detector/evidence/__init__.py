@@ -13,15 +13,15 @@ from detector.evidence.examination import Examination, examine
 from detector.evidence.patchwork import Coverage, sources
 from detector.evidence.quirks import MOST_OTHERS, Context
 from detector.evidence.reading import VIEWS_COUNTED, Rarity
-from detector.fingerprints.batches import Batch
-from detector.fingerprints.transcripts import Transcript
-from detector.fingerprints.views import View
+from detector.fingerprint.batches import Batch
+from detector.fingerprint.transcripts import Transcript
+from detector.fingerprint.views import View
+from detector.model.evidence import Evidence, Listing
 from detector.model.progress import Progress
-from detector.results.evidence import Evidence, Listing
-from detector.scoring.cohort import Cohort
-from detector.scoring.index import Index
-from detector.util.arrays import distinct
-from detector.workers import LOST, Death, Pool
+from detector.score.cohort import Cohort
+from detector.score.index import Index
+from detector.support.arrays import distinct
+from detector.support.pool import LOST, Death, Pool
 
 
 @dataclass(frozen=True)

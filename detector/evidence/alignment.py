@@ -8,7 +8,7 @@ import numpy as np
 from detector.evidence.linking import links_of
 from detector.evidence.passages import TokenRanges, passages_of
 from detector.evidence.sides import Side, once
-from detector.util.arrays import Ints, Mask, find, packed, ranges, totals_before
+from detector.support.arrays import Ints, Mask, find, packed, ranges, totals_before
 
 _POINT = re.compile(r"\d[.,](?=\d)")
 _FEW_OTHERS = 4  # as many as a small ring has

@@ -9,8 +9,8 @@ import numpy as np
 from detector.evidence.alignment import Aligned
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides
-from detector.util.arrays import Ints, changes, totals_before
-from detector.util.hashing import code_points
+from detector.support.arrays import Ints, changes, totals_before
+from detector.support.hashing import code_points
 
 _IN_MID_SENTENCE = re.compile(r"(\.\w\. |\.)\Z")  # after "e.g. ", or inside "ask.com"
 

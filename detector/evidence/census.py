@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from detector.util.arrays import (
+from detector.support.arrays import (
     Hashes,
     Ints,
     changes,
@@ -20,7 +20,7 @@ from detector.util.arrays import (
     totals_before,
     unpacked,
 )
-from detector.util.hashing import KarpRabin, mix
+from detector.support.hashing import KarpRabin, mix
 
 # A text must hold a whole word however it lies, so short texts are read in short words.
 _WIDTHS = 8, 4, 2, 1

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from detector.fingerprints.dispatch import portion, weight
+from detector.fingerprint.dispatch import portion, weight
 from detector.model.submissions import Submission
-from detector.workers import Pool
+from detector.support.pool import Pool
 
 Sides = tuple[int, int]
 

@@ -9,9 +9,9 @@ from detector.evidence.alignment import Aligned
 from detector.evidence.passages import SHORTEST
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides, once
-from detector.results.evidence import Counterpart, Identical, Level, Span
-from detector.tokens.stream import Kind, Tokens, spelt
-from detector.util.arrays import Ints, Mask, changes, next_true, packed, runs, unpacked
+from detector.model.evidence import Counterpart, Identical, Level, Span
+from detector.parse.stream import Kind, Tokens, spelt
+from detector.support.arrays import Ints, Mask, changes, next_true, packed, runs, unpacked
 
 _LEAST_OF_A_FUNCTION = 0.3  # of one side's; less is a scrap that they happen to share
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace as changed
 from detector.evidence.census import holders_of
 from detector.evidence.patchwork import Coverage
 from detector.evidence.sides import Side
-from detector.fingerprints.transcripts import Transcript, letters_of, squeezed, without
-from detector.results.evidence import MOST_HOLDERS_NAMED, Evidence, Held, Span
-from detector.util.arrays import Ints
+from detector.fingerprint.transcripts import Transcript, letters_of, squeezed, without
+from detector.model.evidence import MOST_HOLDERS_NAMED, Evidence, Held, Span
+from detector.support.arrays import Ints
 
 
 class LookedFor(NamedTuple):

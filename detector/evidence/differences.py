@@ -9,10 +9,10 @@ from detector.evidence.pairing import Link
 from detector.evidence.passages import SHORTEST, TokenRanges
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides
-from detector.results.evidence import Disguise
-from detector.tokens.characters import Plain
-from detector.tokens.stream import Kind, spelt
-from detector.util.arrays import Mask, changes, find
+from detector.model.evidence import Disguise
+from detector.parse.characters import Plain
+from detector.parse.stream import Kind, spelt
+from detector.support.arrays import Mask, changes, find
 
 _SUBSTANTIAL = 20  # tokens; shorter matches may be chance, and so say nothing of order
 _SEVERAL = 3

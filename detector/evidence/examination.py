@@ -20,10 +20,10 @@ from detector.evidence.quirks import Context, quirks
 from detector.evidence.reading import Rarity, Reading
 from detector.evidence.renaming import renaming
 from detector.evidence.sides import Side
-from detector.fingerprints.batches import Batch
-from detector.fingerprints.starter import Starter
+from detector.fingerprint.batches import Batch
+from detector.fingerprint.starter import Starter
+from detector.model.evidence import Evidence, Identical, Listing
 from detector.model.submissions import SourceFile
-from detector.results.evidence import Evidence, Identical, Listing
 
 Work = dict[bool, Side]  # its code and its prose, by `is_prose`
 

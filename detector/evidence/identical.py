@@ -8,13 +8,13 @@ import numpy as np
 
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides
-from detector.fingerprints.grams import with_blocks
-from detector.fingerprints.prose import SHORTEST_SENTENCE
-from detector.fingerprints.transcripts import letters_of
-from detector.results.evidence import ApartFrom, Identical, Level, Span
-from detector.tokens.stream import Kind
-from detector.util.arrays import Mask, changes, runs, totals_before
-from detector.util.hashing import KarpRabin, combine
+from detector.fingerprint.grams import with_blocks
+from detector.fingerprint.prose import SHORTEST_SENTENCE
+from detector.fingerprint.transcripts import letters_of
+from detector.model.evidence import ApartFrom, Identical, Level, Span
+from detector.parse.stream import Kind
+from detector.support.arrays import Mask, changes, runs, totals_before
+from detector.support.hashing import KarpRabin, combine
 
 _SMALLEST = 20  # tokens that are not given; anyone can write the same getter
 

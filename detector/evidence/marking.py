@@ -9,8 +9,8 @@ from detector.evidence.alignment import Aligned
 from detector.evidence.anchors import anchors_of
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides, pieces_of
-from detector.results.evidence import CHANGED, NOT_COMPARED, ONLY_HERE, SAME, Region, Span
-from detector.util.arrays import Ints, changes, runs, totals_before
+from detector.model.evidence import CHANGED, NOT_COMPARED, ONLY_HERE, SAME, Region, Span
+from detector.support.arrays import Ints, changes, runs, totals_before
 
 _LETTERS = SAME, CHANGED, ONLY_HERE, NOT_COMPARED
 _SAME, _CHANGED, _ONLY_HERE, _NOT_COMPARED = range(4)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from detector.evidence.sides import Side
 from detector.evidence.statements import Statements
-from detector.fingerprints.transcripts import letters_of
+from detector.fingerprint.transcripts import letters_of
 
 _LONGEST_REWORDING = 3  # words; a longer stretch between shared words is its author's own
 

@@ -9,8 +9,8 @@ from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides
 from detector.evidence.statements import Statements
 from detector.evidence.table import PROSE_RUN
-from detector.fingerprints.views import View, of_views
-from detector.util.arrays import unpacked
+from detector.fingerprint.views import View, of_views
+from detector.support.arrays import unpacked
 
 SHORTEST = 12  # tokens; shorter matches are mostly chance
 _LONGEST_GAP = 30  # tokens that have an effect; padding inside a function is bridged at any length

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from detector.evidence.counterparts import share
-from detector.results.evidence import Source
-from detector.util.arrays import Mask
+from detector.model.evidence import Source
+from detector.support.arrays import Mask
 
 # What a source must match of the work, in rare passages that no source before it matches.
 _LEAST_SHARE, _LEAST_TOKENS = 0.03, 40

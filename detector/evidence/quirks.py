@@ -9,14 +9,14 @@ import numpy as np
 
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides
-from detector.fingerprints.grams import statements
-from detector.fingerprints.transcripts import letters_of
-from detector.fingerprints.views import View, in_view
-from detector.results.evidence import Quirk, QuirkKind, Span
-from detector.scoring.index import truncated
-from detector.tokens.stream import Kind, Tokens
-from detector.util.arrays import Hashes, Ints, find
-from detector.util.hashing import hashes_of
+from detector.fingerprint.grams import statements
+from detector.fingerprint.transcripts import letters_of
+from detector.fingerprint.views import View, in_view
+from detector.model.evidence import Quirk, QuirkKind, Span
+from detector.parse.stream import Kind, Tokens
+from detector.score.index import truncated
+from detector.support.arrays import Hashes, Ints, find
+from detector.support.hashing import hashes_of
 
 MOST_OTHERS = 2
 _LONGEST_TEXT = 200

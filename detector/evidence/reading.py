@@ -7,14 +7,14 @@ from itertools import pairwise
 import numpy as np
 
 from detector.evidence.table import brace_mates, statement_table
-from detector.fingerprints.batches import Batch, Read, read_batch
-from detector.fingerprints.starter import own_work
-from detector.fingerprints.views import View, in_view
-from detector.results.evidence import Span
-from detector.scoring.index import truncated
-from detector.tokens.stream import Tokens
-from detector.util.arrays import Hashes, Ints, Mask, among, find, totals_before
-from detector.util.hashing import KarpRabin, code_points
+from detector.fingerprint.batches import Batch, Read, read_batch
+from detector.fingerprint.starter import own_work
+from detector.fingerprint.views import View, in_view
+from detector.model.evidence import Span
+from detector.parse.stream import Tokens
+from detector.score.index import truncated
+from detector.support.arrays import Hashes, Ints, Mask, among, find, totals_before
+from detector.support.hashing import KarpRabin, code_points
 
 VIEWS_COUNTED = View.RENAMED, View.FORM, View.PASSAGE, View.QUIRKS, View.WORDS
 

@@ -8,10 +8,10 @@ import numpy as np
 from detector.evidence.alignment import Aligned
 from detector.evidence.reading import Reading
 from detector.evidence.sides import Side, for_all_sides
-from detector.results.evidence import Renaming
-from detector.tokens.stream import Kind
-from detector.util.arrays import Hashes, Ints, Mask, among, grouped, runs
-from detector.util.hashing import combine
+from detector.model.evidence import Renaming
+from detector.parse.stream import Kind
+from detector.support.arrays import Hashes, Ints, Mask, among, grouped, runs
+from detector.support.hashing import combine
 
 _STEADY = 0.85  # of the times that a name stands opposite any name; an edit may swap one use
 _OF_ALL_USES = 0.5  # the rest of its uses are in code that the other side lacks

@@ -9,7 +9,7 @@ import numpy as np
 from detector.evidence.sides import Side, once
 from detector.evidence.statements import Statements
 from detector.evidence.table import PROSE_RUN
-from detector.util.arrays import Ints, changes, covered, find, packed, ranges, runs, unpacked
+from detector.support.arrays import Ints, changes, covered, find, packed, ranges, runs, unpacked
 
 LEAST_WEIGHT = 7  # tokens without punctuation, which are about 12 with it
 _MOST_PAIRINGS = 16  # past this, a repeated statement's nth use meets only the other side's nth

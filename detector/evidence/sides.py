@@ -7,9 +7,9 @@ import numpy as np
 
 from detector.evidence.reading import Reading
 from detector.evidence.statements import Statements
-from detector.results.evidence import Listing, Span
-from detector.tokens.stream import Kind, Tokens
-from detector.util.arrays import Hashes, Ints, Mask, Result, changes, runs
+from detector.model.evidence import Listing, Span
+from detector.parse.stream import Kind, Tokens
+from detector.support.arrays import Hashes, Ints, Mask, Result, changes, runs
 
 _LONGEST_PUNCTUATION = 8  # characters
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from detector.evidence.table import StatementTable
-from detector.util.arrays import Hashes, Ints, changes, packed
-from detector.util.hashing import hashes_of
+from detector.support.arrays import Hashes, Ints, changes, packed
+from detector.support.hashing import hashes_of
 
 _ARITHMETIC = frozenset(hashes_of(["+", "-", "*", "/", "%", "//"]).tolist())
 _ASSIGNMENT = frozenset(hashes_of(["="]).tolist())

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detector.fingerprints.grams import grams, shapes
-from detector.tokens.stream import Kind, Streams, Tokens, spelt
-from detector.util.arrays import Hashes, Ints, Mask, changes, packed, runs, totals_before
-from detector.util.hashing import KarpRabin, combine, hash_of
+from detector.fingerprint.grams import grams, shapes
+from detector.parse.stream import Kind, Streams, Tokens, spelt
+from detector.support.arrays import Hashes, Ints, Mask, changes, packed, runs, totals_before
+from detector.support.hashing import KarpRabin, combine, hash_of
 
 _PUNCTUATION = "{ } ( ) ; , :"
 # Spellings that say the same of a statement, whichever way it is turned. The first stands for all.

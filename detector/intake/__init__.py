@@ -23,10 +23,10 @@ from detector.intake.selection import Patterns, Selection
 from detector.intake.students import shared_start, unrecognised
 from detector.intake.teams import evident_teams, with_teams
 from detector.intake.teams.file import read_teams
-from detector.languages import TEXT, naming
-from detector.languages.naming import PACKED
 from detector.model.settings import absolute
-from detector.model.submissions import Assignment, LeftOut, SourceFile, Submission
+from detector.model.submissions import TEXT, Assignment, LeftOut, SourceFile, Submission
+from detector.parse.languages import naming
+from detector.parse.languages.naming import PACKED
 
 
 def read_assignment(

@@ -9,13 +9,13 @@ from itertools import filterfalse
 from operator import is_not
 from typing import NamedTuple
 
+from detector.intake.names import is_placeholder, without_extension
 from detector.intake.notes import few
 from detector.intake.platforms.times import parse_time
 from detector.intake.titles import names_a_task
 from detector.intake.versions import distinct, lines_of, mostly_in
-from detector.languages.naming import extension
 from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
-from detector.people.names import is_placeholder, without_extension
+from detector.parse.languages.naming import extension
 
 _DAY = r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d"
 _HOUR = r"[ T_-]{1,3}\d\d(?:[-_.:h]?\d\d){1,2}Z?"

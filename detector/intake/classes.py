@@ -13,9 +13,9 @@ from statistics import median
 
 from detector.intake import titles
 from detector.intake.likeness import Words, first_files, likeness, words_of
+from detector.intake.names import fold, is_placeholder, without_extension
 from detector.intake.opening import opens
 from detector.intake.students import Student
-from detector.people.names import fold, is_placeholder, without_extension
 
 _FEWEST = 3  # students in a folder that has some other sign of being a class
 _FEWEST_WITH_NO_SIGN = 5

@@ -31,9 +31,9 @@ from detector.intake.paths import distinct, entries_by_id
 from detector.intake.platforms.by_listing import by_table
 from detector.intake.students import PLAIN, Download, Student, merge
 from detector.intake.unpacking import Allowance
-from detector.model import limits
 from detector.model.settings import absolute
 from detector.model.submissions import LeftOut
+from detector.support import limits
 
 _SAMPLED = 9  # entries
 

@@ -9,10 +9,10 @@ from detector.intake import clutter
 from detector.intake.notes import few
 from detector.intake.rules import DOCUMENT, NOT_CODE
 from detector.intake.settling import looks_like_code
-from detector.languages.naming import extension
 from detector.model.submissions import SourceFile, Submission
-from detector.text import notebooks
-from detector.text.decoding import decode
+from detector.parse.languages.naming import extension
+from detector.parse.text import notebooks
+from detector.parse.text.decoding import decode
 
 _NO_REPORT = re.compile(
     r"(?:^|/)(?:data|datasets?|tests?|test_?cases|inputs?|outputs?|samples?|examples?|logs?|res"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from detector.errors import DetectorError, UnreadableError
 from detector.model.settings import absolute
-from detector.text.decoding import decode
+from detector.parse.text.decoding import decode
 
 _NAME_ENCODINGS = ("utf_8", "gb18030", "cp437")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)

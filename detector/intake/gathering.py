@@ -19,8 +19,8 @@ from detector.intake.platforms.by_listing import by_index
 from detector.intake.platforms.by_name import by_names
 from detector.intake.students import PLAIN, Download, Student, merge, unrecognised
 from detector.intake.unpacking import Allowance
-from detector.model import limits
 from detector.model.submissions import LeftOut
+from detector.support import limits
 
 BESIDE = "beside the class"
 _MOST_CLASSES = 40  # as sections or assignments; more folders than that are students

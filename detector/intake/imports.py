@@ -15,10 +15,10 @@ from detector.errors import UnreadableError
 from detector.intake import clutter
 from detector.intake.folders import DirEntry, File, Folder
 from detector.intake.walking import Hidden, Wanted
-from detector.languages import naming
-from detector.model import limits
 from detector.model.submissions import SourceFile
-from detector.text.decoding import decode
+from detector.parse.languages import naming
+from detector.parse.text.decoding import decode
+from detector.support import limits
 
 # The rest of a line such as `from a import b`, `#include "x.inc"` or `<script src="a.js">`.
 _IMPORT = re.compile(

@@ -7,12 +7,12 @@ from statistics import median
 
 from detector.errors import UnreadableError
 from detector.intake.folders import DirEntry, File, Folder
+from detector.intake.names import fold
 from detector.intake.opening import MOST_WRAPPERS, inside, opens, without_clutter
 from detector.intake.unpacking import Allowance, is_zip_or_tar
-from detector.languages.naming import PACKED
-from detector.model import limits
 from detector.model.submissions import LeftOut, Submission
-from detector.people.names import fold
+from detector.parse.languages.naming import PACKED
+from detector.support import limits
 
 _UNPACKED = "the download that the submissions beside it were unpacked from"
 _WHOLE_CLASS = "holds the whole work of many submissions, so it was taken for their download"

@@ -13,7 +13,7 @@ from detector.intake.folders import DirEntry, File
 from detector.intake.opening import inside, may_be_handed_in, opens, without_clutter
 from detector.intake.students import Student
 from detector.intake.unpacking import Allowance
-from detector.model import limits
+from detector.support import limits
 
 Words = frozenset[bytes]
 

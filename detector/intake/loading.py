@@ -14,12 +14,12 @@ from detector.intake.students import Attempt, Student
 from detector.intake.unpacking import Allowance
 from detector.intake.versions import REPLACED, Later, distinct
 from detector.intake.walking import Hidden, Walk, Wanted
-from detector.languages import TEXT, naming
-from detector.languages.naming import extension
-from detector.model import limits
-from detector.model.submissions import LeftOut, SourceFile, Submission
-from detector.text import notebooks
-from detector.text.decoding import decode, is_binary
+from detector.model.submissions import TEXT, LeftOut, SourceFile, Submission
+from detector.parse.languages import naming
+from detector.parse.languages.naming import extension
+from detector.parse.text import notebooks
+from detector.parse.text.decoding import decode, is_binary
+from detector.support import limits
 
 _SIZE = attrgetter("file.size")
 _MOST_TEXTS_READ = 20

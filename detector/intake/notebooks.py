@@ -5,11 +5,12 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from detector.errors import UnreadableError
-from detector.languages import TEXT, naming
-from detector.model import limits
-from detector.text import notebooks
-from detector.workers import Death, Pool
-from detector.workers.inside import announce
+from detector.model.submissions import TEXT
+from detector.parse.languages import naming
+from detector.parse.text import notebooks
+from detector.support import limits
+from detector.support.pool import Death, Pool
+from detector.support.worker import announce
 
 
 def _nested_json(depth: int) -> bytes:

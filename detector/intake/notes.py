@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from detector.util.wording import series
+from detector.support.wording import series
 
 _MOST_NAMED = 10
 

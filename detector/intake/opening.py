@@ -7,9 +7,9 @@ from detector.intake import clutter
 from detector.intake.folders import Barred, DirEntry, File, Folder
 from detector.intake.unpacking import UNREAD, Allowance, is_zip_or_tar, unpack
 from detector.intake.walking import holds_work
-from detector.languages import naming
 from detector.model.submissions import LeftOut
-from detector.text import notebooks
+from detector.parse.languages import naming
+from detector.parse.text import notebooks
 
 MOST_WRAPPERS = 4
 _TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".json", ".yml", ".yaml", ".log")

@@ -10,9 +10,8 @@ from detector.intake.loading import Loaded, load
 from detector.intake.notebooks import NotebookOpener
 from detector.intake.rules import Rules
 from detector.intake.students import Student
-from detector.languages import TEXT
-from detector.model import limits
-from detector.model.submissions import Submission
+from detector.model.submissions import TEXT, Submission
+from detector.support import limits
 
 
 def load_class(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from detector.intake.selection import Patterns
-from detector.languages import TEXT
+from detector.model.submissions import TEXT
 
 DOCUMENT = "a document, not code"
 NOT_CODE = "not in a known language"

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from detector.languages.naming import candidates
 from detector.model.submissions import SourceFile, Submission
+from detector.parse.languages.naming import candidates
 
 _SIGNS = {
     "cpp": rb"std::|\b(?:class \w+\s*[:{]|template ?<|namespace \w)|<iostream>",

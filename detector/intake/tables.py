@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from detector.errors import UnreadableError
-from detector.text.decoding import decode, is_binary
+from detector.parse.text.decoding import decode, is_binary
 
 _DELIMITERS = "\t;,|，"  # a tie goes to the first: names hold commas more often than tabs
 

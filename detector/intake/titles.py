@@ -2,7 +2,7 @@
 
 import re
 
-from detector.people.names import fold
+from detector.intake.names import fold
 
 _LONGEST = 100  # a name in a zip can be long enough to stall a pattern
 _NUMBERED = r"[\W_]*(?:\d{1,3}[a-z]?|[a-z](?<![a-z]{2}))"

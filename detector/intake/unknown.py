@@ -10,11 +10,11 @@ from detector.intake.folders import File
 from detector.intake.notes import few
 from detector.intake.rules import Rules
 from detector.intake.selection import Patterns
-from detector.languages import naming
-from detector.model import limits
 from detector.model.submissions import Submission
-from detector.text.decoding import decode, is_binary
-from detector.util.wording import count
+from detector.parse.languages import naming
+from detector.parse.text.decoding import decode, is_binary
+from detector.support import limits
+from detector.support.wording import count
 
 # Data, settings and what tools make: no one misses these in the summary.
 _DATA = """

@@ -25,8 +25,8 @@ from detector.intake.folders import (
     legible,
     numbered,
 )
-from detector.languages.naming import PACKED
-from detector.model import limits
+from detector.parse.languages.naming import PACKED
+from detector.support import limits
 
 UNREAD = "(the rest)"  # stands for what follows the point where a tar broke off
 

@@ -9,11 +9,11 @@ from detector.intake import clutter
 from detector.intake.folders import Barred, DirEntry, File, Folder
 from detector.intake.rules import DOCUMENT, EXCLUDED, NOT_CODE, Rules, not_in, spellings
 from detector.intake.unpacking import Allowance, is_zip_or_tar, unpack
-from detector.languages import TEXT, naming
-from detector.languages.naming import extension
-from detector.model import limits
-from detector.model.submissions import LeftOut
-from detector.text import notebooks
+from detector.model.submissions import TEXT, LeftOut
+from detector.parse.languages import naming
+from detector.parse.languages.naming import extension
+from detector.parse.text import notebooks
+from detector.support import limits
 
 _MOST_LISTED = 200  # data files in one folder
 _XML = ("xml",)  # far more often settings or data than a layout

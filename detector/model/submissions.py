@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from detector.languages import TEXT
+TEXT = "text"  # the language of prose
 
 # The status of an entry whose work is under another id. It is listed, but no student is missing.
 JOINED = "joined with the same student's other attempts"

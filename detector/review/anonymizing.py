@@ -8,15 +8,15 @@ from pathlib import PurePath
 import numpy as np
 from msgspec.structs import replace as changed
 
+from detector.model.evidence import Evidence, Listing
+from detector.model.judging import GivenFile
+from detector.model.pairs import Pairs
+from detector.model.results import COMPARED, Entry, Notice, Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut, Submission
-from detector.results import COMPARED, Entry, Notice, Results
-from detector.results.evidence import Evidence, Listing
-from detector.results.judging import GivenFile
-from detector.results.pairs import Pairs
+from detector.parse.stream import Kind
 from detector.review.blind_paths import BlindPaths
 from detector.review.masking import MASK, Masker
-from detector.tokens.stream import Kind
 
 _HIDDEN = "(in the key)"
 _NOTES_MOVED = "Notes on how the input was read may name people, so they are in the key."

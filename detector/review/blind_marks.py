@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from detector.review.key_file import Key
 from detector.review.marks import require_own, with_works
+from detector.review.marks_file import Mark, MarkedWork, MarksFile
 from detector.review.roll import Roll
-from detector.stored.key import Key
-from detector.stored.marks import Mark, MarkedWork, MarksFile
 
 Hide = Callable[[str, Sequence[str]], str]  # masks a text about some pseudonyms
 

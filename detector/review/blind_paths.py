@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from detector.results import Entry
+from detector.model.results import Entry
 from detector.review.masking import Masker
 
 _SEVERAL = 3

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from detector.results.decisions import Changes
+from detector.model.decisions import Changes
 from detector.review.marks import belongs, no_marks
 from detector.review.roll import Enrolled, Roll
-from detector.scoring.candidates import LARGEST_FULL_GROUP
+from detector.score.candidates import LARGEST_FULL_GROUP
 
 
 def _differs(old: Enrolled, new: Enrolled, is_reselected: bool) -> bool:

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detector.results import Results
-from detector.results.decisions import Decision, StudentOutcome
+from detector.model.decisions import Decision, StudentOutcome
+from detector.model.results import Results
+from detector.review.marks_file import MarksFile
 from detector.review.placing import PlacedMark, marks_in_force
 from detector.review.roll import Enrolled, Roll
-from detector.stored.marks import MarksFile
-from detector.util.graphs import connected
+from detector.support.graphs import connected
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
 MOST_NAMED = 100  # of a marked group, on each member's row; a spreadsheet's cell has a limit

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from detector.intake.identity import Author
+from detector.intake.names import fold, without_extension
 from detector.model.submissions import Person
-from detector.people.identity import Author
-from detector.people.names import fold, without_extension
 
 
 class Handles(NamedTuple):

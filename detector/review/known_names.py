@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 
+from detector.model.results import Entry
 from detector.model.submissions import Submission
-from detector.results import Entry
 from detector.review.spellings import folded, other_spellings
 
 _SAMPLE = 60  # works that show the class's ordinary words

@@ -9,8 +9,8 @@ from heapq import nsmallest
 
 from detector.errors import DetectorError
 from detector.review.following import handles_of
+from detector.review.marks_file import Mark, MarkedWork, MarksFile
 from detector.review.roll import Roll
-from detector.stored.marks import Mark, MarkedWork, MarksFile
 
 _SAMPLE = 64
 KEPT_ONE_IN = 4  # a rescan keeps at least this share of the works; another assignment has none

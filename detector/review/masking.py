@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate, compress
 from operator import add
 
-from detector.results import Entry
+from detector.model.results import Entry
 from detector.review.known_names import LOWER, PIECE, UPPER, KnownNames, is_long_enough
 from detector.review.spellings import folded
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from detector.review.marks import age, with_works
+from detector.review.marks_file import Mark
 from detector.review.roll import Enrolled, Roll
-from detector.stored.marks import Mark
 
 
 @dataclass(frozen=True, eq=False)

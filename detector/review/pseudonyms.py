@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from detector.errors import DetectorError
-from detector.results import Results
+from detector.model.results import Results
 from detector.review.following import Finder, handles_of
-from detector.stored.key import HiddenScan, Key, KeyedStudent, key_path, read_key
+from detector.review.key_file import HiddenScan, Key, KeyedStudent, key_path, read_key
 
 
 def _key_in_use(folder: Path) -> str:

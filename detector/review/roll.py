@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from detector.languages import TEXT
-from detector.model.submissions import JOINED
-from detector.results import COMPARED
+from detector.model.results import COMPARED
+from detector.model.submissions import JOINED, TEXT
 from detector.review.following import Finder, Handles, handles_of
-from detector.stored.marks import MarkedWork
-from detector.stored.results import StoredFile, StoredResults, StoredSubmission
+from detector.review.marks_file import MarkedWork
+from detector.review.results_file import StoredFile, StoredResults, StoredSubmission
 
 _DIGITS = 12
 

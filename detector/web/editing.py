@@ -8,7 +8,7 @@ import tomlkit
 
 from detector.courses.settings_file import ASSIGNMENTS, SINGLE_KEYS, SettingsFile, fault_in
 from detector.errors import DetectorError
-from detector.util.writing import write_file
+from detector.support.writing import write_file
 
 
 def values_of(folder: Path, assignment: str, key: str) -> tuple[str, ...]:

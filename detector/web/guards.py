@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue as Answer
 from werkzeug.exceptions import HTTPException
 
 from detector.errors import DetectorError
-from detector.output.html.rendering import template
+from detector.report.html.rendering import template
 from detector.web.uploads import TOO_LARGE
 
 _POLICY = "Content-Security-Policy"

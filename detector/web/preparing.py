@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, request, url_for
 from detector.courses.entries import name_of
 from detector.courses.scanning import forget
 from detector.courses.settings_file import IGNORE, KEYS, PATH_KEYS, SINGLE_KEYS
-from detector.output.html.rendering import joined, template
+from detector.report.html.rendering import joined, template
 from detector.web import editing, tasks, uploads, views
 from detector.web.guards import sentence
 from detector.web.site import this_site

@@ -20,11 +20,11 @@ from detector.courses.entries import ARCHIVE
 from detector.courses.tables import decisions_csv
 from detector.errors import DetectorError
 from detector.intake.clutter import REPORT_MARKER
-from detector.output.html.rendering import joined
-from detector.results import COMPARED
+from detector.model.results import COMPARED
+from detector.report.html.rendering import joined
 from detector.review.marks import belongs, merged
+from detector.review.marks_file import marks_json, parse_marks
 from detector.review.roll import roll_of
-from detector.stored.marks import marks_json, parse_marks
 from detector.web import tasks
 from detector.web.guards import allow_scripts, sentence
 from detector.web.site import Site, this_site

@@ -19,8 +19,8 @@ from detector.courses.stamps import Stamp, digest_of, output_digest, read_stamps
 from detector.courses.summary import summarize
 from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
-from detector.stored.key import COURSE_MARKER
-from detector.stored.scans import Scan, read_scan
+from detector.review.key_file import COURSE_MARKER
+from detector.review.stored_scans import Scan, read_scan
 from detector.web import tasks
 from detector.web.background import Background
 from detector.web.jobs import Job

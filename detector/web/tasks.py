@@ -16,9 +16,9 @@ from detector.errors import DetectorError
 from detector.model.progress import Progress, quietly
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
-from detector.output.html.pages import page_files
-from detector.stored.scans import read_scan
-from detector.workers import Pool
+from detector.report.html.pages import page_files
+from detector.review.stored_scans import read_scan
+from detector.support.pool import Pool
 
 _MOST_LISTED = 3000  # a longer table takes a browser seconds to draw
 

@@ -13,7 +13,7 @@ from werkzeug.exceptions import Conflict
 from detector.courses.entries import OWN_ENTRIES, UPLOADS, entries_of, is_packed_or_folder, name_of
 from detector.errors import DetectorError
 from detector.intake import is_term
-from detector.model.limits import MB
+from detector.support.limits import MB
 
 MOST_BYTES = 2000 * MB
 MOST_FILES = 50_000

@@ -10,8 +10,8 @@ from detector.courses.settings_file import PATH_KEYS, SettingsFile, Table
 from detector.courses.stamps import inputs_digest, paths_of
 from detector.courses.term import TermFolder
 from detector.errors import DetectorError
-from detector.languages import LANGUAGES
 from detector.model.settings import Settings
+from detector.parse.languages import LANGUAGES
 from detector.web.guards import sentence
 from detector.web.site import Site
 

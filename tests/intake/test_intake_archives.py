@@ -19,7 +19,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from detector.errors import DetectorError
-from detector.model import limits
+from detector.support import limits
 
 A, B = code("a"), code("b")
 

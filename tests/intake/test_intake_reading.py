@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from detector.errors import UnreadableError
 from detector.model.submissions import SourceFile
-from detector.text.decoding import decode
-from detector.text.reading import read
+from detector.parse.text.decoding import decode
+from detector.parse.text.reading import read
 
 PROGRAM = '# {0}\ndef mean(values):\n    print("{0}")\n    return sum(values) / len(values)\n'
 CHINESE, FRENCH = "计算所有学生的平均成绩，并输出结果", "calcule la moyenne des élèves"

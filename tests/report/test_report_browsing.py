@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 import detector
 from detector.commands.destination import Destination
-from detector.output import digest
-from detector.results.judging import GivenFile, Part, PartScore
+from detector.model.judging import GivenFile, Part, PartScore
+from detector.report import digest
 
 PAIR = "#pair/dmitri.py/hana.py"
 

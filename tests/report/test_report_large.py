@@ -12,7 +12,7 @@ from reviewing import go, row_of
 
 import detector
 from detector.commands.destination import Destination
-from detector.output import digest
+from detector.report import digest
 
 CROWD, RING, HONEST = 80, 16, 130
 IN_RING = ["Nina Ray", "Đorđe Lee", *(f"Ring Member{n}" for n in range(RING - 2))]

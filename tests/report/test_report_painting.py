@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 
 import detector
 from detector.commands.destination import Destination
+from detector.model.evidence import CHANGED, SAME, Evidence, Listing, Region, Span, stretches
 from detector.model.submissions import Document, SourceFile
-from detector.output.html.pages import page_of, work_data
-from detector.results.evidence import CHANGED, SAME, Evidence, Listing, Region, Span, stretches
+from detector.report.html.pages import page_of, work_data
 
 TEXTS = st.text("ab \t\n\n<>&\"'/\\\0é中😀\u202e\u2028", min_size=4, max_size=60)
 SHOWN = """(selector) => [1, 2].map((side) => {

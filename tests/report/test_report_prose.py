@@ -8,7 +8,7 @@ from classes import SAMPLES, pair_of, write
 from playwright.sync_api import expect
 
 import detector
-from detector.util.wording import percent
+from detector.support.wording import percent
 
 PASTED = {
     "en": ("ingrid.txt", "daichi.txt", "elif.txt"),

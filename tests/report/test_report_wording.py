@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from test_invented_classes import in_java
 
 import detector
-from detector.output.html.standing import standing
-from detector.output.html.vocabulary import CODE, CODE_AND_PROSE
-from detector.util.wording import score
+from detector.report.html.standing import standing
+from detector.report.html.vocabulary import CODE, CODE_AND_PROSE
+from detector.support.wording import score
 
 
 def test_hatching_does_not_say_that_the_other_side_lacks_the_text(visit, scanned):

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from reviewing import go, press, save
 
 import detector
+from detector.model.results import COMPARED, Entry
 from detector.model.submissions import Person, SourceFile, Submission
-from detector.results import COMPARED, Entry
 from detector.review.masking import MASK, Masker
 
 HEADER = """# Written with care for the course, says Ngozi Okonkwo (48213), nokonkwo@uni.example

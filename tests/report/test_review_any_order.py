@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reviewing import RING, STAGES
 
-from detector.output.tables import decisions_csv
+from detector.report.tables import decisions_csv
 from detector.review.decisions import Decisions
 from detector.review.marks import merged
+from detector.review.marks_file import parse_marks
+from detector.review.results_file import read_results
 from detector.review.roll import roll_of
-from detector.stored.marks import parse_marks
-from detector.stored.results import read_results
 
 COMPUTERS = ["laptop", "desktop", "lab"]
 SUBJECTS = [["dmitri", "hana"], ["ana", "ben"], ["ana", "cem"], RING, [*RING, "dora"]]

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import detector
 from detector import pipeline
 from detector.commands import case as command
-from detector.util.wording import score
+from detector.support.wording import score
 
 RING = ["bianca.py", "farid.py", "jonas.py"]
 

@@ -10,9 +10,9 @@ from reviewing import PAIR, STAGES, go, load, press, row_of, save, sign
 
 import detector
 from detector.review.decisions import Decisions
+from detector.review.marks_file import read_marks
+from detector.review.results_file import read_results
 from detector.review.roll import roll_of
-from detector.stored.marks import read_marks
-from detector.stored.results import read_results
 
 VERSION_1 = Path(__file__).with_name("marks-version-1.json")
 PRESSED = '[value][aria-pressed="true"]'

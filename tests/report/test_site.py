@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from termwork import copy_of_term
 
 import detector
-from detector.output.folder import locked, replace_files
+from detector.report.folder import locked, replace_files
 
 TERM = SAMPLES / "term"
 PATIENCE = 30_000  # milliseconds, for a scan on a busy machine

@@ -9,6 +9,7 @@ from datetime import datetime
 from detector.errors import UnreadableError
 from detector.intake import clutter
 from detector.intake.folders import Barred, DirEntry, File, Folder
+from detector.intake.names import fold
 from detector.intake.opening import may_be_handed_in
 from detector.intake.platforms.by_name import INDEX
 from detector.intake.platforms.times import parse_time, parse_times
@@ -21,10 +22,9 @@ from detector.intake.students import (
     unrecognised,
 )
 from detector.intake.tables import read_table
-from detector.model import limits
 from detector.model.submissions import LeftOut, Person
-from detector.people.names import fold
-from detector.text.decoding import decode
+from detector.parse.text.decoding import decode
+from detector.support import limits
 
 _RECORD = re.compile(r"^[\"']?(\w[^\n:\"']*)[\"']?:[ \t]*$", re.MULTILINE)
 _SUBMITTERS = re.compile(r"^( +):submitters:[ \t]*\n((?:\1[ -].*\n){1,300})", re.MULTILINE)

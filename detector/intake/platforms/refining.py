@@ -9,7 +9,7 @@ from itertools import pairwise
 from detector.errors import UnreadableError
 from detector.intake.folders import DirEntry, File, Folder
 from detector.intake.students import shared_start
-from detector.text.decoding import decode
+from detector.parse.text.decoding import decode
 
 Fields = dict[str, str]
 Named = list[tuple[DirEntry, Fields]]

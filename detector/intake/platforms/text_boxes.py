@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from detector.intake.folders import DirEntry, File, Folder
-from detector.text.decoding import decode
+from detector.parse.text.decoding import decode
 
 _BREAK = re.compile(r"(?:<br\b[^<>]*>|</(?:p|div|li|tr|pre|h\d)>)\n?", re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z!][^<>]*>")

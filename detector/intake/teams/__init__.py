@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from detector.languages.naming import PACKED
 from detector.model.submissions import Submission
-from detector.util.graphs import connected
+from detector.parse.languages.naming import PACKED
+from detector.support.graphs import connected
 
 
 def with_teams(submissions: Sequence[Submission], teams: Iterable[set[str]]) -> list[Submission]:

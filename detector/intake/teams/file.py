@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from detector.errors import DetectorError, UnreadableError
+from detector.intake.lookup import Lookup
+from detector.intake.names import fold
 from detector.intake.tables import Row, read_table
 from detector.model.submissions import Submission
-from detector.people.lookup import Lookup
-from detector.people.names import fold
 
 _TEAM_HEADING = re.compile(
     r"(?:project|lab)?(?:team|group|pair|gruppe|groupe|grupo|équipe)(?:name|id|no|nr|number)?"

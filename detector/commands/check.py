@@ -1,0 +1,111 @@
+"""Judge one submission against a reference: a scan whose only current work is that one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from detector import pipeline
+from detector.commands.check_reference import read_reference
+from detector.errors import DetectorError
+from detector.model.evidence import Evidence, Listing
+from detector.model.pairs import Pair
+from detector.model.progress import Progress
+from detector.model.results import COMPARED, Results
+from detector.model.settings import Settings
+from detector.model.submissions import LeftOut, Submission
+from detector.parse.languages import naming
+from detector.parse.text.reading import has_own_lines
+from detector.score.cohort import Cohort
+from detector.score.ranking import Ranking
+from detector.support import limits
+from detector.support.pool import Pool
+
+_MOST_MATCHES = 10
+
+
+class Passage(NamedTuple):
+    """Part of the checked submission. A notebook, Word or PDF file has no lines to give."""
+
+    path: str
+    lines: tuple[int, int] | None
+    tokens: int
+
+
+@dataclass(frozen=True)
+class CloseWork:
+    other: str  # its id; an export knows only a number
+    score: float
+    matched: float | None = None  # the share of the checked submission; an export cannot tell
+    passages: tuple[Passage, ...] = ()  # longest first
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Without `details`, this holds nothing of anyone else and nothing to edit against."""
+
+    flagged: bool
+    compared_with: int
+    own_skipped: int  # works in the reference by this student, or by their partners
+    left_out: tuple[LeftOut, ...]  # source files
+    matches: tuple[CloseWork, ...] = ()  # the best flagged ones, with `details`
+
+
+def _require_comparable(cohort: Cohort) -> None:
+    entry = cohort.entries[0]
+    left_out = entry.submission.left_out
+    if tripped := [file for file in left_out if file.reason.startswith(limits.PAST_A_LIMIT)]:
+        raise DetectorError("; ".join(f"{file.path} is {file.reason}" for file in tripped[:10]))
+    if entry.status != COMPARED:
+        raise DetectorError(f"the submission cannot be compared ({entry.status})")
+    theirs = {file.language for other in cohort.members if other.term for file in other.files}
+    if not theirs:
+        raise DetectorError("the reference holds no one else's work that can be compared")
+    if {"c", "cpp"} & theirs:
+        theirs |= {"c", "cpp"}
+    if theirs.isdisjoint(ours := {file.language for file in entry.submission.files}):
+        raise DetectorError(f"the reference holds no work in {' or '.join(sorted(ours))}")
+
+
+def _passages(work: Submission, seen: Evidence, listings: Sequence[Listing]) -> Iterator[Passage]:
+    for region in sorted(seen.regions, key=lambda region: -region.tokens):
+        file, start, end = region.a
+        path, text = work.files[file].path, listings[file].document.text
+        lines = text.count("\n", 0, start) + 1, text.count("\n", 0, end) + 1
+        yield Passage(path, lines if has_own_lines(work.files[file]) else None, region.tokens)
+
+
+def _close_work(pair: Pair, results: Results) -> CloseWork:
+    if not (seen := pair.evidence):
+        return CloseWork(pair.b, pair.score)
+    passages = _passages(results.entries[pair.a].submission, seen, results.listings[pair.a])
+    return CloseWork(pair.b, pair.score, seen.matched_a, tuple(passages))
+
+
+def check(
+    settings: Settings,
+    student: str | None,
+    skip: Sequence[Path],
+    details: bool,
+    pool: Pool,
+    progress: Progress,
+) -> Checked:
+    inputs, own = read_reference(settings, student, skip)
+    has_code = not any(term.salt for term in inputs.terms)
+
+    def best_flagged(ranking: Ranking, *_: object) -> Ranking:
+        best = np.flatnonzero(ranking.pairs.reason)[:_MOST_MATCHES]
+        return replace(ranking, main=best, examined=best[: len(best) * (details and has_code)])
+
+    results = pipeline.run(inputs, pool, progress, _require_comparable, best_flagged)
+    best = list(results.pairs.at(results.pairs.main))
+    left_out = results.entries[inputs.assignment.submissions[0].id].submission.left_out
+    return Checked(
+        bool(best),
+        sum(entry.status == COMPARED for entry in results.entries.values()) - 1,
+        own,
+        tuple(file for file in left_out if file.may_be_work or naming.is_code(file.path)),
+        tuple(_close_work(pair, results) for pair in best if details),
+    )

@@ -1,0 +1,123 @@
+"""How a work is laid out, so that the questions of a sheet can be told apart without its tokens."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from msgspec import Struct
+
+from detector.model.submissions import Document
+from detector.parse.stream import Kind, Streams, Tokens, spelt
+from detector.support.arrays import (
+    Ints,
+    Mask,
+    changes,
+    find,
+    next_true,
+    packed,
+    runs,
+    totals_before,
+    unpacked,
+)
+from detector.support.hashing import combine
+
+_LONGEST_HEADING = 80  # characters of a comment
+# `# Question 2`, `-- 3b`, `// 第4题`
+_NUMBERED = re.compile(r"\W{1,60}([^\W\d]{0,12})[ .#]{0,2}(\d\d?[a-z]?)(?![a-z\d]|\.\d)")
+MOST_PIECES = 1 << 16
+
+
+class Piece(Struct, array_like=True, gc=False):
+    """A function, or what lies between functions, headings and cells. In prose, a file."""
+
+    file: int
+    start: int
+    end: int
+    tokens: int  # without starter code
+    function: str
+    caller: int  # the first other function but `main` that names this one, as a piece; or -1
+    cell: int  # in a notebook; else 0
+
+
+class Outline(Struct, array_like=True, gc=False):
+    pieces: list[Piece]
+    headings: list[tuple[int, str]]  # each with the piece that follows it
+    owners: bytes  # 16 bits for each of the work's fingerprints: the piece that it came from
+
+    @property
+    def piece_of_print(self) -> Ints:
+        return np.frombuffer(self.owners, "<u2")
+
+
+def _headings(documents: Sequence[Document], streams: Streams) -> list[tuple[int, str]]:
+    """Places and titles: a notebook's, and numbered comments outside functions."""
+    written, comments = streams.written, streams.comments
+    found = [
+        (file << 32 | at, title) for file, own in enumerate(documents) for at, title in own.headings
+    ]
+    following = written.place.searchsorted(comments.place)
+    is_outside = np.append(changes(written.segment) | (written.function == 0), False)[following]
+    short = comments[is_outside & (comments.end - comments.start <= _LONGEST_HEADING)]
+    for place, file, start, end in zip(
+        *(c.tolist() for c in (short.place, short.file, short.start, short.end)), strict=True
+    ):
+        if match := _NUMBERED.match(documents[file].text[start:end].lower()):
+            found.append((place, f"{match[1]} {match[2]}".strip()))
+    return sorted(found)
+
+
+def _functions(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """For each piece, the token of its function's name, and its caller. Either may be -1."""
+    is_name = written.kind == Kind.NAME
+    name = next_true(is_name & np.roll(spelt(written.text, "("), -1), starts)
+    name = np.where(name + 1 < ends, name, next_true(is_name, starts))
+    name[(name >= ends) | (written.function[starts] == 0)] = -1
+    named = np.flatnonzero(name >= 0)
+
+    piece = np.repeat(np.arange(len(starts)), ends - starts)
+    is_calling = (name >= 0) & ~spelt(written.text[name], "main Main")
+    uses = np.flatnonzero(is_name & is_calling[piece])
+    keys = combine(written.text[name[named]], written.file[name[named]])
+    order = keys.argsort(kind="stable")
+    at, is_known = find(keys[order], combine(written.text[uses], written.file[uses]))
+    callee, calling = named[order[at[is_known]]], piece[uses[is_known]]
+    caller = np.full(len(starts), -1)
+    caller[callee[callee != calling][::-1]] = calling[callee != calling][::-1]
+    return name, caller
+
+
+def _cell_numbers(cells: Sequence[tuple[int, int]], places: Ints) -> Ints:
+    starts, numbers = np.array([(-1, 0), *cells], np.int64).T
+    cell = starts.searchsorted(places, "right") - 1
+    return np.where(unpacked(starts[cell])[0] == unpacked(places)[0], numbers[cell], 0)
+
+
+def outlines_of(
+    documents: Sequence[Document], streams: Streams, is_given: Mask, first_files: Ints
+) -> tuple[list[Outline], Ints]:
+    """Each work's outline, as yet without `owners`, and the place where each piece begins."""
+    written, headings = streams.written, _headings(documents, streams)
+    cells = [(file << 32 | at, n) for file, own in enumerate(documents) for at, n in own.cells]
+    opens = np.append(changes(written.file if streams.is_prose else written.segment), True)
+    opens[written.place.searchsorted([place for place, _ in [*headings, *cells]])] = True
+    starts, ends = runs(opens[:-1])
+
+    file, places, own_before = written.file[starts], written.place[starts], totals_before(~is_given)
+    name, caller = _functions(written, starts, ends)
+    spans = (column.tolist() for column in (file, written.start[name], written.end[name], name))
+    names = [documents[f].text[i:j] if n >= 0 else "" for f, i, j, n in zip(*spans, strict=True)]
+    bounds, work = file.searchsorted(first_files), first_files.searchsorted(file, "right") - 1
+    columns = (
+        *(file - first_files[work], written.start[starts], written.end[ends - 1]),
+        own_before[ends] - own_before[starts],
+    )
+    links = np.maximum(caller - bounds[work], -1), _cell_numbers(cells, places)
+    pieces = list(map(Piece, *(c.tolist() for c in columns), names, *(c.tolist() for c in links)))
+
+    outlines = [Outline(pieces[i:j], [], b"") for i, j in pairwise(bounds.tolist())]
+    for place, title in headings:
+        if (piece := int(places.searchsorted(place))) < len(places) and file[piece] == place >> 32:
+            outlines[work[piece]].headings.append((piece - int(bounds[work[piece]]), title))
+    # A comment belongs with the code after it.
+    return outlines, packed(file, np.where(changes(file), 0, written.end[starts - 1]))

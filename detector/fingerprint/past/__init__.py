@@ -1,0 +1,113 @@
+"""Past work, from folders, downloads, archives and exports."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from detector.errors import DetectorError
+from detector.fingerprint.past import connection, database, exports
+from detector.fingerprint.past.terms import Term
+from detector.intake import read_assignment
+from detector.intake.folders import legible
+from detector.intake.gathering import SeveralAssignmentsError
+from detector.intake.rules import EXCLUDED, NOT_INCLUDED, not_in
+from detector.intake.selection import Selection
+from detector.model.settings import absolute
+from detector.model.submissions import Assignment
+from detector.parse.languages import naming
+from detector.support.wording import series
+
+
+class NoPastWorkError(DetectorError):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path} holds nothing that can be compared with this work{cause}")
+        self.path = path
+
+
+def _stored(path: Path) -> list[Term] | None:
+    """The terms of an archive or an export; None for anything else."""
+    start = b""
+    with suppress(OSError):  # a fault that intake will name
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(100)
+    if start.startswith(exports.MAGIC):
+        return exports.read_export(path)
+    return database.read_archive(path) if start.startswith(connection.MAGIC) else None
+
+
+def _folders(
+    path: Path, selection: Selection, skip: Sequence[Path], like: Assignment | None
+) -> list[Term]:
+    """One term, or one for each assignment that the folder holds."""
+    try:
+        found = read_assignment([path], selection, skip=skip, like=like)
+    except SeveralAssignmentsError as error:
+        if not all((path / name).exists() for name in error.names):
+            raise
+        inner = (
+            term for name in error.names for term in _folders(path / name, selection, skip, like)
+        )
+        return [
+            replace(term, label=f"{legible(absolute(path).name)}/{term.label}") for term in inner
+        ]
+    is_one_file = path.is_file() and [work.id for work in found.submissions] == [path.name]
+    label = legible(absolute(path).parent.name) if is_one_file else found.name
+    return [Term(label or "past", found.submissions)]
+
+
+def _labelled(terms: Sequence[Term], current_ids: Sequence[str]) -> Iterator[Term]:
+    """Give each term a label of its own, so that no two submissions have one id."""
+    taken = Counter({id.rpartition("/")[0] for id in current_ids})
+    for term in terms:
+        label = term.label
+        while taken[label]:
+            taken[term.label] += 1
+            label = f"{term.label} ({taken[term.label]})"
+        taken[label] += 1
+        yield replace(term, label=label)
+
+
+def _chosen(path: Path, terms: Sequence[Term], selection: Selection) -> list[Term]:
+    """Those that have work, of which there must be some."""
+    if with_work := list(filter(Term.has_work, terms)):
+        return with_work
+    reasons = {item.reason for term in terms for w in term.submissions for item in w.left_out}
+    filters = {"--include": NOT_INCLUDED, "--exclude": EXCLUDED}
+    if selection.language:
+        filters["--language"] = not_in(naming.chosen(selection.language) or "")
+    options = [option for option, reason in filters.items() if reason in reasons]
+    cause = f"; its files too are chosen by {series(options)}" if options else ""
+    raise NoPastWorkError(path, cause)
+
+
+def read_terms(
+    paths: Sequence[str],
+    selection: Selection,
+    skip: Sequence[Path],
+    like: Assignment | None,
+    *,
+    labels: Collection[str] = (),
+    outside: Sequence[str] = (),
+) -> list[Term]:
+    """Without a class to be `like`, the first path settles the language for the others.
+
+    If there are `labels`, only those terms of an archive are read.
+    """
+    terms: list[Term] = []
+    ids = [work.id for work in like.submissions] if like else []
+    for path in {Path(path).resolve(): Path(path) for path in (*paths, *outside)}.values():
+        is_outside = path in map(Path, outside)
+        stored = _stored(path)
+        if stored and labels and not is_outside:
+            stored = [term for term in stored if term.label in labels]
+            if not stored:
+                continue
+        found = _folders(path, selection, skip, like) if stored is None else stored
+        like = like or Assignment("", "", tuple(w for term in found for w in term.submissions))
+        if stored:
+            found = [term.selected(selection, like) for term in stored]
+        terms += (replace(term, is_outside=is_outside) for term in _chosen(path, found, selection))
+    return list(_labelled(terms, ids))

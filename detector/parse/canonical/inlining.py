@@ -1,0 +1,126 @@
+"""Replace what only names a value with that value: constants, temporaries and one-line helpers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from detector.parse.canonical.draft import Draft
+from detector.parse.roles import Role
+from detector.parse.stream import Kind, spelt
+from detector.support.arrays import Ints, Mask, covered, next_true, ranges, totals_before
+
+_LONGEST_CHAIN = 12  # of values that are defined by one another
+_TOKEN = 1 << 20  # the weight of one token, above any sum of the hash bits that break ties
+
+
+@dataclass(frozen=True)
+class Values:
+    """By variable, the tokens that stand for it; an empty range where it stands for itself."""
+
+    start: Ints
+    end: Ints
+    uses: Ints  # the tokens to replace
+    definitions: Mask  # by token
+
+
+def _helpers(draft: Draft, read_count: Ints, counted: Mask) -> tuple[Ints, Ints, Ints]:
+    """Functions that are called once and have one statement: their nodes, names and values."""
+    syntax, made = draft.syntax, draft.assignments
+    end = syntax.last[draft.functions]
+    body = np.minimum(next_true(counted & ~draft.in_signature, draft.function_names), end)
+    after = next_true(syntax.tokens.opens_statement, body + 1)
+    kept = totals_before(counted)
+    value = body + spelt(draft.text[body], "return")
+    # MATLAB returns by assigning to the name that a function's heading begins with.
+    is_output = np.zeros(draft.size, bool)
+    is_output[made.target] = True
+    heading = syntax.first[draft.functions]
+    value += 2 * (is_output[body] & (draft.text[body] == draft.text[heading]))
+    is_single = (value < end) & (kept[np.minimum(after, end)] == kept[end])
+    # Its own name is one read, and the call another.
+    variable = draft.variable[draft.function_names]
+    is_helper = is_single & (read_count[variable] == 2)
+    return draft.functions[is_helper], draft.function_names[is_helper], value[is_helper]
+
+
+def named_values(draft: Draft) -> Values:
+    """Also drops the arguments of the helpers' calls."""
+    syntax, tokens = draft.syntax, draft.syntax.tokens
+    start, end = np.zeros((2, len(draft.is_local)), np.int64)
+    made = draft.assignments[draft.kept[draft.assignments.operator]]
+    variable = draft.variable[made.target]
+    reads = np.flatnonzero(draft.reads())
+    read_count = draft.count(reads)
+    last_read = np.zeros(len(draft.is_local), np.int64)
+    last_read[draft.variable[reads]] = reads
+
+    use = last_read[variable]
+    is_temporary = (
+        draft.count(draft.assignments.target[draft.kept[draft.assignments.target]])[variable] == 1
+    ) & (read_count[variable] == 1)
+    is_temporary &= spelt(draft.text[made.operator], "=") & ~draft.overwritten[variable]
+    is_temporary &= (use >= made.end) | syntax.grammar.is_lazy & (use < made.start)
+    is_temporary &= tokens.segment[use] == tokens.segment[made.target]
+    is_temporary &= draft.is_local[variable] | (tokens.function[made.target] == 0)
+    start[variable[is_temporary]] = made.operator[is_temporary] + 1
+    end[variable[is_temporary]] = made.end[is_temporary]
+
+    constants = np.flatnonzero(draft.constants >= 0)
+    start[constants], end[constants] = draft.constants[constants], draft.constants[constants] + 1
+    gone = made[end[variable] > 0]
+    definitions = covered(gone.start, gone.end, draft.size)
+
+    functions, names, values = _helpers(draft, read_count, draft.kept & ~definitions)
+    is_call = syntax.is_name & ~draft.in_signature & syntax.held_by(Role.CALL)
+    last_read[:] = -1
+    last_read[draft.variable[is_call]] = np.flatnonzero(is_call)
+    calls = last_read[draft.variable[names]]
+    call = syntax.holder[calls]
+    is_plain = (calls >= 0) & (syntax.first[call] == calls)
+    is_plain &= (calls < names) | (calls >= syntax.last[functions])
+    functions, names, values, calls = (x[is_plain] for x in (functions, names, values, calls))
+    start[draft.variable[names]], end[draft.variable[names]] = values, syntax.last[functions]
+    definitions |= covered(syntax.first[functions], syntax.last[functions], draft.size)
+    draft.drop(calls + 1, syntax.last[syntax.holder[calls]])
+
+    is_use = draft.reads() & (end > start)[draft.variable] & ~draft.in_signature
+    return Values(start, end, np.flatnonzero(is_use), definitions)
+
+
+def weights(draft: Draft, values: Values) -> Ints:
+    """By token, a measure of it once inlined that depends on no name, literal or order."""
+    kind = draft.syntax.tokens.kind
+    bits = np.where(
+        kind >= Kind.NAME, kind - Kind.NAME, (draft.text >> np.uint64(56)).astype(np.uint8)
+    )
+    bits[spelt(draft.text, "< > <= >= == !=")] = 0
+    weight = (bits.astype(np.int64) + _TOKEN) * (draft.kept & ~spelt(draft.text, ") ]"))
+    used = draft.variable[values.uses]
+    for _ in range(3):
+        before = totals_before(weight)
+        weight[values.uses] = before[values.end[used]] - before[values.start[used]]
+    return weight
+
+
+def inlined(draft: Draft, values: Values, order: Ints) -> tuple[Ints, Ints]:
+    """The tokens that are left, and their places. A value takes the place of its name."""
+    before = totals_before(draft.kept[order])
+    place = np.flatnonzero(draft.kept[order])
+    source = order[place]
+    start, length = before[values.start], before[values.end] - before[values.start]
+    replaced = np.zeros(draft.size, bool)
+    replaced[values.uses] = True
+    stays = ~values.definitions[place]
+    result, place = source[stays], place[stays]
+    for _ in range(_LONGEST_CHAIN):
+        uses = np.flatnonzero(replaced[result])
+        if not len(uses):
+            break
+        used = draft.variable[result[uses]]
+        copies = np.ones(len(result), np.int64)
+        copies[uses] = length[used]
+        result, place = np.repeat(result, copies), np.repeat(place, copies)
+        result[ranges(totals_before(copies)[uses], length[used])] = source[
+            ranges(start[used], length[used])
+        ]
+    return result, place

@@ -1,0 +1,92 @@
+"""Find the code that never runs: behind a test that is always false, or never called."""
+
+import operator
+from functools import cache
+
+import numpy as np
+
+from detector.parse.canonical.draft import Draft
+from detector.parse.roles import Role
+from detector.parse.stream import spelt
+from detector.support.arrays import Hashes, Ints, Mask, covered, find, innermost
+from detector.support.graphs import reached
+from detector.support.hashing import hashes_of
+
+_SMALLEST_PROGRAM = 20  # uses of names; less is a stub, and a test harness does the calling
+_RELATIONS = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+
+
+@cache
+def _small_numbers() -> tuple[Hashes, Ints]:
+    hashes = hashes_of([str(number) for number in range(2000)])
+    return np.sort(hashes), np.argsort(hashes)
+
+
+def never_run(draft: Draft) -> tuple[Mask, Mask]:
+    """`if (false) S`, `while (0) S` and `if (limit > 9) S` where `limit` is always 5.
+
+    Also the part of that which is certain: nothing but such tests has the names in them.
+    """
+    found = draft.controls
+    length = found.body - found.start
+    found = found[((length == 1) | (length == 3)) & ~found.is_negated]
+    start, last = found.start, found.body - 1
+
+    def value(at: Ints) -> tuple[Ints, Mask]:
+        variable = draft.variable[at]
+        is_open = draft.is_reflective[at] | draft.used_from_outside[variable]
+        constant = np.where(is_open, -1, draft.constants[variable])
+        text = draft.text[np.where(constant >= 0, constant, at)]
+        hashes, numbers = _small_numbers()
+        place, known = find(hashes, text)
+        return numbers[place] * known, known | spelt(text, "false")
+
+    (left, left_known), (right, right_known) = value(start), value(last)
+    never = (start == last) & left_known & (left == 0)
+    for spelling, holds in _RELATIONS.items():
+        is_relation = spelt(draft.text[(start + last) // 2], spelling)
+        never |= is_relation & left_known & right_known & ~holds(left, right)
+    found = found[never]
+    dead = covered(found.start, found.otherwise, draft.size)
+    is_sealed = draft.is_local & (draft.count(draft.reads() & ~dead) == 0)
+    is_sealed[-1] = True
+    found = found[
+        is_sealed[draft.variable[found.start]] & is_sealed[draft.variable[found.body - 1]]
+    ]
+    return dead, covered(found.start, found.otherwise, draft.size)
+
+
+def _is_main(draft: Draft) -> Mask:
+    return spelt(draft.text[draft.function_names], draft.syntax.grammar.spellings.entries)
+
+
+def _entries(draft: Draft) -> Ints:
+    """Where a program starts: `main`, or a call outside functions and declarations."""
+    syntax = draft.syntax
+    calls = syntax.first[syntax.nodes(Role.CALL)]
+    is_inside = syntax.nesting(syntax.nodes(Role.FUNCTION | Role.DECLARATION)) > 0
+    return np.append(draft.function_names[_is_main(draft)], calls[~is_inside[calls]])
+
+
+def uncalled(draft: Draft) -> Mask:
+    """The functions that the program around them never calls."""
+    syntax = draft.syntax
+    own = ~_is_main(draft) & ~draft.used_from_outside[draft.variable[draft.function_names]]
+    functions, named = draft.functions[own], draft.function_names[own]
+    program = len(draft.is_local)
+    within = innermost(syntax.first[functions], syntax.last[functions], draft.size)
+    serves = np.append(draft.variable[named], program)[within]
+    reads = draft.reads()
+    needed = reached(program + 1, program, serves[reads], draft.variable[reads])[serves]
+    uses = needed & reads & (draft.constants[draft.variable] < 0)
+    is_program = np.bincount(syntax.owner, uses) >= _SMALLEST_PROGRAM
+    is_program &= np.bincount(syntax.owner[_entries(draft)], minlength=len(is_program)) > 0
+    mask: Mask = ~needed & is_program[syntax.owner] & ~draft.is_reflective
+    return mask

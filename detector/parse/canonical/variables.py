@@ -1,0 +1,114 @@
+"""Which variable each name stands for, and where it is declared and assigned."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from detector.parse.canonical.noise import noise, respelt
+from detector.parse.roles import Role
+from detector.parse.stream import spelt
+from detector.parse.syntax import Syntax
+from detector.support.arrays import Ints, Mask, next_true, numbered
+from detector.support.hashing import combine
+
+ARITHMETIC = "+ - * / % // ** << >> & | ^"
+COMPOUND = " ".join(f"{operator}=" for operator in ARITHMETIC.split())
+
+
+@dataclass(frozen=True)
+class Assignments:
+    """Statements that assign to a plain name. Each column holds tokens."""
+
+    start: Ints
+    target: Ints
+    operator: Ints
+    end: Ints
+
+    def __getitem__(self, which: Mask) -> "Assignments":
+        return Assignments(*(column[which] for column in vars(self).values()))
+
+
+class Variables:
+    """Places count the tokens that are not noise. `origin` leads back to the written ones."""
+
+    def __init__(self, written: Syntax) -> None:
+        self.written = written = respelt(written)
+        self.origin = np.flatnonzero(~noise(written))
+        self.syntax = written.only(self.origin)
+        self.size = len(self.origin)
+
+    def extent(self, operators: Ints) -> tuple[Ints, Ints]:
+        nodes = self.syntax.holder[operators]
+        return self.syntax.first[nodes], self.syntax.last[nodes]
+
+    def declaring(self, operators: Ints) -> Mask:
+        syntax, nodes = self.syntax, self.syntax.holder[operators]
+        in_declaration = syntax.plays(syntax.parent[nodes], Role.DECLARATION)
+        return in_declaration | syntax.plays(nodes, Role.DECLARATION)
+
+    @cached_property
+    def declarations(self) -> Mask:
+        """The tokens of declarations, other than their assignments and any functions in them."""
+        syntax = self.syntax
+        operators = syntax.operators(Role.ASSIGNMENT, "=")
+        assignments = syntax.holder[operators[self.declaring(operators)]]
+        depth = syntax.nesting(syntax.nodes(Role.DECLARATION)) - syntax.nesting(assignments)
+        functions = syntax.nodes(Role.FUNCTION)
+        return depth > syntax.nesting(functions[np.append(depth, 0)[syntax.first[functions]] > 0])
+
+    @cached_property
+    def assignments(self) -> Assignments:
+        syntax = self.syntax
+        assigning = syntax.operators(Role.ASSIGNMENT, f"= {COMPOUND}")
+        operator = np.sort(np.append(assigning, syntax.operators(Role.INCREMENT, "++ --")))
+        start, end = self.extent(operator)
+        target = next_true(syntax.is_name, start)
+        declares = self.declaring(operator)
+        is_plain = (target < operator) & (declares | (operator == start + 1))
+        is_plain |= (operator == start) & (end == start + 2) & (target == start + 1)
+        # `const [a, b] = pair` assigns more than one.
+        after = np.minimum(self.origin.take(target, mode="clip") + 1, len(self.written.tokens) - 1)
+        is_plain &= ~(declares & spelt(self.written.tokens.text[after], ", } ]"))
+        # In `a[i++]` and `(c = next()) > 0` the assignment is also a value.
+        opens = syntax.tokens.opens_statement
+        return Assignments(start, target, operator, end)[
+            is_plain & (declares | opens[start] & opens[end])
+        ]
+
+    @cached_property
+    def _variables(self) -> tuple[Ints, Mask]:
+        syntax, made = self.syntax, self.assignments
+        is_declared = self.declarations.copy()
+        assigning_declares = not syntax.grammar.nodes.declarations
+        is_declared[made.target[self.declaring(made.operator) | assigning_declares]] = True
+        is_declared &= ~syntax.are(Role.SHARED)
+        names = np.flatnonzero(syntax.is_name)
+        function = syntax.tokens.function[names]
+        in_submission = combine(syntax.tokens.text[names], syntax.owner[names])
+        in_function = combine(in_submission, function)
+        scope, scopes = numbered(in_function)
+        is_local = (
+            np.bincount(scope[is_declared[names] & (function > 0)], minlength=scopes)[scope] > 0
+        )
+        variable, count = numbered(np.where(is_local, in_function, in_submission))
+        of = np.full(self.size, count)
+        of[names] = variable
+        return of, np.bincount(variable[is_local], minlength=count + 1) > 0
+
+    @property
+    def variable(self) -> Ints:
+        """By token: what it names. The last number stands for nothing.
+
+        A name is local to a function that declares it, and else one thing for its submission.
+        """
+        return self._variables[0]
+
+    @property
+    def is_local(self) -> Mask:
+        return self._variables[1]
+
+    def count(self, tokens: Ints | Mask) -> Ints:
+        """By variable: how many of those tokens name it."""
+        at = np.flatnonzero(tokens) if tokens.dtype == np.bool_ else tokens
+        return np.bincount(self.variable.take(at), minlength=len(self.is_local))

@@ -1,0 +1,64 @@
+"""Which stretches of a notebook's code cell are code, and in which language."""
+
+import re
+from collections.abc import Iterator
+
+from detector.model.submissions import TEXT, Stretch
+from detector.parse.languages.naming import candidates, named
+from detector.parse.text.stretches import stretches_of
+
+_CELL_MAGIC = re.compile(r"\s*+(?:%%|\#!(?=\w++$))(\w++)(.*+)\n?", re.MULTILINE)
+_NOT_CODE = ("latex", "markdown", "md", "svg", "raw")
+_ALIASES = {"cuda": "cpp", "bigquery": "sql", "shell": "bash", "script": "bash", "system": "bash"}
+# Strings, comments and brackets are followed, because a continued line may begin with % or !.
+_PYTHON = re.compile(
+    r"""^[ \t]*+(?:
+        (?P<runner>(?:[\w, ]++=[ \t]*+)?%(?P<magic>time|timeit|prun|memit|sql|R)
+            (?:[ \t]++-[nr][ \t]?\d++|[ \t]++-\w\b)*+[ \t]++)
+        |(?P<command>(?:[\w, ]++=[ \t]*+)?(?:%%?[A-Za-z]|![^=\n])|\?|[\w.]++\?\??[ \t]*+$))
+    |(?P<quotes>\"\"\"|''')(?s:\\.|.)*?(?:(?P=quotes)|\Z)
+    |"(?:[^"\\\n]|\\(?s:.))*+"?|'(?:[^'\\\n]|\\(?s:.))*+'?|\#.*+
+    |\\\n[ \t]*+[%!]?|(?P<opener>[(\[{])|(?P<closer>[)\]}])""",
+    re.MULTILINE | re.VERBOSE,
+)
+_REST_OF_LINE = re.compile(r"(?:[^\\\n]++|\\\n?)*+")
+
+
+def _python(cell: str, done: int) -> Iterator[Stretch]:
+    """Without IPython's own lines: %matplotlib, !pip, len? and `files = !ls`."""
+    at, depth = done, 0
+    while found := _PYTHON.search(cell, at):
+        at = found.end()
+        depth = max(depth + bool(found["opener"]) - bool(found["closer"]), 0)
+        if depth or not (found["runner"] or found["command"]):
+            continue
+        if found["magic"] in (None, "sql", "R"):
+            yield Stretch(done, found.start(), "python")
+            rest = _REST_OF_LINE.match(cell, at)
+            assert rest is not None
+            if found["magic"]:
+                yield Stretch(at, rest.end(), found["magic"].lower())
+            at = rest.end()
+        else:  # `%time x = f()` runs the rest of its line
+            yield Stretch(done, found.start("magic") - 1, "python")
+        done = at
+    yield Stretch(done, len(cell), "python")
+
+
+def _language(magic: str, arguments: str, kernel: str) -> str | None:
+    if magic in ("writefile", "file"):
+        return next(iter(candidates(arguments.strip())), None)
+    return None if magic in _NOT_CODE else _ALIASES.get(magic) or named(magic) or kernel
+
+
+def cell_stretches(cell: str, kernel: str) -> Iterator[Stretch]:
+    magic = _CELL_MAGIC.match(cell) if kernel in ("python", "csharp") else None
+    start = magic.end() if magic else 0
+    language = _language(magic[1].lower(), magic[2], kernel) if magic else kernel
+    if language == "python":
+        yield from _python(cell, start)
+    elif language and language != TEXT:
+        for inner in stretches_of(cell[start:], language) or [
+            Stretch(0, len(cell) - start, language)
+        ]:
+            yield Stretch(start + inner.start, start + inner.end, inner.language)

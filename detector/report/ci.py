@@ -1,0 +1,68 @@
+"""What CI systems read: JUnit XML, a Markdown summary, and GitHub's annotations."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+from xml.etree import ElementTree
+
+from detector.support.wording import printable
+
+# What could start markup, a link or an emoji. An underscore inside a word cannot.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#!@$]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
+_LONGEST_CELL = 200
+_MOST_ROWS = 100  # GitHub drops a summary of over 1 MiB
+
+# How each kind of file begins, and its name in a refusal to replace any other.
+JUNIT = b"<testsuites tests=", "a JUnit file of detector's"
+SUMMARY = b"## detector", "a summary of detector's"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    kind: Literal["failure", "error", "skipped"] | None  # None for a pass
+    message: str = ""
+    lines: Sequence[str] = ()
+
+
+def junit(suite: str, outcomes: Sequence[Outcome]) -> str:
+    kinds = [outcome.kind for outcome in outcomes]
+    totals = {
+        "tests": str(len(kinds)),
+        "failures": str(kinds.count("failure")),
+        "errors": str(kinds.count("error")),
+        "skipped": str(kinds.count("skipped")),
+    }
+    root = ElementTree.Element("testsuites", totals)
+    cases = ElementTree.SubElement(root, "testsuite", totals, name=printable(suite))
+    for outcome in outcomes:
+        case = ElementTree.SubElement(
+            cases, "testcase", classname=cases.attrib["name"], name=printable(outcome.name)
+        )
+        text = "\n".join(map(printable, outcome.lines))
+        if outcome.kind:
+            ElementTree.SubElement(
+                case, outcome.kind, message=printable(outcome.message)
+            ).text = text
+        elif text:
+            ElementTree.SubElement(case, "system-out").text = text
+    return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"
+
+
+def as_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def markdown_table(header: Sequence[str], rows: Sequence[Iterable[str]]) -> Iterator[str]:
+    if rows:
+        yield f"| {' | '.join(header)} |\n|{'---|' * len(header)}"
+        for row in rows[:_MOST_ROWS]:
+            yield f"| {' | '.join(as_markdown(cell[:_LONGEST_CELL]) for cell in row)} |"
+        yield f"\nAnd {len(rows) - _MOST_ROWS:,} more.\n" if len(rows) > _MOST_ROWS else ""
+
+
+def annotation(path: str, lines: tuple[int, int] | None, message: str) -> str:
+    file = path.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n:,"})
+    where = f",line={lines[0]},endLine={lines[1]}" if lines else ""
+    return f"::warning file={printable(file)}{where}::{printable(message).replace('%', '%25')}"

@@ -1,0 +1,51 @@
+"""The HTML report: one document, which loads a pair's page and its two works when asked.
+
+It is one document because Firefox gives each local file a storage of its own, so marks made on
+separate pages would never meet. Pages are scripts because a local file may load nothing else.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import to_builtins
+
+from detector.model.results import Results
+from detector.report import tables
+from detector.report.html.overview import overview_of
+from detector.report.html.pages import PAGE_SCRIPTS, PAGE_STYLES, page_constants, page_files
+from detector.report.html.rendering import document
+from detector.report.html.rows import class_data
+from detector.review import decisions
+from detector.review.marks import KEPT_ONE_IN
+from detector.review.marks_file import MarksFile
+from detector.review.roll import Roll
+
+_SCRIPTS = (
+    "dom roster marks placing decisions marking states review saving command"
+    " charts ring search people table lists overview routing"
+)
+# What the script needs in order to treat marks that are made offline as a scan would.
+_RULES = {
+    "keptOneIn": KEPT_ONE_IN,
+    "gravestFirst": decisions.GRAVEST_FIRST,
+    "mostNamed": decisions.MOST_NAMED,
+    "decisionsHeader": tables.DECISIONS_HEADER,
+    "formulaStarts": tables.FORMULA_STARTS,
+}
+
+
+def report_files(
+    results: Results, roll: Roll, marks: MarksFile, folder: Path
+) -> Iterator[tuple[str, Sequence[str]]]:
+    # A path may name people.
+    where = "REPORT_FOLDER" if roll.pseudonyms else folder.absolute().as_posix()
+    data = {"marks": to_builtins(marks), "folder": where, **_RULES, **page_constants()}
+    index = document(
+        "report.html",
+        styles=("base", "overview", "lists", "marks", *PAGE_STYLES),
+        scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app"),
+        data=class_data(results, roll) | data,
+        view=overview_of(results),
+    )
+    yield "index.html", [index]
+    yield from page_files(results)

@@ -1,0 +1,152 @@
+"""A pair's strongest passages, lined up row by row, as many as fit on some printed pages."""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, zip_longest
+from math import ceil
+from typing import NamedTuple
+
+from detector.model.evidence import CHANGED, SAME, Region, Span, opposite_places, stretches
+from detector.model.results import Results
+from detector.report.html.arrangement import Match, strongest_first
+from detector.report.html.pages import Page
+from detector.support.wording import count
+
+# What styles/case.css fits on A4 or Letter paper, with a little to spare.
+LINES_ON_A_PAGE = 58
+_CODE_COLUMNS, _PROSE_COLUMNS = 43, 42
+_PROSE_SPACING = 1.3  # lines of code, to a line of prose
+_HEADING_LINES = 7
+_LEAST_LINES = 8
+_SHARED_AMONG = 3  # passages; one may not take all the room while others wait
+_LONGEST_ALONE = 4  # rows in which nothing matches; more are summed up
+
+Characters = tuple[int, int]
+
+
+class PrintedRow(NamedTuple):
+    sides: tuple[Characters | None, Characters | None]
+    height: float  # in printed lines
+    matched: int  # characters
+    note: str = ""  # stands for rows that are left out
+
+
+class Excerpt(NamedTuple):
+    match: Match
+    paths: tuple[str, str]
+    rows: list[PrintedRow]
+    is_whole: bool
+
+
+class _Column:
+    """One side of a passage."""
+
+    def __init__(self, text: str, span: Span, marks: str, *, is_prose: bool) -> None:
+        self.text, self.span, self.is_prose = text, span, is_prose
+        self._matched = bytearray(span.end)
+        for kind, start, end in stretches(span, marks):
+            if kind in (SAME, CHANGED):
+                self._matched[start:end] = b"\1" * (end - start)
+
+    def cells(self, places: Sequence[int]) -> list[list[Characters]]:
+        """From each of those places to the next: its lines. Code is shown in whole lines."""
+        text, end = self.text, self.span.end
+        if not self.is_prose:
+            places = [text.rfind("\n", 0, place) + 1 for place in places]
+            end = text.find("\n", end - 1) + 1 or len(text)
+        else:  # with the mark that ends the sentence
+            end += len(text[end : end + 3]) - len(text[end : end + 3].lstrip('.!?。！？"”’)'))
+        starts = [places[0]]
+        while start := text.find("\n", starts[-1], end - 1) + 1:
+            starts.append(start)
+        cells: list[list[Characters]] = [[] for _ in places]
+        for start, stop in pairwise(sorted({*starts, *places, end})):
+            # Half of the indentation shows the structure as well, and leaves room for the code.
+            indent = stop - start - len(text[start:stop].lstrip(" "))
+            cells[bisect(places, start) - 1].append((start + indent // 2, stop))
+        return cells
+
+    def height(self, cell: Characters | None) -> float:
+        text = (
+            self.text[slice(*cell)].rstrip().expandtabs(8 if self.is_prose else 2) if cell else ""
+        )
+        columns = len(text) + sum(c > "\u2e7f" for c in text)  # Chinese is twice as wide
+        if self.is_prose:
+            return ceil(columns / _PROSE_COLUMNS) * _PROSE_SPACING
+        return ceil(columns / _CODE_COLUMNS)
+
+    def matched(self, cell: Characters | None) -> int:
+        if not cell:
+            return 0
+        flags = self._matched[slice(*cell)]
+        return sum(
+            flag and c > " " for flag, c in zip(flags, self.text[slice(*cell)], strict=False)
+        )
+
+
+def _rows(region: Region, a: _Column, b: _Column) -> Iterator[PrintedRow]:
+    ours, theirs = zip(*opposite_places(region), strict=True)
+    rows = [
+        PrintedRow((x, y), height, a.matched(x) + b.matched(y))
+        for left, right in zip(a.cells(ours), b.cells(theirs), strict=True)
+        for x, y in zip_longest(left, right)
+        if (height := max(a.height(x), b.height(y)))
+    ]
+    for is_matched, group in groupby(rows, lambda row: row.matched > 0):
+        run = list(group)
+        if is_matched or len(run) <= _LONGEST_ALONE:
+            yield from run
+        else:
+            yield run[0]
+            yield PrintedRow(
+                (None, None), 1.5, 0, f"{count(len(run) - 1, 'more row')} without a match"
+            )
+
+
+def _best_stretch(rows: list[PrintedRow], room: float) -> list[PrintedRow]:
+    """The rows in a row that fit and have the most matching text."""
+    best, most, first, height, matched = slice(0, 0), 0, 0, 0.0, 0
+    for last, row in enumerate(rows):
+        height, matched = height + row.height, matched + row.matched
+        while height > room:
+            height, matched = height - rows[first].height, matched - rows[first].matched
+            first += 1
+        if matched > most:
+            best, most = slice(first, last + 1), matched
+    return rows[best]
+
+
+def _cut_to(row: PrintedRow, room: float) -> PrintedRow:
+    """A single line or sentence may be taller than all the room there is."""
+    if row.height <= room:
+        return row
+    most = int(room / _PROSE_SPACING) * _PROSE_COLUMNS // 2
+    left, right = (cell and (cell[0], min(cell[1], cell[0] + most)) for cell in row.sides)
+    return PrintedRow((left, right), room, row.matched)
+
+
+def excerpts(page: Page, results: Results, pages: float) -> list[Excerpt]:
+    """Strongest first."""
+    ids, room, found = (page.pair.a, page.pair.b), pages * LINES_ON_A_PAGE, list[Excerpt]()
+    matches = strongest_first(page.matches)
+    for place, match in enumerate(matches):
+        if (room := room - _HEADING_LINES) < _LEAST_LINES:
+            break
+        region = match.region
+        sides = list(zip(ids, (region.a, region.b), (region.marks_a, region.marks_b), strict=True))
+        here, there = (results.entries[id].submission.files[span.file] for id, span, _ in sides)
+        a, b = (
+            _Column(
+                results.listings[id][span.file].document.text, span, marks, is_prose=here.is_prose
+            )
+            for id, span, marks in sides
+        )
+        waiting = sum(other.region.tokens for other in matches[place : place + _SHARED_AMONG])
+        own_room = max(room * region.tokens / waiting, _LEAST_LINES)
+        rows = list(_rows(region, a, b))
+        shown = rows
+        if sum(row.height for row in rows) > own_room:
+            shown = _best_stretch([_cut_to(row, own_room) for row in rows], own_room)
+        found.append(Excerpt(match, (here.path, there.path), shown, shown == rows))
+        room -= sum(row.height for row in shown)
+    return found

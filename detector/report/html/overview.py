@@ -1,0 +1,89 @@
+"""What the overview's template shows. Its lists are drawn by script, from rows.py."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from detector.model.pairs import REASONS
+from detector.model.results import COMPARED, Results
+from detector.model.settings import Settings
+from detector.model.submissions import LeftOut
+from detector.report import digest
+from detector.report.html.pages import display_name, usual_score
+from detector.report.html.vocabulary import Vocabulary, vocabulary_of
+
+_MOST_NEVER_WORK = 500  # left-out files; results.json has them all
+
+
+class GivenRow(NamedTuple):
+    name: str
+    because: str
+    holders: list[str]
+    options: str  # that have it compared after all
+
+
+@dataclass(frozen=True)
+class Overview:
+    results: Results
+    words: Vocabulary
+    usual_score: float | None
+    found: int
+    compared: int
+    also_compared: str
+    flagged: str
+    what_changed: str
+    not_compared: list[tuple[str, str]]  # who, and why
+    may_be_work: int
+    left_out: list[tuple[str, LeftOut]]  # whose; those that may be work first
+    more_left_out: int
+    given: list[GivenRow]
+    settings: list[tuple[str, str]]
+
+    @property
+    def has_translation(self) -> bool:
+        return bool((self.results.pairs.reason == REASONS.index("translated")).any())
+
+
+def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
+    more = f"\nand {len(settings.paths) - 5:,} more" if len(settings.paths) > 5 else ""
+    yield "Input", "\n".join(settings.paths[:5]) + more
+    yield words.given.capitalize(), "\n".join(settings.starter) or "none given"
+    yield "Past work", "\n".join(settings.past)
+    yield "Outside work", "\n".join(settings.outside)
+    yield "Teams", settings.teams or ""
+    yield "Language", settings.language or ("text" if words.prose else "detected for each file")
+    yield "Include", "\n".join(settings.include)
+    yield "Exclude", "\n".join(settings.exclude)
+    yield "Sensitivity", settings.sensitivity
+
+
+def overview_of(results: Results) -> Overview:
+    entries, words = digest.unjoined(results.entries.values()), vocabulary_of(results)
+    current = [entry for entry in entries if not entry.submission.term]
+    failed = sorted((e for e in entries if e.status != COMPARED), key=lambda e: e.submission.term)
+    left_out = [(display_name(e.submission), f) for e in entries for f in e.submission.left_out]
+    left_out += [("", file) for file in results.left_out]
+    left_out.sort(key=lambda row: not row[1].may_be_work)
+    may_be_work = sum(file.may_be_work for _, file in left_out)
+    most = may_be_work + _MOST_NEVER_WORK
+    given = [
+        GivenRow(file.name, digest.given_because(file), names, digest.to_compare(file.name))
+        for file in results.given
+        for names in [[display_name(results.entries[id].submission) for id in file.holders]]
+    ]
+    return Overview(
+        results,
+        words,
+        usual_score(results),
+        len(current),
+        sum(entry.status == COMPARED for entry in current),
+        digest.also_compared(results),
+        digest.flagged(results),
+        digest.what_changed(results.changes),
+        [(display_name(entry.submission), digest.why_not_compared(entry)) for entry in failed],
+        may_be_work,
+        left_out[:most],
+        max(len(left_out) - most, 0),
+        given,
+        [(name, value) for name, value in _settings(results.settings, words) if value],
+    )

@@ -1,0 +1,83 @@
+"""The class as the report's script reads it.
+
+Rows, not objects, since there may be 100,000. scripts/roster.js names the columns.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from detector.model.results import COMPARED, Entry, Results
+from detector.model.submissions import JOINED
+from detector.report import digest
+from detector.report.html.pages import main_file
+from detector.report.html.reasons import one_line
+from detector.report.html.vocabulary import vocabulary_of
+from detector.review.roll import Enrolled, Roll
+from detector.review.spellings import other_spellings, plain_letters
+from detector.score.candidates import LARGEST_FULL_GROUP
+
+
+def _seldom(entry: Entry, student: Enrolled, news: str) -> dict[str, object]:
+    """What most students lack."""
+    work = entry.submission
+    logins = [person.login for person in work.people]
+    names = [work.name or work.id, *(person.name for person in work.people)]
+    fields = {
+        "name": work.name,
+        "term": work.term,
+        "isOutside": work.is_outside,
+        "handedIn": work.handed_in and work.handed_in.isoformat(" ", "minutes")[:16],
+        "status": "" if entry.status == COMPARED else entry.status,
+        "isJoined": entry.status == JOINED,
+        "joinedTo": student.joined_to,
+        "lost": [f"{file.path}: {file.reason}" for file in digest.lost_work(entry)],
+        "number": student.number,
+        "email": student.email,
+        "signs": student.work.signs,
+        "spellings": sorted(
+            set(logins).union(names[1:], *map(other_spellings, names)) - {"", work.name}
+        ),
+        "news": news,
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _students(results: Results, roll: Roll, place: Mapping[str, int]) -> Iterator[list[object]]:
+    news = {}
+    if changes := results.changes:
+        news = dict.fromkeys(changes.new, "new") | dict.fromkeys(changes.changed, "changed")
+    for id, entry in results.entries.items():
+        student = roll.students[id]
+        closest = place[entry.closest] if entry.closest else -1
+        yield [
+            *(id, student.group, closest, round(entry.closest_score, 6)),
+            *(student.work.alias, student.versions, student.work.files, entry.tokens),
+            _seldom(entry, student, news.get(id, "")),
+        ]
+
+
+def _pairs(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
+    new = set(results.changes.newly_flagged if results.changes else ())
+    part_place = {part.name: number for number, part in enumerate(results.parts)}
+    for rank, pair in zip(results.pairs.main, results.pairs.at(results.pairs.main), strict=True):
+        parts = [(part_place[p.name], round(p.score, 6), int(p.flagged)) for p in pair.parts]
+        row: list[object] = [place[pair.a], place[pair.b], pair.score, pair.strength]
+        row += [pair.relation, parts, int((pair.a, pair.b) in new)]
+        if seen := pair.evidence:
+            words = vocabulary_of(results, (pair.a, pair.b))
+            reason = one_line(seen, main_file(pair, results), words)
+            row += [rank + 1, seen.matched_a, seen.matched_b, reason]
+        yield row
+
+
+def class_data(results: Results, roll: Roll) -> dict[str, Any]:
+    place = {id: number for number, id in enumerate(results.entries)}
+    return {
+        "students": list(_students(results, roll, place)),
+        "pairs": list(_pairs(results, place)),
+        "parts": [part.name for part in results.parts],
+        "shortIdentical": [(pair.a, pair.b) for pair in digest.short_identical(results)],
+        "flagScore": results.standard.score,
+        "largestFullGroup": LARGEST_FULL_GROUP,
+        "plainLetters": plain_letters(),
+    }

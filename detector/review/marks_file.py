@@ -1,0 +1,78 @@
+"""Marks files, which the report saves and `--marks` reads back. docs/marks.md has the format."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from detector.errors import DetectorError
+from detector.support.schemas import decoded, encoded, read_document
+
+_FORMAT = "detector-marks"
+_FORMAT_VERSION = 2
+_FAULT = "is not a marks file saved from a report"
+
+
+@dataclass(frozen=True)
+class MarkedWork:
+    """What finds a student again after their id has changed, and what the reviewer saw."""
+
+    name: str = ""
+    term: str = ""
+    signs: tuple[str, ...] = ()  # numbers, addresses and logins
+    alias: str = ""  # the name, or else the id without its extension
+    files: tuple[str, ...] = ()  # short hashes
+    tokens: int = 0  # how much of them counted
+
+
+@dataclass(frozen=True)
+class Mark:
+    students: tuple[str, ...]
+    versions: tuple[str, ...]  # of each student's work, when the decision was made
+    decision: Literal["confirmed", "dismissed", "unsure", ""]  # empty: taken back, or only a note
+    note: str
+    reviewer: str  # a random id for each browser
+    by: str  # the name that the reviewer gave, if any
+    time: str  # of the decision
+    edited: str = ""  # when the note or the signature last changed
+    settles: bool = False
+    works: tuple[MarkedWork, ...] = ()  # one for each student; version 1 has none
+    apart: tuple[tuple[int, int], ...] = ()  # a group's pairs that were not flagged, by place
+
+    def __post_init__(self) -> None:
+        size = len(self.students)
+        if size < 2 or len(self.versions) != size or len(self.works) not in (0, size):
+            raise ValueError("a mark is on two or more students, each with a version")
+        if not all(0 <= place < size for places in self.apart for place in places):
+            raise ValueError("a pair of the group is not among its students")
+
+
+@dataclass(frozen=True)
+class MarksFile:
+    assignment: str
+    sample: tuple[str, ...]  # versions that tell the assignment, whose name is often "submissions"
+    pseudonyms: str  # the id of the key, in an anonymized report
+    marks: tuple[Mark, ...]
+    selection: str = ""  # stands for the options that chose the files
+    file_sample: tuple[str, ...] = ()  # tells the assignment under another selection
+    format: str = _FORMAT
+    format_version: int = _FORMAT_VERSION
+
+
+def read_marks(path: Path) -> MarksFile:
+    return read_document(path, MarksFile, _FORMAT, _FORMAT_VERSION, _FAULT)
+
+
+def parse_marks(data: bytes, source: str) -> MarksFile:
+    try:
+        file = decoded(data, MarksFile)
+    except (ValueError, RecursionError) as error:
+        raise DetectorError(f"{source} {_FAULT}") from error
+    if file.format != _FORMAT:
+        raise DetectorError(f"{source} {_FAULT}")
+    if file.format_version > _FORMAT_VERSION:
+        raise DetectorError(f"{source} was written by a newer detector; upgrade to read it")
+    return file
+
+
+def marks_json(file: MarksFile) -> str:
+    return encoded(file, indent=1)

@@ -1,0 +1,158 @@
+"""The inverted index: who has each fingerprint, and how much any two submissions share."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from detector.fingerprint.views import FREE_BITS, FREE_MASK, VIEW_SHIFT, View
+from detector.support.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    Mask,
+    changes,
+    in_threads,
+    ranges,
+    runs,
+    totals_before,
+)
+
+# A submission's number rides in a hash's free bits, so that one plain sort builds the index.
+OWNER_BITS = FREE_BITS
+MOST_SUBMISSIONS = 1_000_000
+VIEWS = len(View)
+_BLOCK = 200_000  # hashes that fit in the processor's cache
+
+
+def truncated(hashes: Hashes) -> Hashes:
+    """Fingerprints as the index keeps them."""
+    return hashes & ~FREE_MASK
+
+
+def _columns(owned: Hashes) -> tuple[Ints, Hashes, Ints, Ints]:
+    """The owner and view of the private hashes; and the rest, with their counts and owners."""
+    owned = owned[changes(owned)]  # a submission may have one in several pieces
+    starts, ends = runs(changes(owned >> OWNER_BITS))
+    holders, owners = ends - starts, (owned & FREE_MASK).astype(np.int32)
+    is_shared = holders > 1
+    alone = starts.compress(~is_shared)
+    private = owners[alone] * VIEWS + (owned[alone] >> VIEW_SHIFT).astype(np.int32)
+    hashes, postings = (
+        truncated(owned[starts.compress(is_shared)]),
+        owners.compress(is_shared.repeat(holders)),
+    )
+    return private, hashes, holders.compress(is_shared), postings
+
+
+class Index:
+    """Fingerprints that at least two submissions have are the index's *columns*."""
+
+    def __init__(self, fingerprints: Sequence[Hashes]) -> None:
+        self.size = len(fingerprints)
+        owned, end = np.empty(sum(map(len, fingerprints)), np.uint64), 0
+        for owner, hashes in enumerate(fingerprints):
+            start, end = end, end + len(hashes)
+            np.bitwise_or(hashes, owner, out=owned[start:end])
+        owned.sort()
+        cuts = np.searchsorted(owned, truncated(owned[_BLOCK::_BLOCK]))
+        parts = zip(*in_threads(_columns, np.split(owned, cuts)), strict=True)
+        del owned
+        private, self.hashes, self.holders, self.postings = map(np.concatenate, parts)
+        self.private = np.bincount(private, minlength=self.size * VIEWS).reshape(-1, VIEWS)
+        self.view = (self.hashes >> VIEW_SHIFT).astype(np.uint8)
+        self.starts = totals_before(self.holders)[:-1]  # of each column's `postings`
+
+    @cached_property
+    def _rows(self) -> tuple[Ints, Ints]:
+        """Each submission's columns, and where each of its views begins among them.
+
+        Every view begins with a column that weighs nothing, since reduceat cannot sum no items.
+        """
+        views = np.searchsorted(self.view, np.arange(VIEWS))
+        packed = np.empty(len(self.postings) + self.size * VIEWS, np.int64)
+        postings, blanks = packed[: len(self.postings)], packed[len(self.postings) :]
+        postings[:] = self.postings
+        postings <<= 32
+        postings |= np.arange(1, 2 * len(self.hashes), 2, dtype=np.int32).repeat(self.holders)
+        blanks[:] = (np.arange(self.size)[:, None] << 32 | 2 * views).ravel()
+        packed.sort()
+        columns = packed.astype(np.int32)
+        starts = np.flatnonzero(columns & 1 == 0)
+        columns >>= 1
+        columns += 1
+        columns[starts] = 0
+        return columns, np.append(starts, len(columns))
+
+    @cached_property
+    def _row_list(self) -> list[Ints]:
+        columns, starts = self._rows
+        return [columns[start:end] for start, end in pairwise(starts[::VIEWS].tolist())]
+
+    @cached_property
+    def row_lengths(self) -> Ints:
+        return np.diff(self._rows[1][::VIEWS])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many fingerprints each submission has, by view."""
+        sizes: Ints = np.diff(self._rows[1]).reshape(-1, VIEWS) - 1 + self.private
+        return sizes
+
+    def of_view(self, view: View) -> tuple[slice, slice]:
+        """A view's columns and its postings, which each lie together."""
+        first, last = np.searchsorted(self.view, (view, view + 1))
+        start = int(self.holders[:first].sum())
+        return slice(first, last), slice(start, start + int(self.holders[first:last].sum()))
+
+    def columns_of(self, members: Ints, wanted: Mask) -> tuple[Ints, Ints]:
+        """Those of some submissions' columns that are wanted, each with its submission."""
+        columns, starts = self._rows
+        first, lengths = starts[members * VIEWS], self.row_lengths[members]
+        own = columns.take(ranges(first, lengths)) - 1
+        kept = np.flatnonzero((own >= 0) & wanted.take(own)) if len(wanted) else own[:0]
+        return np.repeat(members, lengths).take(kept), own.take(kept)
+
+    def totals(self, weights: Ints) -> Ints:
+        """The weight of each submission's columns, by view."""
+        columns, starts = self._rows
+        table = np.append(weights.dtype.type(0), weights)
+        size = max(1, _BLOCK * self.size // len(columns)) * VIEWS
+
+        def sums(first: int) -> Ints:
+            at = starts[first : first + size + 1]
+            own = table.take(columns[at[0] : at[-1]])
+            return np.add.reduceat(own, at[:-1] - at[0], dtype=np.int64)
+
+        return np.concatenate(in_threads(sums, range(0, len(starts) - 1, size))).reshape(-1, VIEWS)
+
+    def shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
+        """The weight of the columns that each pair shares, by view. Fastest when `a` is sorted.
+
+        Weights are integers, so that no order of adding can change a result.
+        """
+        starts = self._rows[1]
+        table = np.append(weights.dtype.type(0), weights)
+        row_starts = starts[::VIEWS]
+        rows = self._row_list
+        view_offsets = starts[:-1].reshape(-1, VIEWS) - row_starts[:-1, None]
+        ahead = totals_before(self.row_lengths[b])
+        cuts = ahead[:-1, None] + view_offsets[b]
+        result = np.empty((len(a), VIEWS), np.int64)
+        marked, partners = np.zeros_like(table), b.tolist()
+        for first, last in zip(*(bounds.tolist() for bounds in runs(changes(a))), strict=True):
+            own = rows[a[first]]
+            marked[own] = table.take(own)
+            theirs = marked.take(np.concatenate([rows[other] for other in partners[first:last]]))
+            at = cuts[first:last].ravel() - ahead[first]
+            np.add.reduceat(theirs, at, dtype=np.int64, out=result[first:last].reshape(-1))
+            marked[own] = 0
+        return result
+
+    def jaccard(self, a: Ints, b: Ints) -> Floats:
+        """Shared over all distinct fingerprints of the RENAMED view, with no weights."""
+        counted = (self.view == View.RENAMED).astype(np.uint8)
+        sizes = self.sizes[:, View.RENAMED]
+        both = self.shared(a, b, counted)[:, View.RENAMED]
+        return np.round(both / np.maximum(sizes[a] + sizes[b] - both, 1), 6)

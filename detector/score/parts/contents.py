@@ -1,0 +1,181 @@
+"""Sort the works' pieces into parts: by their labels where those hold, and else by what is in them.
+
+Answers to one question use the same messages, names and steps. So a block of code belongs to the
+part whose other answers are most like it, which also puts a copy beside its source.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from detector.fingerprint.views import View, of_views
+from detector.score.parts.labels import NO_QUESTIONS, Scheme, Sheet
+from detector.support.arrays import Floats, Hashes, Ints, numbered, ranks_within
+
+_VIEWS = (View.VERBATIM, View.FORM)
+_SMALLEST_BLOCK = 50  # tokens; a smaller function is like too little to be placed by itself
+_FEWEST_PRINTS = 25  # about as many as that has
+_CLEARLY = 2  # times as like another part: then a block's label is wrong, as in swapped files
+_MARGIN = 0.1  # and by so much, which chance does not reach where all answers look alike
+_AGREEING = 0.75  # of the files must be most like their own part; chance gives a half at most
+_STARTS = 3
+_ROUNDS = 4
+_NONE = -1
+
+
+class _Key(NamedTuple):
+    """A function with its helpers, or the rest of what stands under one label."""
+
+    work: int
+    label: str
+    root: int
+
+
+@dataclass(frozen=True)
+class _Blocks:
+    """Pieces that stay together, and a row for each of their fingerprints."""
+
+    keys: list[_Key]
+    block: Ints
+    column: Ints  # a number for each distinct fingerprint
+
+    def likeness(self, part_of: Ints, parts: int) -> Floats:
+        """By block and part: how much of the block is found in that part rather than in others.
+
+        Each fingerprint votes for the parts of its other holders, and surely if they are in one.
+        """
+        part, size = part_of[self.block], len(self.keys)
+        sizes = np.bincount(part_of[part_of != _NONE], minlength=parts).clip(1)
+
+        def holders(number: int) -> Floats:
+            is_in = part == number
+            others: Floats = (np.bincount(self.column, is_in)[self.column] - is_in) / sizes[number]
+            return others
+
+        everywhere = sum(map(holders, range(parts))) + 1 / size
+        votes = (
+            np.bincount(self.block, (holders(n) / everywhere) ** 2, size) for n in range(parts)
+        )
+        likeness: Floats = np.array(list(votes)) / np.bincount(self.block, minlength=size).clip(1)
+        return likeness.T
+
+    def whole_files(self) -> tuple["_Blocks", Ints]:
+        """The blocks of each label joined, and where each of these went."""
+        numbers: dict[_Key, int] = {}
+        joined = np.array(
+            [numbers.setdefault(key._replace(root=_NONE), len(numbers)) for key in self.keys]
+        )
+        return _Blocks(list(numbers), joined[self.block], self.column), joined
+
+
+def _keys(work: int, sheet: Sheet, scheme: Scheme) -> Iterator[_Key | None]:
+    """By piece; None for one that is no answer, such as a script's imports."""
+    labels, pieces, roots = scheme.labels_of(sheet), sheet.outline.pieces, sheet.roots()
+    answered, sizes = sheet.sizes(labels), np.bincount(roots, sheet.tokens)
+    for label, root in zip(labels, roots, strict=True):
+        is_block = sizes[root] >= _SMALLEST_BLOCK and pieces[root].function not in NO_QUESTIONS
+        is_labelled = label in scheme.names or bool(scheme.files and label in answered)
+        is_answer = (is_block or is_labelled) and not sheet.files[pieces[root].file].is_prose
+        yield _Key(work, label, root if is_block else _NONE) if is_answer else None
+
+
+def _blocks(
+    sheets: Sequence[Sheet], fingerprints: Sequence[Hashes], scheme: Scheme
+) -> tuple[_Blocks, list[Ints]]:
+    """Also, for each work, the block of each piece."""
+    numbers: dict[_Key, int] = {}
+    of_piece, hashes, blocks = list[Ints](), [], []
+    for work, (sheet, own) in enumerate(zip(sheets, fingerprints, strict=True)):
+        keys = _keys(work, sheet, scheme)
+        of_piece.append(
+            np.array([numbers.setdefault(key, len(numbers)) if key else _NONE for key in keys])
+        )
+        block = of_piece[-1].take(sheet.outline.piece_of_print, mode="clip")
+        wanted = of_views(own, _VIEWS) & (block != _NONE)
+        hashes.append(own[wanted])
+        blocks.append(block[wanted])
+    return _Blocks(
+        list(numbers), np.concatenate(blocks), numbered(np.concatenate(hashes))[0]
+    ), of_piece
+
+
+def _own(likeness: Floats, part_of: Ints) -> Floats:
+    own: Floats = likeness[np.arange(len(part_of)), part_of]
+    return own
+
+
+def _named(blocks: _Blocks, scheme: Scheme) -> Ints:
+    numbers = {label: number for number, label in enumerate(scheme.names)}
+    return np.array([numbers.get(key.label, _NONE) for key in blocks.keys])
+
+
+def _corrected(blocks: _Blocks, part_of: Ints, parts: int) -> Ints:
+    """Place the blocks that have no part, and move those that are clearly like another."""
+    is_large = np.bincount(blocks.block, minlength=len(part_of)) >= _FEWEST_PRINTS
+    # One direction at a time, or a copy and its source would change places.
+    for is_forwards in (np.greater, np.less):
+        likeness = blocks.likeness(part_of, parts)
+        best = likeness.argmax(axis=1)
+        is_wrong = is_large & (_own(likeness, best) > _CLEARLY * _own(likeness, part_of) + _MARGIN)
+        part_of = np.where(
+            (part_of == _NONE) | is_wrong & is_forwards(best, part_of), best, part_of
+        )
+    return part_of
+
+
+def _agreement(files: _Blocks, part_of: Ints, parts: int) -> float:
+    """The share of the placed files that are most like their own part."""
+    best = files.likeness(part_of, parts).argmax(axis=1)
+    return float(np.mean((best == part_of)[part_of != _NONE]))
+
+
+def _names_hold(files: _Blocks, scheme: Scheme) -> bool:
+    """Free names recur too, but they outnumber a work's files and say nothing of their contents."""
+    if len(scheme.names) <= scheme.files:
+        return bool(scheme.names)
+    return _agreement(files, _named(files, scheme), len(scheme.names)) >= _AGREEING
+
+
+def _one_each(likeness: Floats, work: Ints) -> Ints:
+    """Give a work's files different parts while any are left, its surest file first."""
+    part_of: Ints = likeness.argmax(axis=1)
+    likeness, is_taken = likeness.copy(), np.zeros((work.max() + 1, likeness.shape[1]), bool)
+    for _ in likeness.T:
+        merit = likeness.max(axis=1)
+        chosen = (ranks_within(work, merit) == 0) & (merit != _NONE)
+        part_of[chosen] = likeness[chosen].argmax(axis=1)
+        is_taken[work[chosen], part_of[chosen]] = True
+        likeness[is_taken[work] | chosen[:, None]] = _NONE
+    return part_of
+
+
+def _clustered(files: _Blocks, parts: int) -> Ints | None:
+    """Each start takes one work's files for the parts. None if no start divides the class."""
+    work = np.array([key.work for key in files.keys])
+    for start in np.flatnonzero(np.bincount(work) == parts)[:_STARTS]:
+        part_of: Ints = np.full(len(work), _NONE)
+        part_of[work == start] = np.arange(parts)
+        for _ in range(_ROUNDS):
+            part_of = _one_each(files.likeness(part_of, parts), work)
+        if _agreement(files, part_of, parts) >= _AGREEING:
+            return part_of
+    return None
+
+
+def sorted_into_parts(
+    sheets: Sequence[Sheet], fingerprints: Sequence[Hashes], scheme: Scheme
+) -> tuple[list[str], list[Ints]]:
+    """The parts' names, and for each work each piece's part, or -1. No names if it has no parts."""
+    blocks, of_piece = _blocks(sheets, fingerprints, scheme)
+    names, part_of = list(scheme.names.values()), _named(blocks, scheme)
+    if scheme.files > 1:
+        files, file_of = blocks.whole_files()
+        clustered = None if _names_hold(files, scheme) else _clustered(files, scheme.files)
+        if clustered is not None:
+            part_of, names = clustered[file_of], [f"part {n + 1}" for n in range(scheme.files)]
+    if not names:
+        return [], []
+    part_of = np.append(_corrected(blocks, part_of, len(names)), _NONE)
+    return names, [part_of[own] for own in of_piece]

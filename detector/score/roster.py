@@ -1,0 +1,61 @@
+"""What bears on a pair other than its code: teams, terms and repeating students."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from detector.fingerprint.given.common import SMALLEST_CLASS
+from detector.intake.identity import across_terms
+from detector.model.submissions import Submission
+from detector.support.arrays import Ints, Mask, distinct, find
+
+__all__ = ["SMALLEST_CLASS", "Roster", "roster_of"]
+
+
+@dataclass(frozen=True)
+class Roster:
+    team: Ints  # by submission: one submission that stands for its permitted partners
+    term: Ints  # by submission: 0 for current work
+    is_outside: Mask
+    repeats: tuple[Ints, Ints]  # current and past submissions that are by one person
+
+    @cached_property
+    def is_past(self) -> Mask:
+        return self.term > 0
+
+    def _key(self, a: Ints, b: Ints) -> Ints:
+        a, b = self.team[a], self.team[b]
+        keys: Ints = np.minimum(a, b) * len(self.team) + np.maximum(a, b)
+        return keys
+
+    def permits(self, a: Ints, b: Ints) -> Mask:
+        """Which pairs may be alike: partners, and a team with a member's own past work."""
+        is_own = find(distinct(self._key(*self.repeats)), self._key(a, b))[1]
+        permitted: Mask = is_own | (self.team[a] == self.team[b])
+        return permitted
+
+    @cached_property
+    def peers(self) -> Mask:
+        """The submissions that show what is typical: the current class, if it is big enough."""
+        is_enough = np.count_nonzero(~self.is_past) >= SMALLEST_CLASS
+        return ~self.is_past if is_enough else ~self.is_outside
+
+
+def roster_of(members: Sequence[Submission]) -> Roster:
+    teams: dict[tuple[str, str] | int, int] = {}
+    team = [
+        teams.setdefault((work.term, work.team) if work.team else number, number)
+        for number, work in enumerate(members)
+    ]
+    terms = {"": 0}
+    term = np.array([terms.setdefault(work.term, len(terms)) for work in members], np.int64)
+    repeats = across_terms(members).repeats if len(terms) > 1 else []
+    now, then = np.array(repeats, np.int64).reshape(-1, 2).T
+    return Roster(
+        np.array(team, np.int64),
+        term,
+        np.array([work.is_outside for work in members], bool),
+        (now, then),
+    )

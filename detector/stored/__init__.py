@@ -1,1 +1,0 @@
-"""The JSON files that users keep. Each has one schema, which both writes and reads it."""

@@ -1,0 +1,1 @@
+"""What any program needs: arrays, hashing, a pool of workers, wording and safe writing."""

@@ -1,0 +1,172 @@
+"""A pool of worker processes that survives a parser that crashes or stalls."""
+
+import os
+import pickle
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from mmap import ACCESS_READ, mmap
+from queue import Empty, SimpleQueue
+from typing import IO, Any, Self, TypeVar
+
+from detector.support import limits
+from detector.support.processes import can_fork, processor_seconds, start
+from detector.support.worker import NOTE, Failure
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+STALL_SECONDS = 10  # of the processor, for one item
+_ITEMS_IN_A_STEP = 2  # what a step of a guarded task may take that announces no item
+LOST = "a worker process was lost; the machine may be out of memory"
+_CHEAP_FORKS = 8
+
+
+@dataclass(frozen=True)
+class Death:
+    """What a task gives when its worker is lost."""
+
+    item: int | None  # the last one that the task announced
+    stalled: bool
+    error: Exception | None = field(default=None, compare=False)  # if a guarded task raised one
+
+    @property
+    def reason(self) -> str:
+        """Why that item is left out."""
+        took = f"it took the parser over {STALL_SECONDS} seconds"
+        return limits.past(took if self.stalled else "it crashed the parser")
+
+
+class _Worker:
+    def __init__(self, modules: Sequence[str]) -> None:
+        # A file, not a pipe: nobody has to read the notes unless something goes wrong.
+        self._notes: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._process = start(self._notes, modules)
+        self._seen = 0  # bytes of notes
+        self._quiet_since: float | None = None  # by the process's own clock
+        self._stalled = self._guarded = False
+
+    def _item(self) -> int | None:
+        if (size := os.fstat(self._notes.fileno()).st_size) < NOTE.size:
+            return None
+        # Mapped, since the worker shares the file's position, and moves it whenever it writes.
+        with mmap(self._notes.fileno(), size, access=ACCESS_READ) as notes:
+            (item,) = NOTE.unpack(notes[-NOTE.size :])
+        return item if 0 <= item < 1 << 32 else None
+
+    def call(self, function: Callable[[Task], Result], task: Task, guarded: bool) -> Result | Death:
+        self._guarded = guarded
+        requests, answers = self._process.requests, self._process.answers
+        try:
+            pickle.dump((function, task), requests, pickle.HIGHEST_PROTOCOL)
+            requests.flush()
+            answer: Result | Failure = pickle.load(answers)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return Death(self._item(), self._stalled)
+        finally:
+            self._guarded = False
+        if not isinstance(answer, Failure):
+            return answer
+        error = RuntimeError(f"a worker failed:\n{answer.traceback}")
+        if guarded:
+            return Death(answer.item, False, error)
+        raise error
+
+    def check_progress(self) -> None:
+        """Counts processor time, so that neither a busy machine nor its sleep is a stall."""
+        size = os.fstat(self._notes.fileno()).st_size
+        is_on_item = self._item() is not None
+        limit = STALL_SECONDS * (1 if is_on_item else _ITEMS_IN_A_STEP)
+        if size != self._seen or not (is_on_item or self._guarded):
+            self._seen, self._quiet_since = size, None
+        elif self._quiet_since is None:
+            self._quiet_since = processor_seconds(self._process)
+        elif processor_seconds(self._process) - self._quiet_since >= limit:
+            self._stalled = True
+            self._process.kill()
+
+    def stop(self) -> None:
+        _, requests, answers, kill, wait = self._process
+        for step in (kill, wait, requests.close, answers.close, self._notes.close):
+            with suppress(OSError):
+                step()
+
+
+class Pool:
+    """The `eager` workers start at once, and import `modules`. More start when there are tasks."""
+
+    def __init__(
+        self, jobs: int | None = None, eager: int = 2, modules: Sequence[str] = ()
+    ) -> None:
+        self._modules = modules
+        self.size = jobs or getattr(os, "process_cpu_count", os.cpu_count)() or 1
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._workers = [_Worker(self._modules) for _ in range(min(self.size, eager))]
+        while len(self._workers) < min(self.size, _CHEAP_FORKS) and can_fork():
+            self._workers.append(_Worker(self._modules))
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed.set()
+            for worker in self._workers:
+                worker.stop()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(1):
+            with self._lock:
+                for worker in () if self._closed.is_set() else self._workers:
+                    worker.check_progress()
+
+    def _replace(self, slot: int) -> None:
+        with self._lock:
+            if not self._closed.is_set():
+                self._workers[slot].stop()
+                self._workers[slot] = _Worker(self._modules)
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Sequence[Task], *, guarded: bool = False
+    ) -> Iterator[tuple[int, Result | Death]]:
+        """Yield each task's number with its result, as they finish.
+
+        A `guarded` task has a time limit between its items too, and an exception is its Death.
+        """
+        waiting: SimpleQueue[int] = SimpleQueue()
+        finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
+        for number in range(len(tasks)):
+            waiting.put(number)
+
+        def drive(slot: int) -> None:
+            with suppress(Empty):
+                while not self._closed.is_set():
+                    number = waiting.get_nowait()
+                    try:
+                        result = self._workers[slot].call(function, tasks[number], guarded)
+                        if isinstance(result, Death):
+                            self._replace(slot)
+                        finished.put((number, result))
+                    except Exception as error:
+                        finished.put((number, error))
+
+        with self._lock:
+            wanted = min(self.size, len(tasks))
+            self._workers += [_Worker(self._modules) for _ in range(len(self._workers), wanted)]
+        for slot in range(wanted):
+            threading.Thread(target=drive, args=(slot,), daemon=True).start()
+        for _ in tasks:
+            number, result = _next(finished)
+            if isinstance(result, Exception):
+                raise result
+            yield number, result
+
+
+def _next(finished: SimpleQueue[Result]) -> Result:
+    while True:
+        with suppress(Empty):
+            return finished.get(timeout=0.2)  # Windows delivers Ctrl-C only between waits

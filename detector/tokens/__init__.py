@@ -1,1 +1,0 @@
-"""From text to tokens. `tokenizing` is the way in, and `stream` what comes out."""

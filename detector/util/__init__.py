@@ -1,1 +1,0 @@
-"""Tools that know nothing of submissions: arrays, hashing, graphs, wording and safe writing."""
