@@ -97,7 +97,7 @@ def honest(suite: Suite, jobs: int | None = None) -> str:
             pairs = detector.scan([folder / name for name in names], jobs=jobs).pairs
             strong_pairs = [sorted((p.a, p.b)) for p in pairs if p.strength == "strong"]
             classes += 1
-            flagged += bool(pairs.flagged.any())
+            flagged += any(pair.flagged for pair in pairs)
             strong += bool(strong_pairs)
             for a, b in strong_pairs:
                 strong_in[f"{folder.name}: {a} ~ {b}"].append(f"{size}#{classes}")

@@ -24,7 +24,7 @@ from detector.courses.meetings import Meetings
 from detector.courses.recurrence import recurrences
 from detector.courses.sequels import carried_over
 from detector.courses.stamps import read_stamps
-from detector.review.stored_scans import read_scan
+from detector.review.pseudonyms import read_scan
 
 from .corpus import read_suite
 from .speed.timing import DETECTOR, seconds

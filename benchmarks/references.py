@@ -23,7 +23,7 @@ _DISGUISES = ("rename", "reorder-statements", "reorder-functions", "layout")
 
 
 def _verdicts(work: Path, scratch: Path) -> tuple[bool, ...]:
-    scanned = detector.scan(work, past=scratch / "archive").pairs.flagged.any()
+    scanned = any(pair.flagged for pair in detector.scan(work, past=scratch / "archive").pairs)
     checks = (detector.check(work, scratch / name).flagged for name in ("archive", "export"))
     return bool(scanned), *checks
 

@@ -16,7 +16,6 @@ from detector.intake.identity import signs, signs_of
 from detector.intake.names import fold, names_no_one, without_extension
 from detector.intake.selection import Selection
 from detector.model.progress import Progress, quietly
-from detector.model.results import COMPARED
 from detector.model.settings import Location, Locations, absolute_paths, one_or_many
 from detector.report.digest import may_be_work, not_compared
 from detector.score.cohort import entry_of
@@ -72,7 +71,7 @@ def add(
         files = read_starter(given, language, found) or database.starter_of(archive, label)
         [term] = prepared([Term(label, found.submissions, files)], Starter(), pool, progress)
     entries = tuple(entry_of(work, term.known[work.id]) for work in term.submissions)
-    if not any(entry.status == COMPARED for entry in entries):
+    if not any(entry.is_compared for entry in entries):
         raise DetectorError(f"{paths[0]} holds nothing that can be compared")
     stored = replace(term, submissions=tuple(work for work in term.submissions if work.files))
     new = database.add(archive, stored)

@@ -1,8 +1,10 @@
-"""The stages in order. `inputs` reads what goes in, and `output` writes what comes out."""
+"""The stages in order, from what `inputs` has read to the record of a scan."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+
+from msgspec.structs import replace as changed
 
 from detector.evidence import examine_pairs
 from detector.fingerprint.dispatch import fingerprint_all, weight
@@ -10,6 +12,7 @@ from detector.fingerprint.given import Given, find_given
 from detector.fingerprint.past.preparing import prepared
 from detector.fingerprint.starter import Starter
 from detector.inputs import Inputs
+from detector.model.evidence import Listing
 from detector.model.judging import Notice
 from detector.model.progress import Progress
 from detector.model.results import Entry, Group, Results
@@ -90,21 +93,37 @@ def _as_ranked(ranking: Ranking, *_: object) -> Ranking:
     return ranking
 
 
+def _add_starter_spans(
+    entries: Mapping[str, Entry], listings: Mapping[str, Sequence[Listing]]
+) -> dict[str, Entry]:
+    """Return the entries, with where the starter code lies in those that have listings."""
+    updated = dict(entries)
+    for id, own in listings.items():
+        spans = tuple(tuple(listing.starter.ravel().tolist()) for listing in own)
+        updated[id] = replace(entries[id], starter_spans=spans)
+    return updated
+
+
 def examined(scan: Ranked, pool: Pool, progress: Progress, choose: Choice = _as_ranked) -> Results:
     cohort, panel, assignment = scan.cohort, scan.panel, scan.inputs.assignment
     ranking = choose(scan.ranking, cohort, panel)
     pairs = tabulate_pairs(cohort, panel, ranking)
-    chosen = {n: (int(pairs.a[n]), int(pairs.b[n])) for n in ranking.examined.tolist()}
-    seen = examine_pairs(pool, cohort, panel.index, list(chosen.values()), progress)
-
+    place = {member.id: number for number, member in enumerate(cohort.members)}
+    chosen = {rank: pairs[rank] for rank in ranking.examined.tolist()}
+    sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
+    seen = examine_pairs(pool, cohort, panel.index, list(sides.values()), progress)
+    with_evidence = {
+        rank: changed(pair, evidence=seen.evidence[sides[rank]]) for rank, pair in chosen.items()
+    }
+    listings = {cohort.members[member].id: own for member, own in seen.listings.items()}
     remarks = notices(cohort, panel, scan.ranking.pairs, scan.given.common_code)
     return Results(
         name=assignment.name,
         layout=assignment.layout,
         settings=scan.inputs.settings,
-        entries=scan.entries,
+        entries=_add_starter_spans(scan.entries, listings),
         left_out=assignment.left_out,
-        pairs=replace(pairs, evidence={n: seen.evidence[sides] for n, sides in chosen.items()}),
+        pairs=pairs.with_replaced(with_evidence),
         groups=scan.groups,
         standard=panel.main.standard,
         notices=(
@@ -113,7 +132,7 @@ def examined(scan: Ranked, pool: Pool, progress: Progress, choose: Choice = _as_
             *(Notice("input", note) for note in assignment.notes),
         ),
         common_code=scan.given.common_code,
-        listings={cohort.members[member].id: own for member, own in seen.listings.items()},
+        listings=listings,
         parts=tabulate_parts(panel),
         given=scan.given.files,
     )

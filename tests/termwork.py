@@ -8,7 +8,7 @@ from classes import SAMPLES
 from detector.review.marks import no_marks
 from detector.review.marks_file import Mark, marks_json
 from detector.review.results_file import read_results
-from detector.review.roll import roll_of
+from detector.review.student_matching import hash_versions
 
 
 def copy_of_term(folder):
@@ -19,7 +19,7 @@ def copy_of_term(folder):
 
 def marks_file(report, ids, decision, by):
     """The text of a file with one mark, as a reviewer would save it."""
-    roll = roll_of(read_results(report))
-    versions = tuple(roll.students[id].versions[0] for id in ids)
+    results = read_results(report)
+    versions = tuple(hash_versions(results.entries[id])[0] for id in ids)
     mark = Mark(tuple(ids), versions, decision, "", by, by, "2026-10-05T09:00:00.000Z")
-    return marks_json(replace(no_marks(roll), marks=(mark,)))
+    return marks_json(replace(no_marks(results), marks=(mark,)))

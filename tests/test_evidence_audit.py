@@ -10,6 +10,7 @@ from msgspec.structs import replace as changed
 
 import detector
 from detector.model.evidence import Identical, Quirk, Renaming
+from detector.model.pairs import Pairs
 
 sys.path.insert(0, str(SAMPLES.parent))
 from benchmarks import highlights
@@ -44,7 +45,7 @@ def test_the_audit_catches_each_kind_of_false_claim(java):
         renaming=(Renaming("Till", "StringBuilder", 2),),
         quirks=(Quirk("dead-code", "", first.a, first.b, first.others),),
     )
-    findings = audit(replace(java, pairs=replace(java.pairs, evidence={0: wrong})))
+    findings = audit(replace(java, pairs=Pairs.from_list([changed(java.pairs[0], evidence=wrong)])))
     kinds = {"rarity", "same", "share", "identity", "renaming", "unused"}
     assert {kind for kind, _ in findings.false} == kinds
 

@@ -6,7 +6,7 @@ It knows languages that are written like C, Java or Python, and prose.
 from collections import Counter
 from dataclasses import dataclass, field
 
-from detector.model.results import COMPARED, Results
+from detector.model.results import Results
 
 from .claims import Auditor
 from .works import Work
@@ -19,7 +19,7 @@ class Findings:
 
 
 def audit(results: Results) -> Findings:
-    compared = (entry for entry in results.entries.values() if entry.status == COMPARED)
+    compared = (entry for entry in results.entries.values() if entry.is_compared)
     auditor = Auditor({entry.submission.id: Work(entry.submission) for entry in compared}, results)
     findings = Findings()
     for pair in results.pairs.at(sorted(results.pairs.evidence)):

@@ -5,9 +5,9 @@ import textwrap
 from pathlib import Path
 
 import click
-import numpy as np
 
 from detector.cli.terminal import problems
+from detector.model.pairs import STRENGTHS
 from detector.model.results import Pair, Results
 from detector.report import digest
 from detector.support.wording import printable
@@ -32,10 +32,10 @@ def _row(pair: Pair) -> str:
 
 def _top_pairs(results: Results) -> None:
     # By strength: short or permitted look-alikes must not push flagged pairs off the list.
-    ranks = np.argsort(-results.pairs.strength.astype(np.int8), kind="stable")[:_TOP_PAIRS].tolist()
-    if ranks:
+    pairs = sorted(results.pairs.main, key=lambda pair: -STRENGTHS.index(pair.strength))
+    if pairs:
         click.secho(f"  score  {'flag':8}  {'matched':11}  pair", dim=True)
-    for pair in results.pairs.at(ranks):
+    for pair in pairs[:_TOP_PAIRS]:
         click.echo(_row(pair))
 
 

@@ -1,24 +1,29 @@
 """Make a case from a stored scan, after checking that its works have not changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 
+import numpy as np
+
 from detector import pipeline
 from detector.commands import start_pool
-from detector.commands.recalling import recalled, stored_pairs
 from detector.errors import DetectorError
+from detector.evidence.examination import listings_of
 from detector.inputs import read_inputs
+from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
-from detector.model.results import COMPARED, Results
+from detector.model.results import Results
 from detector.model.submissions import Submission
-from detector.report.html.case import SIGNATURE, case_html
-from detector.review.anonymizing import Anonymizer
-from detector.review.stored_scans import Scan, read_scan
-from detector.score.focus import focused
+from detector.report.html.case import SIGNATURE, case_html, linking
+from detector.review.anonymizing import anonymize
+from detector.review.key_file import Key
+from detector.review.pseudonyms import map_to_real_ids, read_key_of, reveal
+from detector.review.results_file import read_results, read_scan_time
+from detector.score.focus import MOST_WITH_EVERY_PAIR, focused
 from detector.support.pool import Pool
 from detector.support.wording import count
 from detector.support.writing import write_file
@@ -26,61 +31,107 @@ from detector.support.writing import write_file
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".txt", ".md", ".csv", ".json", ".zip")
 
 
-def real_ids(scanned: Scan, given: Sequence[str]) -> tuple[str, ...]:
-    shown = {work.id: id for id, work in scanned.works.items()}
+def require_case_ids(results: Results, given: Sequence[str]) -> tuple[str, ...]:
+    """Return the given ids without repeats; raise unless they are two or more compared works."""
     for id in given:
-        if id not in shown:
-            hint = "".join(f"; is it {near!r}?" for near in get_close_matches(id, shown, 1))
+        if id not in results.entries:
+            hint = "".join(
+                f"; is it {each!r}?" for each in get_close_matches(id, results.entries, 1)
+            )
             raise DetectorError(f"the report has no submission {id!r}{hint}")
-        if (status := scanned.works[shown[id]].status) != COMPARED:
-            raise DetectorError(f"{id} was not compared ({status})")
-    ids = tuple(dict.fromkeys(shown[id] for id in given))
+        if not results.entries[id].is_compared:
+            raise DetectorError(f"{id} was not compared ({results.entries[id].status_text})")
+    ids = tuple(dict.fromkeys(given))
     if len(ids) < 2:
         raise DetectorError("a case takes two or more different submissions")
     return ids
 
 
+def _find_stored_pairs(results: Results, ids: Sequence[str]) -> list[Pair]:
+    """Return the pairs that a case on those works shows; none if the scan lacks some evidence.
+
+    The evidence of 0.1.0 does not count: it has no counterparts, and its counts are rough.
+    """
+    wanted, size = set(ids), len(ids)
+    pairs = [
+        pair
+        for pair in results.pairs
+        if {pair.a, pair.b} <= wanted and pair.evidence and pair.evidence.counterparts
+    ]
+    shown = linking(pairs, size)
+    needed = size * (size - 1) // 2 if size <= MOST_WITH_EVERY_PAIR else size - 1
+    return shown if len(shown) == needed else []
+
+
+def _restore_code(results: Results, works: Mapping[str, Submission]) -> Results:
+    """Return stored results with the data and listings of those works, which were read again."""
+    entries, listings = dict(results.entries), {}
+    for id, work in works.items():
+        entry = entries[id]
+        data = {sha256(file.data).hexdigest(): file.data for file in work.files}
+        files = tuple(
+            replace(file, data=data[hash])
+            for file, hash in zip(entry.submission.files, entry.hashes, strict=True)
+        )
+        entries[id] = replace(entry, submission=replace(entry.submission, files=files))
+        listings[id] = tuple(
+            replace(listing, starter=np.array(spans, np.int32).reshape(-1, 2))
+            for listing, spans in zip(listings_of(files), entry.starter_spans, strict=True)
+        )
+    return replace(results, entries=entries, listings=listings)
+
+
 class ReopenedScan:
-    """A scan with its inputs. It keeps the report's pseudonyms if `scanned` has them."""
+    """A stored scan with its inputs read again. Ids go in and come out as `stored` shows them."""
 
     def __init__(
-        self, scanned: Scan, pool: Pool, progress: Progress, skip: Sequence[Path] = ()
+        self,
+        stored: Results,
+        key: Key | None,
+        pool: Pool,
+        progress: Progress,
+        skip: Sequence[Path] = (),
     ) -> None:
-        self.scanned, self._pool, self._progress = scanned, pool, progress
-        inputs = read_inputs(scanned.settings, [scanned.folder, *skip])
+        self.stored, self._key, self._pool, self._progress = stored, key, pool, progress
+        self._real_ids, self._named = map_to_real_ids(stored, key), reveal(stored, key)
+        settings = replace(self._named.settings, all_pairs=False)
+        inputs = read_inputs(settings, [stored.folder, *skip])
         # Those who came later were no part of the scan.
-        works = tuple(work for work in inputs.assignment.submissions if work.id in scanned.works)
+        works = tuple(w for w in inputs.assignment.submissions if w.id in self._named.entries)
         self._inputs = replace(inputs, assignment=replace(inputs.assignment, submissions=works))
         past = (work for term in inputs.terms for work in term.works())
         self._works = {work.id: work for work in (*works, *past)}
 
     def _has_changed(self, work: Submission) -> bool:
-        stored = self.scanned.works[work.id]
+        """Return whether a work's files now differ from those that were scanned."""
+        entry = self._named.entries[work.id]
         now = [sha256(file.data).hexdigest() for file in work.files]
         # A file that could not be read has moved to those that were left out.
-        is_accounted_for = len(now) <= len(stored.files) + len(stored.left_out)
-        return not (is_accounted_for and set(stored.hashes) <= set(now))
+        is_accounted_for = len(now) <= len(entry.hashes) + len(entry.submission.left_out)
+        return not (is_accounted_for and set(entry.hashes) <= set(now))
 
-    def _require_unchanged(self, id: str) -> None:
-        work, shown = self._works.get(id), self.scanned.works[id].id
+    def _require_unchanged(self, shown: str) -> None:
+        """Raise if the work with that id in the report is gone, or has changed since the scan."""
+        work = self._works.get(self._real_ids[shown])
         if not work:
             raise DetectorError(f"{shown} is gone or changed; scan again")
         if self._has_changed(work):
             raise DetectorError(f"the files of {shown} have changed since the scan; scan again")
 
-    def _cautions(self, results: Results, ids: Sequence[str]) -> Iterator[str]:
-        """Why the figures of a new scan may not be the report's."""
+    def _describe_drift(self, results: Results, ids: Sequence[str]) -> Iterator[str]:
+        """Yield a caution for each reason why those works' figures may not be the report's."""
         causes = []
-        if self._others_changed:
-            causes.append(f"The class ({count(self._others_changed, 'other submission')})")
-        if any(results.entries[id].tokens != self.scanned.works[id].tokens for id in ids):
+        if self._changed_works:
+            causes.append(f"The class ({count(self._changed_works, 'other submission')})")
+        if any(results.entries[id].tokens != self._named.entries[id].tokens for id in ids):
             causes.append("The starter code, a work's other files, or detector itself")
         for cause in causes:
             yield f"{cause} has changed since the scan, so figures may differ from the report's."
 
     @cached_property
-    def _others_changed(self) -> int:
-        compared = (id for id, work in self.scanned.works.items() if work.status == COMPARED)
+    def _changed_works(self) -> int:
+        """How many of the compared works are gone, or have changed since the scan."""
+        compared = (id for id, entry in self._named.entries.items() if entry.is_compared)
         return sum(id not in self._works or self._has_changed(self._works[id]) for id in compared)
 
     @cached_property
@@ -88,25 +139,26 @@ class ReopenedScan:
         """The class scanned again, for the pairs whose evidence was not kept."""
         return pipeline.ranked(self._inputs, self._pool, self._progress)
 
-    def focus(self, ids: Sequence[str]) -> tuple[Results, list[str]]:
-        """Results with only the pairs among those real ids, and cautions about them."""
-        for id in ids:
+    def focus(self, shown: Sequence[str]) -> tuple[Results, list[str]]:
+        """Return results with only the pairs among those works, and cautions about the figures."""
+        for id in shown:
             self._require_unchanged(id)
-        if pairs := stored_pairs(self.scanned, ids):
-            return recalled(self.scanned, pairs, self._works), []
+        ids = [self._real_ids[id] for id in shown]
+        if pairs := _find_stored_pairs(self._named, ids):
+            results = replace(self._named, pairs=Pairs.from_list(pairs))
+            return _restore_code(results, {id: self._works[id] for id in sorted(ids)}), []
         results = pipeline.examined(self.ranked, self._pool, self._progress, partial(focused, ids))
-        cautions = list(self._cautions(results, ids))
-        if self.scanned.pseudonyms:
-            results = Anonymizer(results, self.scanned.pseudonyms).results()
-        return results, cautions
+        cautions = list(self._describe_drift(results, ids))
+        return anonymize(results, self._key) if self._key else results, cautions
 
-    def case_html(self, ids: Sequence[str], *, full: bool = False) -> tuple[str, list[str]]:
-        """The file on those real ids, and the cautions that it states."""
-        results, cautions = self.focus(ids)
-        return case_html(results, scanned=self.scanned.time, cautions=cautions, full=full), cautions
+    def render_case(self, shown: Sequence[str], *, full: bool = False) -> tuple[str, list[str]]:
+        """Return the HTML of a case file on those works, and the cautions that it states."""
+        results, cautions = self.focus(shown)
+        scanned = read_scan_time(self.stored.folder)
+        return case_html(results, scanned=scanned, cautions=cautions, full=full), cautions
 
 
-def _require_fit(output: Path, scanned: Scan) -> None:
+def _require_fit(output: Path, scanned: Results) -> None:
     if output.suffix.lower() in _OTHER_FORMATS:
         raise DetectorError(
             f"a case file is HTML: write it as {output.stem}.html, open that in a browser, and"
@@ -125,10 +177,11 @@ def _require_fit(output: Path, scanned: Scan) -> None:
 def make_case(
     folder: Path, given: Sequence[str], output: Path, progress: Progress, *, full: bool = False
 ) -> list[str]:
-    scanned = read_scan(folder)
-    ids = real_ids(scanned, given)
-    _require_fit(output, scanned)
+    stored = read_results(folder)
+    key = read_key_of(stored)
+    ids = require_case_ids(stored, given)
+    _require_fit(output, reveal(stored, key))
     with start_pool(None, eager=0) as pool:
-        page, cautions = ReopenedScan(scanned, pool, progress).case_html(ids, full=full)
+        page, cautions = ReopenedScan(stored, key, pool, progress).render_case(ids, full=full)
     write_file(page, output, SIGNATURE, "a case file")
     return cautions

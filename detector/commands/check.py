@@ -13,7 +13,7 @@ from detector.errors import DetectorError
 from detector.model.evidence import Evidence, Listing
 from detector.model.pairs import Pair
 from detector.model.progress import Progress
-from detector.model.results import COMPARED, Results
+from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut, Submission
 from detector.parse.languages import naming
@@ -58,8 +58,8 @@ def _require_comparable(cohort: Cohort) -> None:
     left_out = entry.submission.left_out
     if tripped := [file for file in left_out if file.reason.startswith(limits.PAST_A_LIMIT)]:
         raise DetectorError("; ".join(f"{file.path} is {file.reason}" for file in tripped[:10]))
-    if entry.status != COMPARED:
-        raise DetectorError(f"the submission cannot be compared ({entry.status})")
+    if not entry.is_compared:
+        raise DetectorError(f"the submission cannot be compared ({entry.status_text})")
     theirs = {file.language for other in cohort.members if other.term for file in other.files}
     if not theirs:
         raise DetectorError("the reference holds no one else's work that can be compared")
@@ -100,11 +100,11 @@ def check(
         return replace(ranking, main=best, examined=best[: len(best) * (details and has_code)])
 
     results = pipeline.run(inputs, pool, progress, _require_comparable, best_flagged)
-    best = list(results.pairs.at(results.pairs.main))
+    best = results.pairs.main
     left_out = results.entries[inputs.assignment.submissions[0].id].submission.left_out
     return Checked(
         bool(best),
-        sum(entry.status == COMPARED for entry in results.entries.values()) - 1,
+        sum(entry.is_compared for entry in results.entries.values()) - 1,
         own,
         tuple(file for file in left_out if file.may_be_work or naming.is_code(file.path)),
         tuple(_close_work(pair, results) for pair in best if details),

@@ -2,26 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-
-from msgspec.structs import replace as changed
 
 from detector.commands import start_pool
 from detector.commands.case import ReopenedScan
 from detector.errors import DetectorError
 from detector.model.decisions import StudentOutcome
 from detector.model.progress import Progress
+from detector.model.results import Results
 from detector.report.digest import some
 from detector.report.folder import OutputFile, check_scan_folder, replace_files
 from detector.report.tables import decisions_csv
 from detector.review.blind_marks import unblinded
 from detector.review.decisions import Decisions
-from detector.review.key_file import COURSE_MARKER, key_path, read_key
+from detector.review.key_file import COURSE_MARKER, Key
 from detector.review.marks import merged, require_own
 from detector.review.marks_file import MarksFile, read_marks
-from detector.review.roll import Roll, roll_of
-from detector.review.stored_scans import Scan, read_scan
+from detector.review.pseudonyms import read_key_of, reveal
+from detector.review.results_file import read_results
 
 _LONGEST_IN_NAME = 40
 
@@ -33,7 +32,7 @@ class HandOver:
     cautions: list[str]
 
 
-def _check_output(output: Path, scanned: Scan) -> None:
+def _check_output(output: Path, scanned: Results) -> None:
     check_scan_folder(output)
     if (output / "results.json").exists():
         raise DetectorError(f"{output} holds the report of a scan; choose another folder with -o")
@@ -43,19 +42,12 @@ def _check_output(output: Path, scanned: Scan) -> None:
         raise DetectorError(f"{output} is inside the anonymized report; choose another with -o")
 
 
-def _named_roll(scanned: Scan) -> Roll:
-    works = [changed(work, id=id) for id, work in sorted(scanned.works.items())]
-    return roll_of(
-        changed(scanned.stored, pseudonyms="", submissions=works, pairs=list(scanned.pairs))
-    )
-
-
-def _named_marks(path: Path, scanned: Scan) -> MarksFile:
+def _read_named_marks(path: Path, stored: Results, key: Key | None) -> MarksFile:
+    """Return the marks in a file under real ids, even if they were made in a blind report."""
     file = read_marks(path)
-    if not file.pseudonyms:
-        return file
-    require_own(file, roll_of(scanned.stored), str(path))
-    return unblinded(file, read_key(key_path(scanned.folder)))
+    if file.pseudonyms:
+        require_own(file, stored, str(path))
+    return unblinded(file, key) if key and file.pseudonyms else file
 
 
 def _case_name(number: int, ids: Sequence[str]) -> str:
@@ -64,10 +56,12 @@ def _case_name(number: int, ids: Sequence[str]) -> str:
 
 
 def hand_over(folder: Path, marks: Sequence[Path], output: Path, progress: Progress) -> HandOver:
-    scanned = read_scan(folder)
-    _check_output(output, scanned)
-    roll = _named_roll(scanned)
-    decisions = Decisions(roll, merged(roll, {str(p): _named_marks(p, scanned) for p in marks}))
+    stored = read_results(folder)
+    key = read_key_of(stored)
+    _check_output(output, stored)
+    named = reveal(stored, key)
+    marks_files = {str(path): _read_named_marks(path, stored, key) for path in marks}
+    decisions = Decisions(named, merged(named, marks_files))
     cases, outdated = decisions.confirmed_cases()
     done = HandOver(decisions.outcomes(), [], [])
     if outdated:
@@ -78,11 +72,9 @@ def hand_over(folder: Path, marks: Sequence[Path], output: Path, progress: Progr
     files: list[OutputFile] = [("decisions.csv", decisions_csv(done.outcomes))]
     if cases:
         with start_pool(None, eager=0) as pool:
-            reopened = ReopenedScan(
-                replace(scanned, pseudonyms={}), pool, progress, [output, *marks]
-            )
+            reopened = ReopenedScan(named, None, pool, progress, [output, *marks])
             for number, ids in enumerate(cases, 1):
-                page, cautions = reopened.case_html(ids)
+                page, cautions = reopened.render_case(ids)
                 done.cautions.extend(each for each in cautions if each not in done.cautions)
                 done.cases.append(_case_name(number, ids))
                 files.append((done.cases[-1], [page]))

@@ -1,36 +1,39 @@
 """The files of a scan."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 
 from detector.errors import DetectorError
-from detector.model.decisions import Changes
 from detector.model.results import Results
 from detector.report import ci, ci_reports
 from detector.report.folder import OutputFile, check_scan_folder, locked, replace_files
 from detector.report.html import report_files
 from detector.report.tables import decisions_csv, pairs_csv, submissions_csv
-from detector.review.blind_marks import blinded
-from detector.review.changes import changes_between
-from detector.review.decisions import Decisions
-from detector.review.key_file import Key, key_path, write_key
+from detector.review.changes import add_changes
+from detector.review.decisions import apply_marks
+from detector.review.key_file import key_path, write_key
 from detector.review.marks import merged
 from detector.review.marks_file import MarksFile, read_marks
 from detector.review.pseudonyms import extended, key_for
-from detector.review.results_file import StoredResults, read_results, restated, stored_results
-from detector.review.roll import Roll, roll_of
-from detector.support.schemas import encoded
+from detector.review.results_file import encode_results, read_results
 from detector.support.writing import check_replaceable, write_file
 
 _Extra = tuple[Path, Callable[[Results], str], tuple[bytes, str]]  # where, its text, its kind
 _OWN_NAMES = ("index.html", "pairs.csv", "submissions.csv", "decisions.csv", "results.json")
 
 
-def _tables(results: Results, stored: StoredResults) -> Iterator[OutputFile]:
+def _render_files(
+    results: Results, marks: MarksFile, folder: Path, *, report: bool
+) -> Iterator[OutputFile]:
+    """Yield the name and the text of every file that a scan writes into its folder."""
     yield "pairs.csv", pairs_csv(results)
     yield "submissions.csv", submissions_csv(results)
-    yield "results.json", [encoded(stored)]
+    yield "results.json", [encode_results(results)]
+    if marks.marks:
+        yield "decisions.csv", decisions_csv(results.outcomes)
+    if report:
+        yield from report_files(results, marks, folder)
 
 
 class Destination:
@@ -67,47 +70,24 @@ class Destination:
             check_replaceable(path, *kind)
             taken.add(path.resolve())
 
-    def _blinded(self, results: Results, key: Key) -> tuple[Results, Mapping[str, MarksFile]]:
-        from detector.review.anonymizing import Anonymizer  # its patterns: 12 ms
-
-        anonymizer = Anonymizer(results, key.pseudonyms())
-        marks = {}
-        if self._marks:
-            named = roll_of(stored_results(results, ""))
-            for path, file in self._marks.items():
-                marks[path] = blinded(file, named, key, anonymizer.note, path)
-        return anonymizer.results(), marks
-
-    def _changes(self, roll: Roll) -> Changes | None:
-        try:
-            last = read_results(self._folder)
-        except DetectorError:
-            return None  # a first scan, or one that mends a damaged folder
-        return changes_between(roll_of(last), roll)
-
     def _write_folder(self, results: Results, *, report: bool) -> Results:
+        """Anonymize if asked, add changes and marks, write the folder, and return the results."""
         files: Mapping[str, MarksFile] = self._marks
         # Read again: another run may have written it since.
         if key := key_for(self._folder, anonymize=self._anonymize):
+            from detector.review.anonymizing import anonymize  # its patterns take 12 ms to compile
+            from detector.review.blind_marks import anonymize_marks
+
             key = extended(key, results)
-            results, files = self._blinded(results, key)
-        stored = stored_results(results, key.id if key else "")
-        roll = roll_of(stored)
-        marks = merged(roll, files)
-        results = replace(results, changes=self._changes(roll))
-        if marks.marks:
-            results = Decisions(roll, marks).applied_to(results)
-
-        def outputs() -> Iterator[OutputFile]:
-            yield from _tables(results, restated(stored, results))
-            if marks.marks:
-                yield "decisions.csv", decisions_csv(results.outcomes)
-            if report:
-                yield from report_files(results, roll, marks, self._folder)
-
+            files = anonymize_marks(files, results, key)
+            results = anonymize(results, key)
+        with suppress(DetectorError):  # a first scan, or one that mends a damaged folder
+            results = add_changes(results, read_results(self._folder))
+        marks = merged(results, files)
+        results = apply_marks(results, marks)
         if key:
             write_key(key, self._key_path)  # first, so that no report is ever without its key
-        replace_files(self._folder, outputs())
+        replace_files(self._folder, _render_files(results, marks, self._folder, report=report))
         return results
 
     def write(self, results: Results, *, report: bool) -> Results:

@@ -7,17 +7,17 @@ from pathlib import Path
 from detector.courses.entries import entries_of, is_packed_or_folder
 from detector.courses.settings_file import SETTINGS_FILE
 from detector.errors import DetectorError
-from detector.model.results import COMPARED
+from detector.model.results import Results
 from detector.review.key_file import key_path
-from detector.review.stored_scans import Scan, read_scan
+from detector.review.pseudonyms import read_scan
 
 
-def _contents(scan: Scan) -> set[tuple[str, ...]]:
-    works = (work for work in scan.works.values() if work.status == COMPARED and not work.term)
-    return {tuple(sorted(work.hashes)) for work in works}
+def _contents(scan: Results) -> set[tuple[str, ...]]:
+    current = (entry for entry in scan.entries.values() if not entry.submission.term)
+    return {tuple(sorted(entry.hashes)) for entry in current if entry.is_compared}
 
 
-def _repeats(scans: Sequence[Scan]) -> dict[int, int]:
+def _repeats(scans: Sequence[Results]) -> dict[int, int]:
     """The place of each scan that repeats another, and of that other.
 
     Told by the files, since a scan may have been copied, or run again with late work.
@@ -34,7 +34,7 @@ def _repeats(scans: Sequence[Scan]) -> dict[int, int]:
     return originals
 
 
-def _names(scans: Sequence[Scan]) -> list[str]:
+def _names(scans: Sequence[Results]) -> list[str]:
     """The first way of naming that tells them all apart."""
     for names in (
         [scan.name for scan in scans],
@@ -46,13 +46,13 @@ def _names(scans: Sequence[Scan]) -> list[str]:
     return [f"{scan.folder.name} ({place})" for place, scan in enumerate(scans, 1)]
 
 
-def repeated(scans: Mapping[str, Scan]) -> list[tuple[str, str]]:
+def repeated(scans: Mapping[str, Results]) -> list[tuple[str, str]]:
     """Each assignment that holds the same submissions as another, with that other."""
     names = list(scans)
     return [(names[a], names[b]) for a, b in _repeats(list(scans.values())).items()]
 
 
-def require_alike(scans: Iterable[Scan]) -> None:
+def require_alike(scans: Iterable[Results]) -> None:
     hidden = {bool(scan.pseudonyms): scan.folder for scan in scans}
     if len(hidden) > 1:
         raise DetectorError(
@@ -61,7 +61,7 @@ def require_alike(scans: Iterable[Scan]) -> None:
         )
 
 
-def read_assignments(folders: Sequence[Path]) -> tuple[dict[str, Scan], list[str]]:
+def read_assignments(folders: Sequence[Path]) -> tuple[dict[str, Results], list[str]]:
     """The scans by name, in the given order, and a note on each one that repeats another."""
     given = list(map(read_scan, folders))
     require_alike(given)

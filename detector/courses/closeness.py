@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detector.model.results import COMPARED
-from detector.review.stored_scans import Scan
+from detector.model.results import Results
 from detector.score.candidates import CLOSEST
 from detector.score.closeness import leads
 from detector.support.arrays import Floats
@@ -29,13 +28,15 @@ class Closeness:
     by_chance: Floats  # by surprise: the share of all pairs that have it
 
 
-def closeness_of(scan: Scan) -> Closeness:
-    works = {id: w for id, w in scan.works.items() if w.status == COMPARED and not w.term}
+def closeness_of(scan: Results) -> Closeness:
+    works = {id: w for id, w in scan.entries.items() if w.is_compared and not w.submission.term}
 
     fifth = {id: w.nearest[-1][1] if len(w.nearest) >= CLOSEST else 0 for id, w in works.items()}
 
+    teams = {id: entry.submission.team or id for id, entry in works.items()}
+
     def counts(a: str, b: str) -> bool:
-        return a in works and b in works and (works[a].team or a) != (works[b].team or b)
+        return a in works and b in works and teams[a] != teams[b]
 
     near = [(a, b, score) for a, work in works.items() for b, score in work.nearest if counts(a, b)]
     columns = np.array([(score, fifth[a], fifth[b]) for a, b, score in near]).reshape(-1, 3)
@@ -46,9 +47,9 @@ def closeness_of(scan: Scan) -> Closeness:
         for (a, b, score), lead in zip(near, lead_of, strict=True)
         if lead
     }
-    for a, b, score in scan.flagged:
-        if counts(a, b):
-            found[min(a, b), max(a, b)] = _FLAGGED, score
+    for pair in scan.pairs:
+        if pair.flagged and counts(pair.a, pair.b):
+            found[min(pair.a, pair.b), max(pair.a, pair.b)] = _FLAGGED, pair.score
 
     everyone, ranked = max(comb(len(works), 2), 1), sorted(lead for lead, _ in found.values())
     pairs = {}

@@ -104,7 +104,8 @@ class Resemblance:
 class HandIn:
     assignment: str
     id: str
-    status: str  # "compared", or why not
+    is_compared: bool
+    status: str  # as users read it: "compared", or why not
     resemblances: tuple[Resemblance, ...]  # the flagged first, and then by score
 
     @property

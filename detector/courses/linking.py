@@ -6,12 +6,14 @@ from dataclasses import astuple, dataclass
 
 from detector.courses.findings import Unlinked
 from detector.intake.identity import Author, authors, best_named, people_among
-from detector.model.results import COMPARED
+from detector.model.results import Results
 from detector.model.submissions import Person
-from detector.review.stored_scans import Scan
+from detector.review.pseudonyms import map_to_real_ids, read_key_of, reveal
 
 _NAMESAKE = "someone else has the same name"
 _ALONE = "found in no other assignment"
+
+_ShownIds = Mapping[tuple[str, str], str]  # by assignment and real id: the id in its report
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,13 @@ class LinkedStudent:
         return len(dict(self.handed_in)) > 1
 
 
-def _names(people: Sequence[Sequence[Author]], scans: Mapping[str, Scan]) -> list[str]:
+def _names(
+    people: Sequence[Sequence[Author]], scans: Mapping[str, Results], shown: _ShownIds
+) -> list[str]:
     """Each scan draws pseudonyms of its own, so a pseudonym needs its assignment."""
     firsts = list(map(best_named, people))
     if anonymized := any(scan.pseudonyms for scan in scans.values()):
-        names = [f"{scans[a.scope].works[a.id].id} of {a.scope}" for a, *_ in people]
+        names = [f"{shown[a.scope, a.id]} of {a.scope}" for a, *_ in people]
     else:
         names = [first.person.name or first.person.login or first.name for first in firsts]
     holders, seen = Counter(names), Counter[str]()
@@ -42,27 +46,30 @@ def _names(people: Sequence[Sequence[Author]], scans: Mapping[str, Scan]) -> lis
     return names
 
 
-def _student(name: str, own: Sequence[Author], scans: Mapping[str, Scan]) -> LinkedStudent:
+def _student(
+    name: str, own: Sequence[Author], scans: Mapping[str, Results], shown: _ShownIds
+) -> LinkedStudent:
+    handed_in = [(author.scope, shown[author.scope, author.id]) for author in own]
     works: dict[str, list[str]] = {}
-    for author in own:
-        if scans[author.scope].works[author.id].status == COMPARED:
-            works.setdefault(author.scope, []).append(author.id)
+    for assignment, id in handed_in:
+        if scans[assignment].entries[id].is_compared:
+            works.setdefault(assignment, []).append(id)
     facts = zip(*(astuple(author.person) for author in own), strict=True)
     known = Person(*(next(filter(None, each), "") for each in facts))
     person = Person() if scans[own[0].scope].pseudonyms else known
-    return LinkedStudent(name, person, list(dict.fromkeys((a.scope, a.id) for a in own)), works)
+    return LinkedStudent(name, person, list(dict.fromkeys(handed_in)), works)
 
 
-def link(scans: Mapping[str, Scan]) -> tuple[list[LinkedStudent], tuple[Unlinked, ...]]:
+def link(scans: Mapping[str, Results]) -> tuple[list[LinkedStudent], tuple[Unlinked, ...]]:
     """Every student, by name, and why some are in only one of several assignments."""
     order = {name: place for place, name in enumerate(scans)}
-    everyone = [
-        author
-        for assignment, scan in scans.items()
-        for id, work in scan.works.items()
-        if not work.term
-        for author in authors(assignment, id, work.team, work.people, work.name)
-    ]
+    everyone, shown = list[Author](), dict[tuple[str, str], str]()
+    for assignment, scan in scans.items():
+        key = read_key_of(scan)
+        shown |= {(assignment, real): id for id, real in map_to_real_ids(scan, key).items()}
+        for id, entry in reveal(scan, key).entries.items():
+            if not (work := entry.submission).term:
+                everyone += authors(assignment, id, work.team, work.people, work.name)
     people, unlinked = [], []
     for own, has_namesake in people_among(everyone):
         people.append(sorted(own, key=lambda author: order[author.scope]))
@@ -70,9 +77,9 @@ def link(scans: Mapping[str, Scan]) -> tuple[list[LinkedStudent], tuple[Unlinked
             for assignment, id, _, person in own:
                 scan, reason = scans[assignment], _NAMESAKE if has_namesake else _ALONE
                 name = "" if scan.pseudonyms else person.name
-                unlinked.append(Unlinked(assignment, scan.works[id].id, name, reason))
-    named = zip(_names(people, scans), people, strict=True)
-    students = [_student(name, own, scans) for name, own in named]
+                unlinked.append(Unlinked(assignment, shown[assignment, id], name, reason))
+    named = zip(_names(people, scans, shown), people, strict=True)
+    students = [_student(name, own, scans, shown) for name, own in named]
     unlinked.sort(key=lambda row: (row.reason != _NAMESAKE, order[row.assignment], row.id))
     return sorted(students, key=lambda student: student.name), tuple(unlinked)
 

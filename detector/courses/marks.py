@@ -12,9 +12,9 @@ from filelock import FileLock
 
 from detector.courses.entries import MARKS, entries_of
 from detector.errors import DetectorError
+from detector.model.results import Results
 from detector.review.marks import merged
 from detector.review.marks_file import MarksFile, marks_json, read_marks
-from detector.review.roll import Roll
 from detector.support.writing import write_file
 
 
@@ -35,10 +35,10 @@ def by_assignment(
     return own, strangers
 
 
-def legible_to(roll: Roll, files: Iterable[Path]) -> dict[str, MarksFile]:
+def legible_to(results: Results, files: Iterable[Path]) -> dict[str, MarksFile]:
     """Those that name the students as the scan does: by their own names, or by its pseudonyms."""
     read = {str(path): read_marks(path) for path in files}
-    return {path: file for path, file in read.items() if file.pseudonyms == roll.pseudonyms}
+    return {path: file for path, file in read.items() if file.pseudonyms == results.pseudonyms}
 
 
 def keep_copy(term: Path, name: str, given: Path) -> None:
@@ -49,17 +49,17 @@ def keep_copy(term: Path, name: str, given: Path) -> None:
             write_file(text, path)
 
 
-def keep(term: Path, name: str, roll: Roll, more: MarksFile, source: str) -> None:
+def keep(term: Path, name: str, results: Results, more: MarksFile, source: str) -> None:
     """Merge marks into an assignment's own file. Several tabs and programs may do so at once."""
-    path = term / MARKS / ".".join(filter(None, (name, roll.pseudonyms, "json")))
+    path = term / MARKS / ".".join(filter(None, (name, results.pseudonyms, "json")))
     if not more.marks:
         return
     try:
         path.parent.mkdir(exist_ok=True)
         with FileLock(path.with_name(".lock")):
             before = {str(path): read_marks(path)} if path.exists() else {}
-            after = merged(roll, {**before, source: more})
-            if after != merged(roll, before):
+            after = merged(results, {**before, source: more})
+            if after != merged(results, before):
                 write_file(marks_json(after), path)
     except OSError as error:
         raise DetectorError(f"cannot write to {path}: {error.strerror}") from error

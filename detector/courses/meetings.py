@@ -8,13 +8,11 @@ from detector.courses.closeness import closeness_of
 from detector.courses.findings import Meeting
 from detector.courses.marks import legible_to
 from detector.model.decisions import StudentOutcome
+from detector.model.results import Results
 from detector.review.decisions import Decisions
 from detector.review.marks import merged
-from detector.review.placing import marks_in_force
-from detector.review.roll import roll_of
-from detector.review.stored_scans import Scan
 
-Sides = tuple[str, str]  # real ids, sorted
+Sides = tuple[str, str]  # ids, sorted
 
 
 def _sides(a: str, b: str) -> Sides:
@@ -22,28 +20,24 @@ def _sides(a: str, b: str) -> Sides:
 
 
 def _decided(
-    scan: Scan, marks: Sequence[Path], close: Iterable[Sides]
+    scan: Results, marks: Sequence[Path], close: Iterable[Sides]
 ) -> tuple[dict[Sides, str], tuple[StudentOutcome, ...]]:
     """As the marks have it now. Without any, or with some that only a scan can anonymize, as the
     scan stored it."""
     stored: dict[Sides, str] = {_sides(pair.a, pair.b): pair.decision for pair in scan.pairs}
-    outcomes = scan.stored.decisions
-    if marks and len(files := legible_to(roll := roll_of(scan.stored), marks)) == len(marks):
-        file, real = merged(roll, files), {work.id: id for id, work in scan.works.items()}
-        marked = ([m.id for m in mark.members] for mark in marks_in_force(file.marks, roll))
-        twos = (ids for ids in marked if len(ids) == 2 and real.keys() >= {*ids})
-        by_hand = (_sides(real[a], real[b]) for a, b in twos)
-        decisions, works = Decisions(roll, file), scan.works
+    outcomes = scan.outcomes
+    if marks and len(files := legible_to(scan, marks)) == len(marks):
+        decisions = Decisions(scan, merged(scan, files))
+        marked = ([m.id for m in mark.members] for mark in decisions.in_force)
+        twos = (ids for ids in marked if len(ids) == 2 and scan.entries.keys() >= {*ids})
+        by_hand = (_sides(a, b) for a, b in twos)
         outcomes = decisions.outcomes()
-        stored = {
-            (a, b): decisions.of_pair(works[a].id, works[b].id).decision
-            for a, b in (*stored, *close, *by_hand)
-        }
+        stored = {(a, b): decisions.of_pair(a, b).decision for a, b in (*stored, *close, *by_hand)}
     return {sides: decision for sides, decision in stored.items() if decision}, outcomes
 
 
 class Meetings:
-    def __init__(self, assignment: str, scan: Scan, marks: Sequence[Path]) -> None:
+    def __init__(self, assignment: str, scan: Results, marks: Sequence[Path]) -> None:
         self.assignment, self.scan, self.closeness = assignment, scan, closeness_of(scan)
         self._listed = {_sides(pair.a, pair.b): pair for pair in scan.pairs}
         self._decisions, self.outcomes = _decided(scan, marks, self.closeness.pairs)
@@ -66,8 +60,8 @@ class Meetings:
         scored = pair if is_flagged else close
         return Meeting(
             self.assignment,
-            self.scan.works[a].id,
-            self.scan.works[b].id,
+            a,
+            b,
             "flagged" if is_flagged else "close" if close else "not close",
             scored.score if scored else None,
             has_page=bool(pair and pair.evidence),

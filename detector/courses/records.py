@@ -29,8 +29,8 @@ def records_of(
             for other, meeting in meetings.around(id)
             if matters(meeting)
         )
-        work = meetings.scan.works[id]
-        return HandIn(assignment, work.id, work.status, resemblances)
+        entry = meetings.scan.entries[id]
+        return HandIn(assignment, id, entry.is_compared, entry.status_text, resemblances)
 
     return tuple(
         StudentRecord(

@@ -39,11 +39,11 @@ def _close_students(
 
 
 def _meeting(meetings: Meetings, a: LinkedStudent, b: LinkedStudent, found: _Found) -> Meeting:
-    name, works = meetings.assignment, meetings.scan.works
-    teams = [{works[id].team or id for id in side.works[name]} for side in (a, b)]
+    name, entries = meetings.assignment, meetings.scan.entries
+    teams = [{entries[id].submission.team or id for id in side.works[name]} for side in (a, b)]
     x, y, _ = found.get(name, (a.works[name][0], b.works[name][0], None))
     if teams[0] & teams[1]:
-        return Meeting(name, works[x].id, works[y].id, "partners", None)
+        return Meeting(name, x, y, "partners", None)
     return meetings.between(x, y)
 
 

@@ -22,10 +22,12 @@ from detector.courses.stamps import (
 )
 from detector.errors import DetectorError
 from detector.model.progress import Progress
+from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.report.digest import what_changed
 from detector.report.folder import locked, remove_output
-from detector.review.stored_scans import Scan, read_scan
+from detector.review.marks_file import MarksError
+from detector.review.pseudonyms import read_scan
 from detector.support.pool import Pool
 
 UNCHANGED = "Unchanged."
@@ -41,7 +43,7 @@ class ScanOptions:
 
 @dataclass(frozen=True)
 class Scanned:
-    scans: dict[str, Scan] = field(default_factory=dict)
+    scans: dict[str, Results] = field(default_factory=dict)
     news: dict[str, str] = field(default_factory=dict)
     sketches: dict[str, tuple[int, ...]] = field(default_factory=dict)
     broken: list[BrokenAssignment] = field(default_factory=list)
@@ -77,8 +79,8 @@ class _Scanner(ExitStack):
         return sketch_of(inputs.assignment.submissions)
 
 
-def news_of(scan: Scan) -> str:
-    return what_changed(scan.stored.changes) or "Scanned for the first time."
+def news_of(scan: Results) -> str:
+    return what_changed(scan.changes) or "Scanned for the first time."
 
 
 def _cleared(output: Path, names: Collection[str], *, anonymize: bool) -> Stamps:
@@ -126,6 +128,8 @@ def scan_all(
             except DetectorError as error:
                 done.broken.append(BrokenAssignment(name, str(error)))
                 fault = NOT_SHOWN if options.anonymize else str(error)
-                stamps.of[name] = Stamp(*given, fault=fault)
+                stamps.of[name] = Stamp(
+                    *given, fault=fault, has_unfit_marks=isinstance(error, MarksError)
+                )
             write_stamps(output, stamps)  # now, so that an interrupted run loses one scan at most
     return done

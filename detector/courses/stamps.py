@@ -58,6 +58,7 @@ class Stamp(Struct, frozen=True):
     marks: str = ""
     output: str = ""
     fault: str = ""
+    has_unfit_marks: bool = False  # whether the fault is that of a marks file
     sketch: tuple[int, ...] = ()  # of its work, for `sequels`
 
 

@@ -11,18 +11,17 @@ from detector.courses.records import records_of
 from detector.courses.recurrence import recurrences, recurring_groups
 from detector.courses.scanning import Scanned
 from detector.courses.sequels import sequels
-from detector.model.results import COMPARED
 from detector.support.graphs import connected
 from detector.support.wording import series
 
 
 def _assignment(meetings: Meetings, news: str) -> ScannedAssignment:
     scan = meetings.scan
-    works = [work for work in scan.works.values() if not work.term]
+    works = [work for work in scan.entries.values() if not work.submission.term]
     return ScannedAssignment(
         name=meetings.assignment,
         folder=scan.folder,
-        compared=sum(work.status == COMPARED for work in works),
+        compared=sum(work.is_compared for work in works),
         flag_score=scan.standard.score,
         found=len(works),
         flagged=sum(work.group is not None for work in works),

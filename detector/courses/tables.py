@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from detector.courses.findings import Course, HandIn, Resemblance
-from detector.model.results import COMPARED
 from detector.report.tables import DECISIONS_HEADER, as_text, decision_cells, table
 
 
@@ -45,7 +44,7 @@ def _resemblance(each: Resemblance) -> str:
 
 
 def _details(work: HandIn) -> list[str]:
-    if work.status != COMPARED:
+    if not work.is_compared:
         return [f"{work.assignment}: not compared ({work.status})"]
     return [f"{work.assignment}: {_resemblance(each)}" for each in work.resemblances]
 

@@ -1,7 +1,7 @@
 """The ranked pairs."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, get_args, overload
 
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec import Struct
 from detector.model.decisions import Decision
 from detector.model.evidence import Evidence
 from detector.model.judging import PartScore
-from detector.support.arrays import Floats, Ints, Mask
+from detector.support.arrays import Floats, Ints
 
 Relation = Literal["", "partners", "past", "own past work", "outside"]
 Strength = Literal["", "moderate", "strong"]  # empty if the pair is not flagged
@@ -28,10 +28,11 @@ Reason = Literal[
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 REASONS: tuple[Reason, ...] = get_args(Reason)
 STRENGTHS: tuple[Strength, ...] = get_args(Strength)
+_BATCH = 10_000  # pairs that are built from columns at a time, to bound memory
 
 
 class Pair(Struct, frozen=True):
-    """results.json stores it field for field."""
+    """Two submissions and how alike they are. results.json stores it field for field."""
 
     a: str  # current work, where only one side is
     b: str
@@ -48,39 +49,88 @@ class Pair(Struct, frozen=True):
 
     @property
     def flagged_parts(self) -> list[str]:
+        """The names of the parts on which the flag rests."""
         return [part.name for part in self.parts if part.flagged]
 
 
 @dataclass(frozen=True)
-class Pairs(Sequence[Pair]):
-    """The listed pairs, best first. Columns, because `--all-pairs` lists millions."""
+class PairColumns:
+    """The figures of every listed pair by rank, as arrays, because `--all-pairs` lists millions."""
 
     ids: Sequence[str]
-    a: Ints
+    a: Ints  # indices into `ids`
     b: Ints
     score: Floats
-    reason: Ints  # indices into REASONS
     jaccard: Floats
     rare_tokens: Ints
     relation: Ints  # indices into RELATIONS
-    main: Sequence[int]  # the ranks that are listed even without `--all-pairs`
+    reason: Ints  # indices into REASONS
     strength: Ints  # indices into STRENGTHS
-    parts: Mapping[int, tuple[PartScore, ...]] = field(default_factory=dict)  # by rank, from 0
-    evidence: Mapping[int, Evidence] = field(default_factory=dict)  # by rank, from 0
-    decisions: Mapping[int, Decision] = field(default_factory=dict)  # by rank, from 0
+
+    def at(self, ranks: Sequence[int]) -> Iterator[Pair]:
+        """Yield the pairs at those ranks, with their figures and nothing else."""
+        at = np.array(ranks, np.int64)
+        for a, b, score, jaccard, rare_tokens, relation, reason, strength in zip(
+            self.a[at].tolist(),
+            self.b[at].tolist(),
+            self.score[at].tolist(),
+            self.jaccard[at].tolist(),
+            self.rare_tokens[at].tolist(),
+            self.relation[at].tolist(),
+            self.reason[at].tolist(),
+            self.strength[at].tolist(),
+            strict=True,
+        ):
+            yield Pair(
+                a=self.ids[a],
+                b=self.ids[b],
+                score=score,
+                flagged=strength > 0,
+                jaccard=jaccard,
+                rare_tokens=rare_tokens,
+                relation=RELATIONS[relation],
+                reason=REASONS[reason],
+                strength=STRENGTHS[strength],
+            )
+
+
+@dataclass(frozen=True)
+class Pairs(Sequence[Pair]):
+    """The listed pairs, best first. A pair's rank is its place among them, from 0."""
+
+    whole: Mapping[int, Pair]  # by rank: the main pairs, and any other that has more than figures
+    main_ranks: Sequence[int]  # those that are listed even without `--all-pairs`
+    columns: PairColumns | None = None  # for the ranks that `whole` lacks, if there are any
+
+    @classmethod
+    def from_list(cls, pairs: Iterable[Pair]) -> "Pairs":
+        """Return those pairs, ranked in the order given, and all of them main ones."""
+        whole = dict(enumerate(pairs))
+        return cls(whole, range(len(whole)))
 
     @property
-    def flagged(self) -> Mask:
-        return self.reason > 0
+    def main(self) -> list[Pair]:
+        """The pairs that results.json and the report list, best first."""
+        return [self.whole[rank] for rank in self.main_ranks]
 
-    def main_flagged(self) -> list[int]:
-        """The flagged pairs' ranks, the same with or without `--all-pairs`."""
-        main = np.array(self.main, np.int64)
-        ranks: list[int] = main[self.flagged[main]].tolist()
-        return ranks
+    @property
+    def evidence(self) -> dict[int, Evidence]:
+        """The evidence of each pair that has a page, by rank."""
+        return {rank: pair.evidence for rank, pair in self.whole.items() if pair.evidence}
+
+    def with_replaced(self, pairs: Mapping[int, Pair]) -> "Pairs":
+        """Return a copy in which those pairs stand at their ranks."""
+        return replace(self, whole={**self.whole, **pairs})
+
+    def at(self, ranks: Sequence[int]) -> Iterator[Pair]:
+        """Yield the pairs at those ranks."""
+        if self.columns is None:
+            return (self.whole[rank] for rank in ranks)
+        figures = zip(ranks, self.columns.at(ranks), strict=True)
+        return (self.whole.get(rank, pair) for rank, pair in figures)
 
     def __len__(self) -> int:
-        return len(self.a)
+        return len(self.whole if self.columns is None else self.columns.a)
 
     @overload
     def __getitem__(self, rank: int) -> Pair: ...
@@ -91,27 +141,5 @@ class Pairs(Sequence[Pair]):
         return next(self.at([ranks])) if isinstance(ranks, int) else list(self.at(ranks))
 
     def __iter__(self) -> Iterator[Pair]:
-        for start in range(0, len(self), 10_000):
-            yield from self[start : start + 10_000]
-
-    def at(self, ranks: Sequence[int]) -> Iterator[Pair]:
-        at, ids = np.array(ranks, np.int64), self.ids
-        sides = self.a, self.b, self.relation
-        columns = *sides, self.score, self.reason, self.strength, self.jaccard, self.rare_tokens
-        rows = zip(ranks, *(column[at].tolist() for column in columns), strict=True)
-        for rank, a, b, relation, score, reason, strength, jaccard, rare in rows:
-            seen, parts = self.evidence.get(rank), self.parts.get(rank, ())
-            flag = REASONS[reason], STRENGTHS[strength]
-            yield Pair(
-                ids[a],
-                ids[b],
-                score,
-                reason > 0,
-                jaccard,
-                rare,
-                RELATIONS[relation],
-                seen,
-                *flag,
-                parts,
-                self.decisions.get(rank, ""),
-            )
+        for start in range(0, len(self), _BATCH):
+            yield from self[start : start + _BATCH]

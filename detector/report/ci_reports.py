@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from detector.model.results import COMPARED, Entry, Pair, Results
+from detector.model.results import Entry, Pair, Results
 from detector.report import digest
 from detector.report.ci import Outcome, as_markdown, junit, markdown_table
 
@@ -27,7 +27,7 @@ def _partner(pair: Pair, id: str) -> str:
 def _outcome(entry: Entry, flagged: Sequence[Pair], decision: str) -> Outcome:
     id = entry.submission.id
     lines = [f"decision: {decision}"] if decision else []
-    if entry.status != COMPARED:
+    if not entry.is_compared:
         return Outcome(id, "skipped", f"not compared: {digest.why_not_compared(entry)}", lines)
     lines += [f"left out, but may be work: {f.path}: {f.reason}" for f in digest.lost_work(entry)]
     standing = [pair for pair in flagged if pair.decision != "dismissed"]

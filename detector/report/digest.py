@@ -6,8 +6,8 @@ from shlex import quote
 
 from detector.model.decisions import Changes, StudentOutcome
 from detector.model.judging import GivenFile
-from detector.model.results import COMPARED, Entry, Pair, Results
-from detector.model.submissions import JOINED, LeftOut, Submission
+from detector.model.results import Entry, Pair, Results, Status
+from detector.model.submissions import LeftOut, Submission
 from detector.review.decisions import GRAVEST_FIRST
 from detector.score.candidates import LARGEST_FULL_GROUP
 from detector.support.wording import count, percent, series
@@ -28,19 +28,19 @@ def origin(work: Submission) -> str:
 
 def unjoined(entries: Iterable[Entry]) -> list[Entry]:
     """An attempt that was joined with the student's others has a row, but is no one missing."""
-    return [entry for entry in entries if entry.status != JOINED]
+    return [entry for entry in entries if entry.status is not Status.JOINED]
 
 
 def also_compared(results: Results) -> str:
     """What besides the class it was compared with; empty if nothing."""
-    done = Counter(origin(e.submission) for e in results.entries.values() if e.status == COMPARED)
+    done = Counter(origin(e.submission) for e in results.entries.values() if e.is_compared)
     nouns = {"past": "past submission", "outside": "outside work"}
     return " and ".join(count(done[kind], noun) for kind, noun in nouns.items() if done[kind])
 
 
 def compared(results: Results) -> str:
     current = [entry for entry in unjoined(results.entries.values()) if not entry.submission.term]
-    done = sum(entry.status == COMPARED for entry in current)
+    done = sum(entry.is_compared for entry in current)
     against = f", and with {others}" if (others := also_compared(results)) else ""
     found = count(len(current), "submission")
     return f"Compared {done:,} of {found}{against} (layout: {results.layout})."
@@ -49,17 +49,17 @@ def compared(results: Results) -> str:
 def lost_work(entry: Entry) -> list[LeftOut]:
     """The left-out files that may be work, but for one that the status names already."""
     files = [file for file in entry.submission.left_out if file.may_be_work]
-    is_named = files and entry.status in (files[0].reason, f"{files[0].path}: {files[0].reason}")
+    is_named = entry.status in (Status.JOINED, Status.UNREADABLE, Status.FILE_LEFT_OUT)
     return files[1:] if is_named else files
 
 
 def why_not_compared(entry: Entry) -> str:
-    return "; ".join([entry.status, *(f"{f.path}: {f.reason}" for f in lost_work(entry))])
+    return "; ".join([entry.status_text, *(f"{f.path}: {f.reason}" for f in lost_work(entry))])
 
 
 def not_compared(entries: Iterable[Entry]) -> list[tuple[str, str]]:
     """Who, and why; current work first."""
-    failed = [entry for entry in unjoined(entries) if entry.status != COMPARED]
+    failed = [entry for entry in unjoined(entries) if not entry.is_compared]
     failed.sort(key=lambda entry: bool(entry.submission.term))
     return [
         (f"{work.id} ({origin(work)})" if work.term else work.id, why_not_compared(entry))
@@ -73,7 +73,7 @@ def may_be_work(entries: Iterable[Entry], nobodys: Iterable[LeftOut]) -> list[tu
     files = [
         (f"{entry.submission.id}: {file.path}", file.reason)
         for entry in entries
-        if entry.status == COMPARED and not entry.submission.term
+        if entry.is_compared and not entry.submission.term
         for file in lost_work(entry)
     ]
     return files + [(file.path, file.reason) for file in nobodys if file.may_be_work]
@@ -92,15 +92,14 @@ def to_compare(name: str) -> str:
 
 def short_identical(results: Results) -> list[Pair]:
     """Pairs that score 1 with no flag: what they share is too short, or too common."""
-    main = results.pairs.main
-    best = results.pairs.at([rank for rank in main if results.pairs.score[rank] >= 1])
+    best = (pair for pair in results.pairs.main if pair.score >= 1)
     return [pair for pair in best if not (pair.flagged or pair.relation)]
 
 
-def flagged_pairs(results: Results) -> Iterator[Pair]:
+def flagged_pairs(results: Results) -> list[Pair]:
     """Strong ones first."""
-    ranks = results.pairs.main_flagged()
-    return results.pairs.at(sorted(ranks, key=lambda rank: -int(results.pairs.strength[rank])))
+    flagged = (pair for pair in results.pairs.main if pair.flagged)
+    return sorted(flagged, key=lambda pair: pair.strength != "strong")
 
 
 def flagged(results: Results) -> str:

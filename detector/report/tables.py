@@ -58,7 +58,7 @@ def submissions_csv(results: Results) -> Iterator[str]:
     rows = (
         (
             as_text(id),
-            as_text(entry.status),
+            as_text(entry.status_text),
             entry.group,
             as_text(entry.submission.name),
             as_text(entry.submission.term),

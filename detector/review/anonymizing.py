@@ -1,21 +1,20 @@
 """Results without names. Every output is made from results, so none has to hide anything itself."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from detector.model.evidence import Evidence, Listing
-from detector.model.judging import GivenFile
-from detector.model.pairs import Pairs
-from detector.model.results import COMPARED, Entry, Notice, Results
+from detector.model.pairs import Pair, PairColumns, Pairs
+from detector.model.results import Entry, Notice, Results
 from detector.model.settings import Settings
-from detector.model.submissions import LeftOut, Submission
+from detector.model.submissions import LeftOut
 from detector.parse.stream import Kind
+from detector.review.blind_fields import BlindCopier
 from detector.review.blind_paths import BlindPaths
+from detector.review.key_file import Key
 from detector.review.masking import MASK, Masker
 
 _HIDDEN = "(in the key)"
@@ -35,158 +34,182 @@ def _in_code(listing: Listing) -> Callable[[int], bool]:
     return is_code
 
 
-class Anonymizer:
-    def __init__(self, results: Results, pseudonyms: Mapping[str, str]) -> None:
-        self._results, self._pseudonyms = results, pseudonyms
+class _Anonymizer:
+    """Gives masked values for the fields that blind_fields.py withholds."""
+
+    def __init__(self, results: Results, key: Key) -> None:
+        self._results, self._key_id, self._pseudonyms = results, key.id, key.pseudonyms()
+        self._copy = BlindCopier(self._pseudonyms).copy
         entries = results.entries
         self._masker = Masker(list(entries.values()))
         # A copy keeps its source's name, so a work is searched closely for its whole group's.
-        self._close: dict[int | str, set[str]] = {}
+        self._group_names: dict[int | str, set[str]] = {}
         for id, entry in entries.items():
             if id in results.listings:
                 terms = self._masker.known.close_to(entry.submission)
-                self._close.setdefault(entry.group or id, set()).update(terms)
-        self._path = BlindPaths(entries.values(), self._masker).shown
-        self._parts = {
+                self._group_names.setdefault(entry.group or id, set()).update(terms)
+        self._mask_path = BlindPaths(entries.values(), self._masker).shown
+        self._part_names = {
             part.name: f"part-{number}" if self._masker.has_name(part.name) else part.name
             for number, part in enumerate(results.parts, 1)
         }
         self._listings = {
-            id: tuple(self._listing(id, *file) for file in enumerate(listings))
+            id: tuple(self._mask_listing(id, number, each) for number, each in enumerate(listings))
             for id, listings in results.listings.items()
         }
+        # Current work comes first in a pair. The old order is the real alphabet's, so it must go.
+        self._side_order = {
+            id: (bool(entry.submission.term), self._pseudonyms[id]) for id, entry in entries.items()
+        }
 
-    def _close_to(self, id: str) -> set[str]:
-        return self._close.get(self._results.entries[id].group or id, set())
+    def _get_group_names(self, id: str) -> set[str]:
+        """Return the names of a work's students and its group's, which are masked even in code."""
+        return self._group_names.get(self._results.entries[id].group or id, set())
 
-    def _listing(self, id: str, number: int, listing: Listing) -> Listing:
-        text, close = listing.document.text, self._close_to(id)
+    def _mask_listing(self, id: str, number: int, listing: Listing) -> Listing:
+        """Return the listing of a work's file with the names in its text masked."""
+        text, names = listing.document.text, self._get_group_names(id)
         if self._results.entries[id].submission.files[number].is_prose:
-            text = self._masker.mask(text, close)
+            text = self._masker.mask(text, names)
         else:
-            text = self._masker.mask(text, close, _in_code(listing))
-        return replace(listing, document=replace(listing.document, text=text))
+            text = self._masker.mask(text, names, _in_code(listing))
+        return self._copy(listing, document=self._copy(listing.document, text=text))
 
-    def _left_out(self, file: LeftOut, numbers: dict[str, int]) -> LeftOut:
+    def _mask_left_out(self, file: LeftOut, numbers: dict[str, int]) -> LeftOut:
+        """Return a left-out file with no name in its path or its reason."""
         reason = re.sub(
             r"^the same as .*", "the same as another file", file.reason, flags=re.DOTALL
         )
-        return replace(file, path=self._path(file.path, numbers), reason=self._masker.mask(reason))
+        path = self._mask_path(file.path, numbers)
+        return self._copy(file, path=path, reason=self._masker.mask(reason))
 
-    def _entry(self, entry: Entry) -> Entry:
-        work, numbers, names = entry.submission, dict[str, int](), self._pseudonyms
-        codes = [listing.document.text for listing in self._listings.get(work.id, ())]
-        files = tuple(
-            replace(file, path=self._path(file.path, numbers, codes[number] if codes else ""))
+    def _mask_entry(self, entry: Entry) -> Entry:
+        """Return an entry under its pseudonym, with masked paths and without its files' data."""
+        work, numbers, pseudonyms = entry.submission, dict[str, int](), self._pseudonyms
+        texts = [listing.document.text for listing in self._listings.get(work.id, ())]
+        paths = [
+            self._mask_path(file.path, numbers, texts[number] if texts else "")
             for number, file in enumerate(work.files)
-        )
-        left_out = tuple(self._left_out(file, numbers) for file in work.left_out)
-        status = entry.status
-        if status != COMPARED:
-            for real, shown in zip(work.left_out, left_out, strict=True):
-                status = status.replace(f"{real.path}: ", f"{shown.path}: ")
-                status = status.replace(real.reason, shown.reason)
-            status = self._masker.mask(status)
-        # Built anew, so that a field added to Submission is hidden until someone lists it here.
-        submission = Submission(
-            names[work.id],
-            files,
-            left_out,
-            handed_in=work.handed_in,
-            team=names.get(work.team, work.team and names[work.id]),
+        ]
+        submission = self._copy(
+            work,
+            files=tuple(
+                self._copy(file, path=path, data=b"")
+                for file, path in zip(work.files, paths, strict=True)
+            ),
+            left_out=tuple(self._mask_left_out(file, numbers) for file in work.left_out),
+            team=pseudonyms.get(work.team, work.team and pseudonyms[work.id]),
             term=work.term and self._masker.mask(work.term),
-            is_outside=work.is_outside,
         )
-        nearest = tuple((names[id], score) for id, score in entry.nearest)
-        answers = tuple(changed(answer, part=self._parts[answer.part]) for answer in entry.answers)
-        return Entry(submission, status, entry.tokens, entry.group, nearest, answers)
+        return self._copy(
+            entry,
+            submission=submission,
+            nearest=tuple((pseudonyms[id], score) for id, score in entry.nearest),
+            answers=tuple(
+                self._copy(answer, part=self._part_names[answer.part]) for answer in entry.answers
+            ),
+        )
 
-    def _evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
-        def name(text: str, id: str) -> str:
-            return self._masker.mask(text, self._close_to(id), lambda position: True)
+    def _mask_identifier(self, identifier: str, id: str) -> str:
+        """Return a name from a work's code, masked as it is in that work's listing."""
+        return self._masker.mask(identifier, self._get_group_names(id), lambda position: True)
 
+    def _mask_evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
+        """Return the evidence on works `a` and `b` with pseudonyms, and its quotations masked."""
         quirks = []
         for quirk in evidence.quirks:
             file, start, _ = quirk.a
             text = self._listings[a][file].document.text[start : start + len(quirk.text)]
             if text.strip(MASK):
-                quirks.append(changed(quirk, text=text))
-        renaming = (changed(row, a=name(row.a, a), b=name(row.b, b)) for row in evidence.renaming)
-        masked = replace(evidence, quirks=tuple(quirks), renaming=tuple(renaming))
-        return masked.under(self._pseudonyms)
+                quirks.append(self._copy(quirk, text=text))
+        renaming = tuple(
+            self._copy(row, a=self._mask_identifier(row.a, a), b=self._mask_identifier(row.b, b))
+            for row in evidence.renaming
+        )
+        return self._copy(evidence, quirks=tuple(quirks), renaming=renaming)
 
-    def _pairs(self, pairs: Pairs) -> Pairs:
-        """Sides are put in the order of their pseudonyms; the old order is the alphabet's."""
-        ids = [self._pseudonyms[id] for id in pairs.ids]
-        is_past = [bool(self._results.entries[id].submission.term) for id in pairs.ids]
-        place = np.argsort(sorted(range(len(ids)), key=lambda n: (is_past[n], ids[n])))
-        turn = place[pairs.a] > place[pairs.b]
-        evidence = {}
-        for rank, seen in pairs.evidence.items():
-            masked = self._evidence(seen, pairs.ids[pairs.a[rank]], pairs.ids[pairs.b[rank]])
-            evidence[rank] = masked.turned() if turn[rank] else masked
-        a, b = np.where(turn, pairs.b, pairs.a), np.where(turn, pairs.a, pairs.b)
-        parts = {
-            rank: tuple(changed(part, name=self._parts[part.name]) for part in scores)
-            for rank, scores in pairs.parts.items()
-        }
-        return replace(pairs, ids=ids, a=a, b=b, parts=parts, evidence=evidence)
-
-    def _settings(self, settings: Settings) -> Settings:
-        def hidden(values: Sequence[str]) -> tuple[str, ...]:
-            return (_HIDDEN,) if values else ()
-
-        return Settings(
-            hidden(settings.paths),
-            hidden(settings.starter),
-            hidden(settings.past),
-            settings.language,
-            # One for each pattern, so that marks can tell that the selection has changed.
-            hidden(settings.include) * len(settings.include),
-            hidden(settings.exclude) * len(settings.exclude),
-            settings.teams and _HIDDEN,
-            settings.sensitivity,
-            settings.all_pairs,
-            hidden(settings.outside),
+    def _mask_pair(self, pair: Pair) -> Pair:
+        """Return a pair under pseudonyms, with its sides in the order of those."""
+        a, b = sorted((pair.a, pair.b), key=self._side_order.__getitem__)
+        evidence = pair.evidence and self._mask_evidence(pair.evidence, pair.a, pair.b)
+        return self._copy(
+            pair,
+            a=self._pseudonyms[a],
+            b=self._pseudonyms[b],
+            evidence=evidence.turned() if evidence and a != pair.a else evidence,
+            parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in pair.parts),
         )
 
-    def results(self) -> Results:
-        real, names, mask = self._results, self._pseudonyms, self._masker.mask
-        entries = {names[id]: self._entry(entry) for id, entry in real.entries.items()}
-        notices = [notice for notice in real.notices if notice.kind != "input"]
-        if len(notices) < len(real.notices):
-            notices.append(Notice("input", _NOTES_MOVED))
+    def _mask_columns(self, columns: PairColumns) -> PairColumns:
+        """Return the pairs' columns under pseudonyms, with the sides in the order of those."""
+        ordered = sorted(columns.ids, key=self._side_order.__getitem__)
+        place_of = {id: place for place, id in enumerate(ordered)}
+        places = np.array([place_of[id] for id in columns.ids])
+        a, b = places[columns.a], places[columns.b]
+        ids = [self._pseudonyms[id] for id in ordered]
+        return self._copy(columns, ids=ids, a=np.minimum(a, b), b=np.maximum(a, b))
+
+    def _mask_pairs(self, pairs: Pairs) -> Pairs:
+        """Return all the listed pairs under pseudonyms, at the same ranks."""
+        return self._copy(
+            pairs,
+            whole={rank: self._mask_pair(pair) for rank, pair in pairs.whole.items()},
+            columns=pairs.columns and self._mask_columns(pairs.columns),
+        )
+
+    def _mask_settings(self, settings: Settings) -> Settings:
+        """Return settings that say which paths and patterns were given, but not what they were."""
+
+        def hide(values: Sequence[str]) -> tuple[str, ...]:
+            return (_HIDDEN,) if values else ()
+
+        return self._copy(
+            settings,
+            paths=hide(settings.paths),
+            starter=hide(settings.starter),
+            past=hide(settings.past),
+            outside=hide(settings.outside),
+            # One for each pattern, so that marks can tell that the selection has changed.
+            include=(_HIDDEN,) * len(settings.include),
+            exclude=(_HIDDEN,) * len(settings.exclude),
+            teams=settings.teams and _HIDDEN,
+        )
+
+    def _mask_notices(self, notices: Sequence[Notice]) -> tuple[Notice, ...]:
+        """Return the notices that name no one, and one that says where any others have gone."""
+        shown = [self._copy(each, text=each.text) for each in notices if each.kind != "input"]
+        if len(shown) < len(notices):
+            shown.append(Notice("input", _NOTES_MOVED))
+        return tuple(shown)
+
+    def mask_results(self) -> Results:
+        """Return the whole record, anonymized."""
+        real, pseudonyms, mask = self._results, self._pseudonyms, self._masker.mask
+        entries = {pseudonyms[id]: self._mask_entry(entry) for id, entry in real.entries.items()}
         # The folder that holds several paths may be anyone's home.
         is_named = [PurePath(path).name.startswith(real.name) for path in real.settings.paths]
         numbers: dict[str, int] = {}
-        return replace(
+        return self._copy(
             real,
             name=mask(real.name) if is_named == [True] else "submissions",
-            settings=self._settings(real.settings),
-            entries=dict(sorted(entries.items())),
-            left_out=tuple(self._left_out(file, numbers) for file in real.left_out),
-            pairs=self._pairs(real.pairs),
-            groups=tuple(
-                replace(group, members=tuple(sorted(names[id] for id in group.members)))
-                for group in real.groups
-            ),
-            notices=tuple(notices),
+            pseudonyms=self._key_id,
+            settings=self._mask_settings(real.settings),
+            notices=self._mask_notices(real.notices),
             common_code=tuple(
-                replace(code, file=self._path(code.file, {}), first_line=mask(code.first_line))
+                self._copy(
+                    code, file=self._mask_path(code.file, {}), first_line=mask(code.first_line)
+                )
                 for code in real.common_code
             ),
-            listings={names[id]: listings for id, listings in self._listings.items()},
-            parts=tuple(replace(part, name=self._parts[part.name]) for part in real.parts),
-            given=tuple(
-                GivenFile(
-                    mask(file.name), file.kind, tuple(sorted(names[id] for id in file.holders))
-                )
-                for file in real.given
-            ),
+            entries=dict(sorted(entries.items())),
+            left_out=tuple(self._mask_left_out(file, numbers) for file in real.left_out),
+            pairs=self._mask_pairs(real.pairs),
+            parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in real.parts),
+            given=tuple(self._copy(file, name=mask(file.name)) for file in real.given),
+            listings={pseudonyms[id]: listings for id, listings in self._listings.items()},
         )
 
-    def note(self, text: str, about: Sequence[str]) -> str:
-        """What a reviewer wrote about some pseudonyms."""
-        works = (entry.submission for entry in self._results.entries.values() if text)
-        marked = (work for work in works if self._pseudonyms[work.id] in about)
-        return self._masker.mask(text, set().union(*map(self._masker.known.close_to, marked)))
+
+def anonymize(results: Results, key: Key) -> Results:
+    """Return the results under the key's pseudonyms, with names masked in every text and path."""
+    return _Anonymizer(results, key).mask_results()

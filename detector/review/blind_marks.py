@@ -1,18 +1,20 @@
 """Marks on their way into an anonymized report, and out of one."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from detector.model.results import Results
 from detector.review.key_file import Key
 from detector.review.marks import require_own, with_works
 from detector.review.marks_file import Mark, MarkedWork, MarksFile
-from detector.review.roll import Roll
+from detector.review.masking import Masker
+from detector.review.student_matching import StudentIndex
 
-Hide = Callable[[str, Sequence[str]], str]  # masks a text about some pseudonyms
 
-
-def _under_pseudonyms(mark: Mark, named: Roll, pseudonyms: Mapping[str, str]) -> Iterator[Mark]:
+def _under_pseudonyms(
+    mark: Mark, named: StudentIndex, pseudonyms: Mapping[str, str]
+) -> Iterator[Mark]:
     """Nothing, if one of its students has no pseudonym."""
     found = zip(map(named.find, mark.students, mark.works), mark.students, strict=True)
     ids = [student.id if student else id for student, id in found]
@@ -30,17 +32,38 @@ def _under_pseudonyms(mark: Mark, named: Roll, pseudonyms: Mapping[str, str]) ->
         )
 
 
-def blinded(file: MarksFile, named: Roll, key: Key, hide: Hide, source: str) -> MarksFile:
-    """From a report with or without names: a reviewer may write a name into a note in either."""
-    marks = file.marks
-    if not file.pseudonyms:
-        require_own(file, named, source)
-        names = key.pseudonyms()
-        marks = tuple(
-            m for mark in marks for m in _under_pseudonyms(with_works(mark), named, names)
+def anonymize_marks(
+    files: Mapping[str, MarksFile], results: Results, key: Key
+) -> dict[str, MarksFile]:
+    """Return marks files, by source, under the key's pseudonyms. `results` has the real names.
+
+    Notes are masked even in files from a blind report: a reviewer may write a name in either.
+    """
+    if not files:
+        return {}
+    masker, students = Masker(list(results.entries.values())), StudentIndex(results)
+    pseudonyms = key.pseudonyms()
+    works = {pseudonyms[id]: entry.submission for id, entry in results.entries.items()}
+
+    def mask_note(mark: Mark) -> Mark:
+        marked = [works[id] for id in mark.students if id in works and mark.note]
+        names = {name for work in marked for name in masker.known.close_to(work)}
+        return replace(mark, note=masker.mask(mark.note, names))
+
+    anonymized = {}
+    for source, file in files.items():
+        marks = list(file.marks)
+        if not file.pseudonyms:
+            require_own(file, results, source)
+            marks = [
+                blind
+                for mark in marks
+                for blind in _under_pseudonyms(with_works(mark), students, pseudonyms)
+            ]
+        anonymized[source] = replace(
+            file, pseudonyms=file.pseudonyms or key.id, marks=tuple(map(mask_note, marks))
         )
-    marks = tuple(replace(mark, note=hide(mark.note, mark.students)) for mark in marks)
-    return replace(file, pseudonyms=file.pseudonyms or key.id, marks=marks)
+    return anonymized
 
 
 def unblinded(file: MarksFile, key: Key) -> MarksFile:

@@ -10,12 +10,14 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from detector.model.decisions import Decision, StudentOutcome
+from detector.model.pairs import Pairs
 from detector.model.results import Results
 from detector.review.marks_file import MarksFile
 from detector.review.placing import PlacedMark, marks_in_force
-from detector.review.roll import Enrolled, Roll
+from detector.review.student_matching import MarkableStudent, StudentIndex
 from detector.support.graphs import connected
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
@@ -34,25 +36,27 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 class Decisions:
-    def __init__(self, roll: Roll, file: MarksFile) -> None:
-        self._roll = roll
-        self._marks = defaultdict[Enrolled, list[PlacedMark]](list)
-        for placed in marks_in_force(file.marks, roll):
+    def __init__(self, results: Results, file: MarksFile) -> None:
+        self._students = StudentIndex(results)
+        self._marks = defaultdict[MarkableStudent, list[PlacedMark]](list)
+        self.in_force = marks_in_force(file.marks, self._students)
+        for placed in self.in_force:
             for member in placed.members:
                 self._marks[member].append(placed)
-        self._flagged = defaultdict[Enrolled, dict[Enrolled, Iterable[str]]](dict)
-        for ids, parts in roll.flagged.items():
-            a, b = map(roll.students.__getitem__, ids)
-            self._flagged[a][b] = self._flagged[b][a] = parts
+        self._flagged = defaultdict[MarkableStudent, dict[MarkableStudent, Iterable[str]]](dict)
+        for pair in results.pairs.main:
+            if pair.flagged:
+                a, b = self._students.by_id[pair.a], self._students.by_id[pair.b]
+                self._flagged[a][b] = self._flagged[b][a] = pair.flagged_parts
 
-    def _caution(self, placed: PlacedMark, a: Enrolled, b: Enrolled) -> str:
+    def _caution(self, placed: PlacedMark, a: MarkableStudent, b: MarkableStudent) -> str:
         if placed.members[a] or placed.members[b]:
             return _WORK_CHANGED
         is_tied = b in self._flagged[a] or 0 != a.group == b.group
         has_regrouped = is_tied and (placed.has_regrouped(a, b) or placed.has_regrouped(b, a))
         return "group changed" if has_regrouped else ""
 
-    def _standing(self, a: Enrolled, b: Enrolled) -> Standing:
+    def _standing(self, a: MarkableStudent, b: MarkableStudent) -> Standing:
         on_both = [m for m in self._marks.get(a, ()) if b in m.members and m.mark.decision]
         # A reviewer speaks once on the pair, and once on its group, however that has grown.
         latest = {(m.author, len(m.members) > 2): m for m in on_both}.values()
@@ -70,12 +74,15 @@ class Decisions:
         return Standing("" if caution and decision == "dismissed" else decision, caution, marks)
 
     def of_pair(self, a: str, b: str) -> Standing:
-        return self._standing(self._roll.students[a], self._roll.students[b])
+        return self._standing(self._students.by_id[a], self._students.by_id[b])
 
     def _cautions(
-        self, student: Enrolled, standings: Mapping[Enrolled, Standing], named: list[Enrolled]
+        self,
+        student: MarkableStudent,
+        standings: Mapping[MarkableStudent, Standing],
+        named: list[MarkableStudent],
     ) -> Iterator[str]:
-        if self._roll.students.get(student.id) is not student:
+        if self._students.by_id.get(student.id) is not student:
             yield "not in this scan"
         for standing in map(standings.__getitem__, named):
             if standing.caution:
@@ -89,15 +96,15 @@ class Decisions:
         if any(len(placed.members) > MOST_NAMED for placed in self._marks[student]):
             yield "only some of its group are named"
 
-    def _marked_with(self, student: Enrolled) -> dict[Enrolled, None]:
+    def _marked_with(self, student: MarkableStudent) -> dict[MarkableStudent, None]:
         marks = self._marks[student]
         return dict.fromkeys(m for placed in marks for m in islice(placed.members, MOST_NAMED))
 
-    def _standings(self, student: Enrolled) -> dict[Enrolled, Standing]:
+    def _standings(self, student: MarkableStudent) -> dict[MarkableStudent, Standing]:
         others = [*self._marked_with(student), *self._flagged[student]]
         return {other: self._standing(student, other) for other in others if other is not student}
 
-    def _outcome(self, student: Enrolled) -> StudentOutcome:
+    def _outcome(self, student: MarkableStudent) -> StudentOutcome:
         marks, flagged = self._marks[student], self._flagged[student]
         marked, standings = self._marked_with(student), self._standings(student)
         found = {standing.decision for standing in standings.values()}
@@ -105,18 +112,24 @@ class Decisions:
         named = [
             o for o in standings if standings[o].decision == decision and (decision or o in marked)
         ]
+        deciding = [placed.mark for other in named for placed in standings[other].marks]
+        noted = [placed.mark for placed in marks if placed.mark.note]
         return StudentOutcome(
-            *(student.id, student.work.name, decision, student.number, student.email),
-            tuple(other.label for other in named),
-            _distinct(part for other in named for part in flagged.get(other, ())),
-            _distinct(m.mark.by or "unsigned" for other in named for m in standings[other].marks),
-            _distinct(f"{m.mark.by or 'unsigned'}: {m.mark.note}" for m in marks if m.mark.note),
-            _distinct(self._cautions(student, standings, named)),
+            id=student.id,
+            name=student.work.name,
+            decision=decision,
+            number=student.number,
+            email=student.email,
+            partners=tuple(other.label for other in named),
+            parts=_distinct(part for other in named for part in flagged.get(other, ())),
+            reviewers=_distinct(mark.by or "unsigned" for mark in deciding),
+            notes=_distinct(f"{mark.by or 'unsigned'}: {mark.note}" for mark in noted),
+            cautions=_distinct(self._cautions(student, standings, named)),
         )
 
     def outcomes(self) -> tuple[StudentOutcome, ...]:
         """Past and outside work is no student of this class, and so has no row."""
-        everyone = dict.fromkeys([*self._roll.students.values(), *self._marks])
+        everyone = dict.fromkeys([*self._students.by_id.values(), *self._marks])
         return tuple(self._outcome(s) for s in everyone if s in self._marks and not s.work.term)
 
     def confirmed_cases(self) -> tuple[list[list[str]], list[str]]:
@@ -130,11 +143,27 @@ class Decisions:
                     links.append((student.id, other.id))
         return sorted(map(sorted, connected(links))), sorted(outdated)
 
-    def applied_to(self, results: Results) -> Results:
-        pairs, marked = results.pairs, {student.id for student in self._marks}
-        is_marked = np.array([id in marked for id in pairs.ids], bool)
-        decisions = {
-            rank: self.of_pair(pairs.ids[pairs.a[rank]], pairs.ids[pairs.b[rank]]).decision
-            for rank in np.flatnonzero(is_marked[pairs.a] & is_marked[pairs.b]).tolist()
-        }
-        return replace(results, pairs=replace(pairs, decisions=decisions), outcomes=self.outcomes())
+
+def _find_ranks_among(pairs: Pairs, ids: set[str]) -> list[int]:
+    """Return the ranks of the listed pairs whose two sides are both among those ids."""
+    if (columns := pairs.columns) is None:
+        return [rank for rank, pair in pairs.whole.items() if pair.a in ids and pair.b in ids]
+    is_among = np.array([id in ids for id in columns.ids], bool)
+    ranks: list[int] = np.flatnonzero(is_among[columns.a] & is_among[columns.b]).tolist()
+    return ranks
+
+
+def apply_marks(results: Results, file: MarksFile) -> Results:
+    """Return the results with the marks' decision on each pair, and outcome for each student."""
+    if not file.marks:
+        return results
+    decisions = Decisions(results, file)
+    marked = {student.id for placed in decisions.in_force for student in placed.members}
+    ranks = _find_ranks_among(results.pairs, marked)
+    decided = {
+        rank: changed(pair, decision=decision)
+        for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True)
+        if (decision := decisions.of_pair(pair.a, pair.b).decision)
+    }
+    pairs = results.pairs.with_replaced(decided)
+    return replace(results, pairs=pairs, outcomes=decisions.outcomes())

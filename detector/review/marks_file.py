@@ -12,6 +12,10 @@ _FORMAT_VERSION = 2
 _FAULT = "is not a marks file saved from a report"
 
 
+class MarksError(DetectorError):
+    """A marks file cannot be read, or is not for this scan."""
+
+
 @dataclass(frozen=True)
 class MarkedWork:
     """What finds a student again after their id has changed, and what the reviewer saw."""
@@ -59,18 +63,21 @@ class MarksFile:
 
 
 def read_marks(path: Path) -> MarksFile:
-    return read_document(path, MarksFile, _FORMAT, _FORMAT_VERSION, _FAULT)
+    try:
+        return read_document(path, MarksFile, _FORMAT, _FORMAT_VERSION, _FAULT)
+    except DetectorError as error:
+        raise MarksError(str(error)) from error
 
 
 def parse_marks(data: bytes, source: str) -> MarksFile:
     try:
         file = decoded(data, MarksFile)
     except (ValueError, RecursionError) as error:
-        raise DetectorError(f"{source} {_FAULT}") from error
+        raise MarksError(f"{source} {_FAULT}") from error
     if file.format != _FORMAT:
-        raise DetectorError(f"{source} {_FAULT}")
+        raise MarksError(f"{source} {_FAULT}")
     if file.format_version > _FORMAT_VERSION:
-        raise DetectorError(f"{source} was written by a newer detector; upgrade to read it")
+        raise MarksError(f"{source} was written by a newer detector; upgrade to read it")
     return file
 
 

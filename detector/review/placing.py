@@ -8,15 +8,17 @@ from dataclasses import dataclass, field, replace
 
 from detector.review.marks import age, with_works
 from detector.review.marks_file import Mark
-from detector.review.roll import Enrolled, Roll
+from detector.review.student_matching import MarkableStudent, StudentIndex
 
 
 @dataclass(frozen=True, eq=False)
 class PlacedMark:
     mark: Mark
-    members: Mapping[Enrolled, bool]  # whether each one's work has changed since
-    recounted: frozenset[Enrolled]  # more or less of their work counts, as under new starter code
-    apart: frozenset[frozenset[Enrolled]]
+    members: Mapping[MarkableStudent, bool]  # whether each one's work has changed since
+    recounted: frozenset[
+        MarkableStudent
+    ]  # more or less of their work counts, as under new starter code
+    apart: frozenset[frozenset[MarkableStudent]]
     _leavers: dict[int, list[bool]] = field(default_factory=dict, init=False)
 
     @property
@@ -25,7 +27,7 @@ class PlacedMark:
         name = " ".join(self.mark.by.lower().split())
         return f"by {name}" if name else f"in {self.mark.reviewer}"
 
-    def has_regrouped(self, a: Enrolled, b: Enrolled) -> bool:
+    def has_regrouped(self, a: MarkableStudent, b: MarkableStudent) -> bool:
         """Whether the group has lost members, and something else may now tie these two.
 
         One who leaves with unchanged work shows that what the group shared counts for less. But a
@@ -42,10 +44,12 @@ class PlacedMark:
         return (is_remnant and not all(leavers)) or frozenset((a, b)) in self.apart
 
 
-def _placed(mark: Mark, roll: Roll, absent: dict[str, Enrolled]) -> PlacedMark:
+def _placed(mark: Mark, students: StudentIndex, absent: dict[str, MarkableStudent]) -> PlacedMark:
     found = [
-        roll.find(id, work)
-        or absent.setdefault(work.signs[0] if work.signs else work.alias or id, Enrolled(id, work))
+        students.find(id, work)
+        or absent.setdefault(
+            work.signs[0] if work.signs else work.alias or id, MarkableStudent(id, work)
+        )
         for id, work in zip(mark.students, mark.works, strict=True)
     ]
     members = {
@@ -58,13 +62,13 @@ def _placed(mark: Mark, roll: Roll, absent: dict[str, Enrolled]) -> PlacedMark:
     return PlacedMark(mark, members, recounted, apart)
 
 
-def marks_in_force(marks: Iterable[Mark], roll: Roll) -> list[PlacedMark]:
+def marks_in_force(marks: Iterable[Mark], students: StudentIndex) -> list[PlacedMark]:
     """Each reviewer's latest on the same students, oldest first.
 
     What they wrote meanwhile on another computer keeps its note, and loses its decision.
     """
-    absent: dict[str, Enrolled] = {}
-    every = [_placed(with_works(mark), roll, absent) for mark in sorted(marks, key=age)]
+    absent: dict[str, MarkableStudent] = {}
+    every = [_placed(with_works(mark), students, absent) for mark in sorted(marks, key=age)]
     by_browser = {(frozenset(each.members), each.mark.reviewer): each for each in every}
     kept = list(filter(set(by_browser.values()).__contains__, every))
     by_author = {(frozenset(each.members), each.author): each for each in kept}

@@ -3,12 +3,17 @@
 import re
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace as changed
+
 from detector.errors import DetectorError
+from detector.model.pairs import Pairs
 from detector.model.results import Results
-from detector.review.following import Finder, handles_of
 from detector.review.key_file import HiddenScan, Key, KeyedStudent, key_path, read_key
+from detector.review.results_file import read_results
+from detector.review.student_matching import StudentIndex, make_handles
 
 
 def _key_in_use(folder: Path) -> str:
@@ -41,10 +46,9 @@ def _followed(key: Key, results: Results) -> dict[str, KeyedStudent]:
     """The key's students, each under the id that they now have."""
     students = dict(key.students)
     if former := {id: known for id, known in students.items() if id not in results.entries}:
-        works = [entry.submission for entry in results.entries.values()]
-        finder = Finder({w.id: handles_of(w.id, w.name, w.people, w.term) for w in works})
+        index = StudentIndex(results)
         for id, known in former.items():
-            now = finder.find(id, handles_of(id, known.name, known.people, known.term))
+            now = index.find_id(id, make_handles(id, known.name, known.people, known.term))
             if now and now not in students:
                 students[now] = students.pop(id)
     return students
@@ -62,7 +66,73 @@ def extended(key: Key, results: Results) -> Key:
                 taken.add(drawn)
                 pseudonyms[id] = drawn
         work = entry.submission
-        students[id] = KeyedStudent(pseudonyms[id], work.name, work.people, entry.status, work.term)
+        students[id] = KeyedStudent(
+            pseudonyms[id], work.name, work.people, entry.status_text, work.term
+        )
     notes = tuple(notice.text for notice in results.notices if notice.kind == "input")
     scan = HiddenScan(results.settings, notes, results.left_out)
     return Key(id=key.id, students=students, scan=scan)
+
+
+def read_key_of(results: Results) -> Key | None:
+    """Return the key to results that were read from a folder, or None if they have real names."""
+    if not results.pseudonyms:
+        return None
+    path = key_path(results.folder)
+    key = read_key(path)
+    if key.id != results.pseudonyms:
+        raise DetectorError(f"{results.folder} is anonymized, and its key is not at {path}")
+    if unknown := results.entries.keys() - key.pseudonyms().values():
+        raise DetectorError(f"{results.folder} is damaged: it lacks {min(unknown)!r}; scan again")
+    return key
+
+
+def read_scan(folder: Path) -> Results:
+    """Return the record in a folder as its report shows it; raise if its key is gone."""
+    results = read_results(folder)
+    read_key_of(results)
+    return results
+
+
+def map_to_real_ids(results: Results, key: Key | None) -> dict[str, str]:
+    """Return the real id for each id that the results show. With no key, the two are the same."""
+    if key is None:
+        return {id: id for id in results.entries}
+    return {shown: id for id, shown in key.pseudonyms().items() if shown in results.entries}
+
+
+def reveal(results: Results, key: Key | None) -> Results:
+    """Return anonymized results under real ids and names, or the same results if there is no key.
+
+    Paths stay masked. Evidence, outcomes and changes are dropped, since a mask cannot be undone.
+    """
+    if key is None:
+        return results
+    real = map_to_real_ids(results, key)
+    entries = {}
+    for shown, entry in results.entries.items():
+        id, student = real[shown], key.students[real[shown]]
+        entries[id] = replace(
+            entry,
+            submission=replace(entry.submission, id=id, name=student.name, people=student.people),
+            nearest=tuple((real[other], score) for other, score in entry.nearest),
+        )
+    return Results(
+        name=results.name,
+        layout=results.layout,
+        settings=key.scan.settings,
+        standard=results.standard,
+        notices=results.notices,
+        common_code=results.common_code,
+        entries=dict(sorted(entries.items())),
+        left_out=key.scan.left_out,
+        groups=tuple(
+            replace(group, members=tuple(sorted(real[id] for id in group.members)))
+            for group in results.groups
+        ),
+        pairs=Pairs.from_list(
+            changed(pair, a=real[pair.a], b=real[pair.b], evidence=None) for pair in results.pairs
+        ),
+        parts=results.parts,
+        folder=results.folder,
+    )

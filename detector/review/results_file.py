@@ -1,111 +1,128 @@
-"""results.json: everything that a scan found, without the submissions' code."""
+"""results.json: the record of a scan without the submissions' code. docs/formats.md has the keys.
 
-from collections.abc import Sequence
+It is `Results` field for field, except that an entry is one flat row and only main pairs are kept.
+"""
+
+from dataclasses import fields
 from datetime import datetime
-from hashlib import sha256
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import replace
+import msgspec
 
 from detector.errors import DetectorError
-from detector.model.decisions import Changes, StudentOutcome
-from detector.model.evidence import CommonCode, Listing
-from detector.model.judging import Answer, GivenFile, Part
-from detector.model.pairs import Pair
-from detector.model.results import Entry, Group, Notice, Results, Standard
-from detector.model.settings import Settings
-from detector.model.submissions import LeftOut, Person, SourceFile
-from detector.support.schemas import read_document
+from detector.model.pairs import Pair, Pairs
+from detector.model.results import Entry, Results, Status, describe_status, diagnose_uncompared
+from detector.model.submissions import Submission
+from detector.support.schemas import encoded, read_document
 
-FORMAT_VERSION = 1
-
-
-class StoredFile(Struct, omit_defaults=True):
-    path: str
-    language: str
-    sha256: str
-    starter: tuple[int, ...] = ()  # start, end, start, end, ..., if the work is on a page
+RESULTS_FILE = "results.json"
+_FORMAT_VERSION = 1
+_DAMAGED = "is damaged, or not from a scan; scan again"
+_STORED_FIELDS = [field for field in fields(Results) if field.name not in ("listings", "folder")]
+_KEY_OF_FIELD = {"entries": "submissions", "outcomes": "decisions"}  # where the two differ
+# The fields of `Entry` that a row holds in another shape. Every other has a key of its own name.
+_RESHAPED = ("submission", "status", "hashes", "starter_spans")
+_PLAIN_ENTRY_FIELDS = [field.name for field in fields(Entry) if field.name not in _RESHAPED]
 
 
-class StoredSubmission(Struct):
-    id: str
-    status: str
-    group: int | None
-    name: str
-    people: tuple[Person, ...]
-    handed_in: datetime | None
-    team: str
-    term: str
-    tokens: int
-    nearest: tuple[tuple[str, float], ...]
-    files: list[StoredFile]
-    left_out: tuple[LeftOut, ...]
-    is_outside: bool = False
-    answers: tuple[Answer, ...] = ()  # if the work is on a page
-
-    @property
-    def hashes(self) -> list[str]:
-        return [file.sha256 for file in self.files]
+def _flatten_files(entry: Entry) -> list[dict[str, object]]:
+    """Return the rows for a submission's files: path, language, hash and any starter spans."""
+    rows = []
+    for file, hash, spans in zip_longest(entry.submission.files, entry.hashes, entry.starter_spans):
+        row = {"path": file.path, "language": file.language, "sha256": hash}
+        rows.append(row | {"starter": spans} if spans else row)
+    return rows
 
 
-class StoredResults(Struct):
-    format_version: int
-    name: str
-    layout: str
-    pseudonyms: str  # the id of the key, in an anonymized report
-    settings: Settings
-    standard: Standard
-    notices: tuple[Notice, ...]
-    common_code: tuple[CommonCode, ...]
-    submissions: list[StoredSubmission]
-    left_out: tuple[LeftOut, ...]
-    groups: tuple[Group, ...]
-    pairs: list[Pair]
-    parts: tuple[Part, ...] = ()
-    given: tuple[GivenFile, ...] = ()
-    decisions: tuple[StudentOutcome, ...] = ()
-    changes: Changes | None = None
-
-
-def _stored_file(file: SourceFile, listing: Listing | None) -> StoredFile:
-    starter = tuple(listing.starter.ravel().tolist()) if listing else ()
-    return StoredFile(file.path, file.language, sha256(file.data).hexdigest(), starter)
-
-
-def _stored(entry: Entry, listings: Sequence[Listing]) -> StoredSubmission:
+def _flatten_entry(entry: Entry, *, is_on_a_page: bool) -> dict[str, object]:
+    """Return an entry's row of `submissions`. Answers are stored only where a page needs them."""
     work = entry.submission
-    return StoredSubmission(
-        *(work.id, entry.status, entry.group, work.name, work.people, work.handed_in),
-        *(work.team, work.term, entry.tokens, entry.nearest),
-        [_stored_file(file, listing) for file, listing in zip_longest(work.files, listings)],
-        work.left_out,
-        work.is_outside,
-        entry.answers if listings else (),
-    )
+    row: dict[str, object] = {
+        "id": work.id,
+        "status": entry.status_text,
+        "group": entry.group,
+        "name": work.name,
+        "people": work.people,
+        "handed_in": work.handed_in,
+        "team": work.team,
+        "term": work.term,
+        "tokens": entry.tokens,
+        "nearest": entry.nearest,
+        "files": _flatten_files(entry),
+        "left_out": work.left_out,
+        "is_outside": work.is_outside,
+        "answers": entry.answers if is_on_a_page else (),
+    }
+    return row | {name: getattr(entry, name) for name in _PLAIN_ENTRY_FIELDS if name not in row}
 
 
-def stored_results(results: Results, pseudonyms: str) -> StoredResults:
-    return StoredResults(
-        *(FORMAT_VERSION, results.name, results.layout, pseudonyms, results.settings),
-        *(results.standard, results.notices, results.common_code),
-        [_stored(entry, results.listings.get(id, ())) for id, entry in results.entries.items()],
-        *(results.left_out, results.groups),
-        list(results.pairs.at(results.pairs.main)),
-        *(results.parts, results.given),
-    )
+def encode_results(results: Results) -> str:
+    """Return the text of results.json."""
+    pairs = results.pairs.main
+    on_pages = {id for pair in pairs if pair.evidence for id in (pair.a, pair.b)}
+    values = {field.name: getattr(results, field.name) for field in _STORED_FIELDS}
+    values["pairs"] = pairs
+    values["entries"] = [
+        _flatten_entry(entry, is_on_a_page=id in on_pages) for id, entry in results.entries.items()
+    ]
+    content = {_KEY_OF_FIELD.get(name, name): value for name, value in values.items()}
+    return encoded({"format_version": _FORMAT_VERSION, **content})
 
 
-def restated(stored: StoredResults, results: Results) -> StoredResults:
-    """With the decisions and changes, which are worked out from the stored form."""
-    pairs = results.pairs
-    listed = list(pairs.at(pairs.main)) if pairs.decisions else stored.pairs
-    return replace(stored, pairs=listed, decisions=results.outcomes, changes=results.changes)
+def _parse_status(text: str, work: Submission) -> Status:
+    """Return the status that reads as `text`, or else the one that the work's files suggest."""
+    for status in Status:
+        if describe_status(status, work) == text:
+            return status
+    return diagnose_uncompared(work, has_tokens=False)
 
 
-def read_results(folder: Path) -> StoredResults:
-    if not (path := folder / "results.json").exists():
+def _parse_entry(row: dict[str, Any]) -> Entry:
+    """Return the entry that a row of `submissions` holds. Its files have no data."""
+    files = row["files"]
+    work = msgspec.convert(row | {"files": [file | {"data": b""} for file in files]}, Submission)
+    reshaped = {
+        "submission": work,
+        "status": _parse_status(row["status"], work),
+        "hashes": [file["sha256"] for file in files],
+        "starter_spans": [file.get("starter", ()) for file in files],
+    }
+    return msgspec.convert(row | reshaped, Entry)
+
+
+def _parse_results(content: dict[str, Any], folder: Path) -> Results:
+    """Return the record in a parsed results.json. A field that the file lacks has its default."""
+    entries = [_parse_entry(row) for row in content["submissions"]]
+    values: dict[str, Any] = {
+        "entries": {entry.submission.id: entry for entry in entries},
+        "pairs": Pairs.from_list(msgspec.convert(content["pairs"], list[Pair])),
+    }
+    for field in _STORED_FIELDS:
+        key = _KEY_OF_FIELD.get(field.name, field.name)
+        if field.name not in values and key in content:
+            values[field.name] = msgspec.convert(content[key], field.type)
+    return Results(folder=folder, **values)
+
+
+def read_results(folder: Path) -> Results:
+    """Return the record that a scan wrote into a folder; raise if it is missing or damaged."""
+    if not (path := folder / RESULTS_FILE).exists():
         raise DetectorError(f"cannot read {path}; give a folder that a scan wrote")
-    fault = "is damaged, or not from a scan; scan again"
-    return read_document(path, StoredResults, "", FORMAT_VERSION, fault)
+    content = read_document(path, dict[str, Any], "", _FORMAT_VERSION, _DAMAGED)
+    try:
+        results = _parse_results(content, folder)
+    except (KeyError, TypeError, ValueError) as error:
+        raise DetectorError(f"{path} {_DAMAGED}") from error
+    named = {id for pair in results.pairs for id in (pair.a, pair.b)}
+    named.update(id for entry in results.entries.values() for id, _ in entry.nearest)
+    if unknown := named - results.entries.keys():
+        raise DetectorError(f"{folder} is damaged: it lacks {min(unknown)!r}; scan again")
+    return results
+
+
+def read_scan_time(folder: Path) -> str:
+    """Return when the results.json in a folder was written, in local time."""
+    modified = datetime.fromtimestamp((folder / RESULTS_FILE).stat().st_mtime)
+    return modified.astimezone().isoformat(" ", "seconds")

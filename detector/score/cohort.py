@@ -13,7 +13,7 @@ from detector.fingerprint.mixed import without_refused
 from detector.fingerprint.neutral import TRANSLATABLE
 from detector.fingerprint.starter import Starter
 from detector.fingerprint.transcripts import Transcript
-from detector.model.results import COMPARED, Entry
+from detector.model.results import Entry, Status, diagnose_uncompared
 from detector.model.submissions import LeftOut, Submission
 from detector.score.roster import Roster, roster_of
 from detector.score.thresholds import CODE, EXPORTED_CODE, EXPORTED_PROSE, PROSE, Medium
@@ -65,18 +65,10 @@ def entry_of(submission: Submission, found: Fingerprinted) -> Entry:
     return Entry(submission, _status(submission, found), found.tokens)
 
 
-def _status(submission: Submission, found: Fingerprinted) -> str:
+def _status(submission: Submission, found: Fingerprinted) -> Status:
     if found.tokens and len(found.hashes):
-        return COMPARED
-    if lost := [file for file in submission.left_out if file.may_be_work]:
-        return f"{lost[0].path}: {lost[0].reason}".removeprefix(f"{submission.id}: ")
-    if found.tokens or found.given_tokens:
-        return "only starter code"
-    if submission.files:
-        return "no code in its files"
-    return (
-        f"nothing comparable: {submission.left_out[0].reason}" if submission.left_out else "empty"
-    )
+        return Status.COMPARED
+    return diagnose_uncompared(submission, has_tokens=bool(found.tokens or found.given_tokens))
 
 
 def cohort_of(
@@ -87,7 +79,7 @@ def cohort_of(
     is_exported: bool,
 ) -> Cohort:
     entries = list(map(entry_of, submissions, found))
-    compared = [number for number, entry in enumerate(entries) if entry.status == COMPARED]
+    compared = [number for number, entry in enumerate(entries) if entry.is_compared]
     compared.sort(key=lambda number: int(found[number].hashes.sum()))
     members = [entries[number].submission for number in compared]
     kept = [without_refused(found[number]) for number in compared]
@@ -98,7 +90,7 @@ def cohort_of(
 
 def require_two(cohort: Cohort) -> None:
     current = [entry for entry in cohort.entries if not entry.submission.term]
-    failed = [f"{e.submission.id}: {e.status}" for e in current if e.status != COMPARED]
+    failed = [f"{e.submission.id}: {e.status_text}" for e in current if not e.is_compared]
     compared = len(current) - len(failed)
     if compared and len(cohort.members) >= 2:
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from statistics import median
 
 from detector.intake.notes import few
-from detector.model.results import COMPARED, Entry, Notice
+from detector.model.results import Entry, Notice
 from detector.score.roster import SMALLEST_CLASS
 
 _FAR_SMALLER = 8  # times; a concise answer is seldom under a third of the usual one
@@ -12,7 +12,7 @@ _FAR_SMALLER = 8  # times; a concise answer is seldom under a third of the usual
 
 def stub_notices(entries: Iterable[Entry]) -> Iterator[Notice]:
     """Of the kind "input", which an anonymized report keeps in its key, since they name people."""
-    current = [e for e in entries if e.status == COMPARED and not e.submission.term]
+    current = [e for e in entries if e.is_compared and not e.submission.term]
     if len(current) < SMALLEST_CLASS:
         return
     usual = median(entry.tokens for entry in current)

@@ -1,14 +1,17 @@
 """From a ranking, which numbers the submissions, to results, which name them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
 from itertools import pairwise
 from math import isnan
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from detector.model.judging import Part, PartScore
-from detector.model.pairs import RELATIONS, STRENGTHS, Pairs
-from detector.model.results import COMPARED, Entry, Group
+from detector.model.pairs import RELATIONS, STRENGTHS, PairColumns, Pairs
+from detector.model.results import Entry, Group
 from detector.score.cohort import Cohort
 from detector.score.groups import NO_GROUP
 from detector.score.panel import Judged, Panel
@@ -42,10 +45,25 @@ def tabulate_pairs(cohort: Cohort, panel: Panel, ranking: Ranking) -> Pairs:
     jaccard[by_row] = panel.index.jaccard(judged.a[by_row], judged.b[by_row])
     relation = roster.permits(a, b) + RELATIONS.index("past") * roster.is_past[b]
     relation[roster.is_outside[b]] = RELATIONS.index("outside")
-    figures = judged.score, judged.reason, jaccard, judged.rare_tokens.astype(np.int64)
-    with_parts = distinct(np.append(ranking.main, np.flatnonzero(judged.reason)))
-    parts = _part_scores(judged, with_parts, panel) if panel.parts else {}
-    return Pairs(ids, a, b, *figures, relation, ranking.main.tolist(), judged.strength, parts)
+    columns = PairColumns(
+        ids=ids,
+        a=a,
+        b=b,
+        score=judged.score,
+        jaccard=jaccard,
+        rare_tokens=judged.rare_tokens.astype(np.int64),
+        relation=relation,
+        reason=judged.reason,
+        strength=judged.strength,
+    )
+    main = ranking.main.tolist()
+    whole = dict(zip(main, columns.at(main), strict=True))
+    if panel.parts:
+        ranks = distinct(np.append(ranking.main, np.flatnonzero(judged.reason)))
+        parts = _part_scores(judged, ranks, panel)
+        for rank, pair in zip(parts, columns.at(list(parts)), strict=True):
+            whole[rank] = changed(pair, parts=parts[rank])
+    return Pairs(whole, main, columns if len(whole) < len(a) else None)
 
 
 def tabulate_parts(panel: Panel) -> tuple[Part, ...]:
@@ -79,7 +97,12 @@ def tabulate_groups(cohort: Cohort, ranking: Ranking) -> tuple[Group, ...]:
 def tabulate_entries(
     cohort: Cohort, panel: Panel, ranking: Ranking, groups: Sequence[Group]
 ) -> dict[str, Entry]:
-    entries = {entry.submission.id: entry for entry in cohort.entries}
+    entries = {
+        entry.submission.id: replace(
+            entry, hashes=tuple(sha256(file.data).hexdigest() for file in entry.submission.files)
+        )
+        for entry in cohort.entries
+    }
     numbers = {member: group.number for group in groups for member in group.members}
     ids, nearest = [member.id for member in cohort.members], ranking.nearest
     matches = list(
@@ -90,6 +113,10 @@ def tabulate_entries(
     for member, (start, end), answered in zip(
         cohort.members, pairwise(bounds), answers, strict=True
     ):
-        standing = entries[member.id].tokens, numbers.get(member.id), tuple(matches[start:end])
-        entries[member.id] = Entry(member, COMPARED, *standing, answered)
+        entries[member.id] = replace(
+            entries[member.id],
+            group=numbers.get(member.id),
+            nearest=tuple(matches[start:end]),
+            answers=answered,
+        )
     return dict(sorted(entries.items()))

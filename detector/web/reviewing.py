@@ -20,11 +20,9 @@ from detector.courses.entries import ARCHIVE
 from detector.courses.tables import decisions_csv
 from detector.errors import DetectorError
 from detector.intake.clutter import REPORT_MARKER
-from detector.model.results import COMPARED
 from detector.report.html.rendering import joined
 from detector.review.marks import belongs, merged
 from detector.review.marks_file import marks_json, parse_marks
-from detector.review.roll import roll_of
 from detector.web import tasks
 from detector.web.guards import allow_scripts, sentence
 from detector.web.site import Site, this_site
@@ -99,9 +97,9 @@ def report(path: str) -> Response:
 def exchange(name: str) -> Response:
     """Answers only when the marks are on disk."""
     site = this_site()
-    roll, sent = roll_of(site.scan(name).stored), parse_marks(request.get_data(), "the page")
-    marks.keep(site.folder, name, roll, sent, "the page")
-    everything = merged(roll, marks.legible_to(roll, site.marks().get(name, ())))
+    results, sent = site.scan(name), parse_marks(request.get_data(), "the page")
+    marks.keep(site.folder, name, results, sent, "the page")
+    everything = merged(results, marks.legible_to(results, site.marks().get(name, ())))
     return Response(_encoded([marks_json(everything)]), mimetype="application/json")
 
 
@@ -113,16 +111,16 @@ def load_marks() -> dict[str, Any]:
     name = source.filename or "the file"
     file = parse_marks(source.read(), name)
     for each in site.course().assignments:
-        if belongs(file, roll := roll_of(site.scan(each.name).stored)):
-            marks.keep(site.folder, each.name, roll, file, name)
+        if belongs(file, results := site.scan(each.name)):
+            marks.keep(site.folder, each.name, results, file, name)
             return {"outcome": f"Loaded the marks of {name} into {each.name}."}
     raise DetectorError(f"{name} holds marks for none of the assignments that were scanned here")
 
 
 @routes.get("/assignments/<name>/students")
 def students(name: str) -> list[tuple[str, str]]:
-    works = this_site().scan(name).stored.submissions
-    return [(work.id, work.name) for work in works if work.status == COMPARED]
+    entries = this_site().scan(name).entries
+    return [(id, entry.submission.name) for id, entry in entries.items() if entry.is_compared]
 
 
 @routes.get("/assignments/<name>/pair.js")

@@ -19,8 +19,9 @@ from detector.courses.stamps import Stamp, digest_of, output_digest, read_stamps
 from detector.courses.summary import summarize
 from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
+from detector.model.results import Results
 from detector.review.key_file import COURSE_MARKER
-from detector.review.stored_scans import Scan, read_scan
+from detector.review.pseudonyms import read_scan
 from detector.web import tasks
 from detector.web.background import Background
 from detector.web.jobs import Job
@@ -29,7 +30,7 @@ _MOST_SCANS_IN_MEMORY = 64
 
 
 @lru_cache(_MOST_SCANS_IN_MEMORY)
-def _scan(folder: Path, _digest: str) -> Scan:
+def _scan(folder: Path, _digest: str) -> Results:
     return read_scan(folder)
 
 
@@ -72,7 +73,7 @@ class Site:
     def digest(self, name: str) -> str:
         return output_digest(self.output / name, report=True)
 
-    def scan(self, name: str) -> Scan:
+    def scan(self, name: str) -> Results:
         if name not in self.stamps():
             abort(404)
         return _scan(self.output / name, self.digest(name))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import detector
 from detector.commands import start_pool
-from detector.commands.case import ReopenedScan, real_ids
+from detector.commands.case import ReopenedScan, require_case_ids
 from detector.courses.counterparts import inputs_of
 from detector.courses.entries import ARCHIVE, OUTPUT
 from detector.courses.stamps import read_stamps
@@ -17,7 +17,8 @@ from detector.model.progress import Progress, quietly
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
 from detector.report.html.pages import page_files
-from detector.review.stored_scans import read_scan
+from detector.review.pseudonyms import read_key_of
+from detector.review.results_file import read_results
 from detector.support.pool import Pool
 
 _MOST_LISTED = 3000  # a longer table takes a browser seconds to draw
@@ -96,7 +97,8 @@ def _pool() -> Pool:
 @lru_cache(2)  # each holds a whole class in memory
 def _reopened(folder: Path, _digest: str) -> ReopenedScan:
     try:
-        scan = ReopenedScan(read_scan(folder), _pool(), quietly)
+        stored = read_results(folder)
+        scan = ReopenedScan(stored, read_key_of(stored), _pool(), quietly)
         scan.ranked  # noqa: B018 (it is worked out now, and kept)
         return scan
     except DetectorError:
@@ -112,11 +114,13 @@ def prepare(folder: Path, digest: str, _: Progress) -> None:
 
 def pair_script(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
     scan = _reopened(folder, digest)
-    results, _cautions = scan.focus(real_ids(scan.scanned, ids))
+    results, _cautions = scan.focus(require_case_ids(scan.stored, ids))
     return "".join(piece for _name, pieces in page_files(results) for piece in pieces)
 
 
 def case_file(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
     scan = _reopened(folder, digest)
-    page, _cautions = scan.case_html(real_ids(scan.scanned, ids))  # the page states them itself
+    page, _cautions = scan.render_case(
+        require_case_ids(scan.stored, ids)
+    )  # the page states them itself
     return page

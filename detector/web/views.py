@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from detector.courses.entries import MARKS
 from detector.courses.findings import ScannedAssignment
 from detector.courses.settings_file import PATH_KEYS, SettingsFile, Table
 from detector.courses.stamps import inputs_digest, paths_of
@@ -22,10 +21,7 @@ class AssignmentRow:
     state: Literal["new", "changed", "current", "failed"]
     fault: str
     scanned: ScannedAssignment | None  # its latest report, though it may have changed since
-
-    @property
-    def has_unfit_marks(self) -> bool:
-        return MARKS in self.fault
+    has_unfit_marks: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,9 @@ def home(site: Site, assignment: str = "") -> SitePage:
                 name, "changed" if name in scanned else "new", "", scanned.get(name)
             )
         state: Literal["failed", "current"] = "failed" if name in faults else "current"
-        return AssignmentRow(name, state, faults.get(name, ""), scanned.get(name))
+        return AssignmentRow(
+            name, state, faults.get(name, ""), scanned.get(name), stamps[name].has_unfit_marks
+        )
 
     assignments = term.assignments.items() if term else ()
     return SitePage(

@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import numpy as np
 from classes import function, honest, program, renamed, rows, write
+from msgspec.structs import replace as changed
 from playwright.sync_api import expect
 
 import detector
 from detector.commands.destination import Destination
 from detector.model.judging import GivenFile, Part, PartScore
+from detector.model.pairs import Pairs
 from detector.report import digest
 
 PAIR = "#pair/dmitri.py/hana.py"
@@ -71,11 +72,16 @@ def test_past_work_and_partners_are_labelled(visit, scanned, tmp_path):
     _, results = scanned
     hana = results.entries["hana.py"]
     past = replace(hana, submission=replace(hana.submission, term="Autumn 2025"))
-    relation = np.array([2 if p.b == "hana.py" else not p.flagged for p in results.pairs])
+    pairs = [
+        changed(
+            pair, relation="past" if pair.b == "hana.py" else "" if pair.flagged else "partners"
+        )
+        for pair in results.pairs
+    ]
     results = replace(
         results,
         entries={**results.entries, "hana.py": past},
-        pairs=replace(results.pairs, relation=relation),
+        pairs=Pairs.from_list(pairs),
     )
     Destination(tmp_path, (), None, None, anonymize=False).write(results, report=True)
     page = visit(tmp_path)
@@ -103,10 +109,12 @@ def written(results, folder):
 
 def test_the_report_opens_on_the_strong_groups(visit, scanned, tmp_path):
     _, results = scanned
-    strength = np.array(
-        [pair.flagged * (2 if pair.b == "hana.py" else 1) for pair in results.pairs]
-    )
-    written(replace(results, pairs=replace(results.pairs, strength=strength)), tmp_path)
+    strengths = {
+        rank: changed(pair, strength="strong" if pair.b == "hana.py" else "moderate")
+        for rank, pair in enumerate(results.pairs)
+        if pair.flagged
+    }
+    written(replace(results, pairs=results.pairs.with_replaced(strengths)), tmp_path)
     page = visit(tmp_path)
     expect(page.locator(".summary")).to_contain_text("1 strong and 3 moderate")
     expect(page.locator(".row")).to_have_count(1)
@@ -119,14 +127,18 @@ def test_each_part_has_a_cell_and_a_filter(visit, scanned, tmp_path):
     _, results = scanned
     names = "count.py", "<b>report</b>"
     scores = {
-        rank: tuple(
-            PartScore(name, 0.9, 80, (name == names[1]) == (pair.b == "hana.py")) for name in names
+        rank: changed(
+            pair,
+            parts=tuple(
+                PartScore(name, 0.9, 80, (name == names[1]) == (pair.b == "hana.py"))
+                for name in names
+            ),
         )
         for rank, pair in enumerate(results.pairs)
         if pair.flagged
     }
     parts = tuple(Part(name, False, 10, results.standard) for name in names)
-    results = replace(results, parts=parts, pairs=replace(results.pairs, parts=scores))
+    results = replace(results, parts=parts, pairs=results.pairs.with_replaced(scores))
     written(results, tmp_path)
     assert digest.flagged_by_part(results).endswith("count.py 3, <b>report</b> 1.")
     assert {row["parts"] for row in rows(tmp_path / "pairs.csv")} == {"", *names}

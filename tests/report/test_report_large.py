@@ -7,6 +7,7 @@ from datetime import datetime
 
 import pytest
 from classes import function, program, write
+from msgspec.structs import replace as changed
 from playwright.sync_api import expect
 from reviewing import go, row_of
 
@@ -41,7 +42,8 @@ def large(tmp_path_factory):
         for n, (id, e) in enumerate(results.entries.items())
     }
     rank = next(n for n, p in enumerate(results.pairs) if "Ray" in p.a and "Member3" in p.b)
-    results.pairs.reason[rank] = results.pairs.strength[rank] = 0
+    unflagged = changed(results.pairs[rank], flagged=False, reason="", strength="")
+    results = replace(results, pairs=results.pairs.with_replaced({rank: unflagged}))
     destination = Destination(root / "report", (), anonymize=False)
     return root / "report", destination.write(replace(results, entries=entries), report=True)
 

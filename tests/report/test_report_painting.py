@@ -10,11 +10,13 @@ import pytest
 from classes import write
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace as changed
 from playwright.sync_api import expect
 
 import detector
 from detector.commands.destination import Destination
 from detector.model.evidence import CHANGED, SAME, Evidence, Listing, Region, Span, stretches
+from detector.model.pairs import Pairs
 from detector.model.submissions import Document, SourceFile
 from detector.report.html.pages import page_of, work_data
 
@@ -72,13 +74,18 @@ def with_pair(results, texts, regions, language="python"):
     for id, files in zip((pair.a, pair.b), texts, strict=True):
         sources = tuple(SourceFile(f"f{n}", language, t.encode()) for n, t in enumerate(files))
         entries[id] = replace(
-            entries[id], submission=replace(entries[id].submission, files=sources)
+            entries[id],
+            submission=replace(entries[id].submission, files=sources),
+            hashes=tuple(file.data.hex() for file in sources),
+            starter_spans=(),
         )
         listings[id] = tuple(
             Listing(Document(text), np.array([[1, 3, 4]]), np.array([[2, 4]])) for text in files
         )
     evidence = Evidence(tuple(regions), 0.5, 0.5, 30, (), (), (), ())
-    pairs = replace(results.pairs, evidence={0: evidence})
+    pairs = Pairs.from_list(
+        [changed(pair, evidence=evidence), *(changed(p, evidence=None) for p in results.pairs[1:])]
+    )
     return replace(results, entries=entries, listings=listings, pairs=pairs)
 
 

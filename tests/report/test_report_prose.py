@@ -62,7 +62,7 @@ def test_the_words_are_those_for_documents(visit, essays):
     expect(page.locator(".row", has_text="twin.txt")).to_contain_text("Identical document")
     expect(page.locator("#list")).to_contain_text(re.compile(r"\d identical (paragraph|sentence)"))
     said = page.locator("#overview, #help").all_text_contents()
-    for number in range(1, int(results.pairs.flagged.sum()) + 1):
+    for number in range(1, sum(pair.flagged for pair in results.pairs) + 1):
         page.keyboard.press("n")
         page.wait_for_selector(f"text=Pair {number} of")
         said.append(page.text_content(".evidence"))

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from reviewing import go, press, save
 
 import detector
-from detector.model.results import COMPARED, Entry
+from detector.model.results import Entry, Status
 from detector.model.submissions import Person, SourceFile, Submission
 from detector.review.masking import MASK, Masker
 
@@ -203,7 +203,7 @@ def test_one_command_ends_a_blind_review_under_real_names(visit, scan_stage, tmp
 def masker_for(*people, code=b""):
     files = (SourceFile("main.py", "python", code),)
     works = [Submission(f"s{n}", files, people=(person,)) for n, person in enumerate(people)]
-    return Masker([Entry(work, COMPARED) for work in works])
+    return Masker([Entry(work, Status.COMPARED) for work in works])
 
 
 @pytest.mark.parametrize(

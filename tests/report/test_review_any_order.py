@@ -12,7 +12,6 @@ from detector.review.decisions import Decisions
 from detector.review.marks import merged
 from detector.review.marks_file import parse_marks
 from detector.review.results_file import read_results
-from detector.review.roll import roll_of
 
 COMPUTERS = ["laptop", "desktop", "lab"]
 SUBJECTS = [["dmitri", "hana"], ["ana", "ben"], ["ana", "cem"], RING, [*RING, "dora"]]
@@ -55,20 +54,20 @@ steps = st.tuples(*map(st.sampled_from, (COMPUTERS, list(STAGES), SUBJECTS)), ac
 
 @pytest.fixture(scope="module")
 def reports(chromium, stage):
-    """For each stage, its report open in a browser of its own, and its roll."""
+    """For each stage, its report open in a browser of its own, and its results."""
     pages, errors = {name: chromium.new_page() for name in STAGES}, []
     for name, page in pages.items():
         page.on("pageerror", errors.append)
         page.goto((stage(name) / "index.html").as_uri() + "#marks")
-    yield {name: (page, roll_of(read_results(stage(name)))) for name, page in pages.items()}
+    yield {name: (page, read_results(stage(name))) for name, page in pages.items()}
     for page in pages.values():
         page.close()
     assert not errors
 
 
-def decided(roll, texts):
+def decided(results, texts):
     files = {str(n): parse_marks(text.encode(), "a file") for n, text in enumerate(texts)}
-    return Decisions(roll, merged(roll, files))
+    return Decisions(results, merged(results, files))
 
 
 @settings(max_examples=15)
@@ -76,7 +75,7 @@ def decided(roll, texts):
 def test_any_history_gives_one_outcome(reports, history, last, random):
     held, names, saved = {name: [] for name in COMPUTERS}, dict.fromkeys(COMPUTERS, ""), []
     for computer, name, ids, (action, value) in history:
-        page, roll = reports[name]
+        page, results = reports[name]
         if action == "load":
             held[computer], action = held[computer] + held[value], "read"
         elif action == "sign":
@@ -87,19 +86,19 @@ def test_any_history_gives_one_outcome(reports, history, last, random):
         ]
         held[computer] = [file]
         saved.append(file)
-        if action == "settle" and roll.students.keys() >= set(ids) and len(ids) == 2:
-            assert decided(roll, [file]).of_pair(*ids).decision == value
+        if action == "settle" and results.entries.keys() >= set(ids) and len(ids) == 2:
+            assert decided(results, [file]).of_pair(*ids).decision == value
         if action in ("sign", "note"):
             dated = [json.loads(text)["marks"] for text in [file, *before]]
             now, *earlier = ({(m["time"], m["decision"]) for m in marks} for marks in dated)
             assert now - {("", "")} <= set().union(*earlier)
 
-    page, roll = reports[last]
+    page, results = reports[last]
     latest = [text for texts in held.values() for text in texts]
-    decisions, shuffled = decided(roll, latest), random.sample(saved * 2, 2 * len(saved))
-    assert decided(roll, shuffled).outcomes() == decisions.outcomes()
+    decisions, shuffled = decided(results, latest), random.sample(saved * 2, 2 * len(saved))
+    assert decided(results, shuffled).outcomes() == decisions.outcomes()
     in_browser = page.evaluate(AS_COMPUTER, ["reader", "", shuffled, "read", [], ""])
     assert in_browser["csv"] == "".join(decisions_csv(decisions.outcomes()))
     for a, b, decision in in_browser["pairs"]:
         assert decisions.of_pair(a, b).decision == decision
-    assert decided(roll, [in_browser["file"]]).outcomes() == decisions.outcomes()
+    assert decided(results, [in_browser["file"]]).outcomes() == decisions.outcomes()

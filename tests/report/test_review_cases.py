@@ -115,7 +115,7 @@ def test_stored_evidence_gives_the_file_that_a_new_scan_would(scanned_java, tmp_
     with monkeypatch.context() as patch:
         patch.delattr(pipeline, "ranked")
         recalled = made()
-    monkeypatch.setattr(command, "stored_pairs", lambda *_: [])
+    monkeypatch.setattr(command, "_find_stored_pairs", lambda *_: [])
     assert made() == recalled
 
 

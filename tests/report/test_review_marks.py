@@ -1,6 +1,7 @@
 """Marks survive a reload, a rescan and a second reviewer."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,6 @@ import detector
 from detector.review.decisions import Decisions
 from detector.review.marks_file import read_marks
 from detector.review.results_file import read_results
-from detector.review.roll import roll_of
 
 VERSION_1 = Path(__file__).with_name("marks-version-1.json")
 PRESSED = '[value][aria-pressed="true"]'
@@ -82,11 +82,11 @@ def test_a_dismissed_group_that_only_loses_a_borderline_member_stays_dismissed(
     page = visit(stage("grown"), "#pair/ana/ben")
     press(page, "gd")
     marks, stored = read_marks(save(page, tmp_path / "marks.json")), read_results(stage("grown"))
-    works = {work.id: work for work in stored.submissions}
-    works["dora"].group = None
-    assert Decisions(roll_of(stored), marks).of_pair("ana", "ben").decision == "dismissed"
-    works["ben"].tokens -= 100  # as when the group's code is given as starter code
-    assert Decisions(roll_of(stored), marks).of_pair("ana", "ben")[:2] == ("", "group changed")
+    stored.entries["dora"] = replace(stored.entries["dora"], group=None)
+    assert Decisions(stored, marks).of_pair("ana", "ben").decision == "dismissed"
+    ben = stored.entries["ben"]  # as when the group's code is given as starter code
+    stored.entries["ben"] = replace(ben, tokens=ben.tokens - 100)
+    assert Decisions(stored, marks).of_pair("ana", "ben")[:2] == ("", "group changed")
 
 
 def test_a_grown_groups_old_mark_is_taken_back_or_replaced(visit, stage):

@@ -18,7 +18,6 @@ from detector.report.html.rows import class_data
 from detector.review import decisions
 from detector.review.marks import KEPT_ONE_IN
 from detector.review.marks_file import MarksFile
-from detector.review.roll import Roll
 
 _SCRIPTS = (
     "dom roster marks placing decisions marking states review saving command"
@@ -35,16 +34,16 @@ _RULES = {
 
 
 def report_files(
-    results: Results, roll: Roll, marks: MarksFile, folder: Path
+    results: Results, marks: MarksFile, folder: Path
 ) -> Iterator[tuple[str, Sequence[str]]]:
     # A path may name people.
-    where = "REPORT_FOLDER" if roll.pseudonyms else folder.absolute().as_posix()
+    where = "REPORT_FOLDER" if results.pseudonyms else folder.absolute().as_posix()
     data = {"marks": to_builtins(marks), "folder": where, **_RULES, **page_constants()}
     index = document(
         "report.html",
         styles=("base", "overview", "lists", "marks", *PAGE_STYLES),
         scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app"),
-        data=class_data(results, roll) | data,
+        data=class_data(results) | data,
         view=overview_of(results),
     )
     yield "index.html", [index]

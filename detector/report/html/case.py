@@ -9,7 +9,7 @@ from typing import Any
 
 from detector.model.evidence import Source
 from detector.model.release import DISTRIBUTION
-from detector.model.results import COMPARED, Pair, Results
+from detector.model.results import Entry, Pair, Results
 from detector.model.settings import Settings
 from detector.model.submissions import Submission
 from detector.report.html.excerpts import Excerpt, excerpts
@@ -77,8 +77,9 @@ def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]
     yield "File patterns", "some given" if settings.include + settings.exclude else "none given"
 
 
-def _party(work: Submission) -> Party:
-    hashes = [(file.path, sha256(file.data).hexdigest()) for file in work.files]
+def _party(entry: Entry) -> Party:
+    work = entry.submission
+    hashes = [(file.path, hash) for file, hash in zip(work.files, entry.hashes, strict=True)]
     return Party(work, display_name(work), hashes)
 
 
@@ -127,11 +128,14 @@ def case_html(
 ) -> str:
     """`results` has the case's pairs only, and so listings only for its parties."""
     works = [results.entries[id].submission for id in results.listings]
-    parties = {work.id: _party(work) for work in sorted(works, key=lambda w: (w.term, w.id))}
+    parties = {
+        work.id: _party(results.entries[work.id])
+        for work in sorted(works, key=lambda w: (w.term, w.id))
+    }
     words, usual = vocabulary_of(results), usual_score(results)
     pages = [page_of(pair, results, usual) for pair in linking(results.pairs, len(parties))]
     room = max(_PAGES_OF_PASSAGES / len(pages), _LEAST_PAGES)
-    terms = [e.submission.term for e in results.entries.values() if e.status == COMPARED]
+    terms = [e.submission.term for e in results.entries.values() if e.is_compared]
     past = sum(map(bool, terms))
     record = [
         ("Scan's results dated", scanned),

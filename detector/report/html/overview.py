@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from detector.model.pairs import REASONS
-from detector.model.results import COMPARED, Results
+from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
 from detector.report import digest
@@ -41,7 +40,7 @@ class Overview:
 
     @property
     def has_translation(self) -> bool:
-        return bool((self.results.pairs.reason == REASONS.index("translated")).any())
+        return any(pair.reason == "translated" for pair in self.results.pairs.main)
 
 
 def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
@@ -60,7 +59,7 @@ def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]
 def overview_of(results: Results) -> Overview:
     entries, words = digest.unjoined(results.entries.values()), vocabulary_of(results)
     current = [entry for entry in entries if not entry.submission.term]
-    failed = sorted((e for e in entries if e.status != COMPARED), key=lambda e: e.submission.term)
+    failed = sorted((e for e in entries if not e.is_compared), key=lambda e: e.submission.term)
     left_out = [(display_name(e.submission), f) for e in entries for f in e.submission.left_out]
     left_out += [("", file) for file in results.left_out]
     left_out.sort(key=lambda row: not row[1].may_be_work)
@@ -76,7 +75,7 @@ def overview_of(results: Results) -> Overview:
         words,
         usual_score(results),
         len(current),
-        sum(entry.status == COMPARED for entry in current),
+        sum(entry.is_compared for entry in current),
         digest.also_compared(results),
         digest.flagged(results),
         digest.what_changed(results.changes),

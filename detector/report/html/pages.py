@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from detector.model.evidence import Evidence, Listing
-from detector.model.results import COMPARED, Pair, Results
+from detector.model.results import Pair, Results
 from detector.model.submissions import Submission
 from detector.parse.stream import Kind
 from detector.report.html import lists, reasons
@@ -134,8 +134,7 @@ def usual_score(results: Results) -> float | None:
     scores = [
         entry.closest_score
         for entry in results.entries.values()
-        if entry.status == COMPARED
-        and not (entry.group or entry.submission.team or entry.submission.term)
+        if entry.is_compared and not (entry.group or entry.submission.team or entry.submission.term)
     ]
     return quantile(np.array(scores), 0.5) if len(scores) >= _FEW else None
 

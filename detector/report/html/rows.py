@@ -6,18 +6,17 @@ Rows, not objects, since there may be 100,000. scripts/roster.js names the colum
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from detector.model.results import COMPARED, Entry, Results
-from detector.model.submissions import JOINED
+from detector.model.results import Entry, Results, Status
 from detector.report import digest
 from detector.report.html.pages import main_file
 from detector.report.html.reasons import one_line
 from detector.report.html.vocabulary import vocabulary_of
-from detector.review.roll import Enrolled, Roll
 from detector.review.spellings import other_spellings, plain_letters
+from detector.review.student_matching import MarkableStudent, StudentIndex
 from detector.score.candidates import LARGEST_FULL_GROUP
 
 
-def _seldom(entry: Entry, student: Enrolled, news: str) -> dict[str, object]:
+def _seldom(entry: Entry, student: MarkableStudent, news: str) -> dict[str, object]:
     """What most students lack."""
     work = entry.submission
     logins = [person.login for person in work.people]
@@ -27,8 +26,8 @@ def _seldom(entry: Entry, student: Enrolled, news: str) -> dict[str, object]:
         "term": work.term,
         "isOutside": work.is_outside,
         "handedIn": work.handed_in and work.handed_in.isoformat(" ", "minutes")[:16],
-        "status": "" if entry.status == COMPARED else entry.status,
-        "isJoined": entry.status == JOINED,
+        "status": "" if entry.is_compared else entry.status_text,
+        "isJoined": entry.status is Status.JOINED,
         "joinedTo": student.joined_to,
         "lost": [f"{file.path}: {file.reason}" for file in digest.lost_work(entry)],
         "number": student.number,
@@ -42,16 +41,22 @@ def _seldom(entry: Entry, student: Enrolled, news: str) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value}
 
 
-def _students(results: Results, roll: Roll, place: Mapping[str, int]) -> Iterator[list[object]]:
-    news = {}
+def _students(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
+    students, news = StudentIndex(results), {}
     if changes := results.changes:
         news = dict.fromkeys(changes.new, "new") | dict.fromkeys(changes.changed, "changed")
     for id, entry in results.entries.items():
-        student = roll.students[id]
+        student = students.by_id[id]
         closest = place[entry.closest] if entry.closest else -1
         yield [
-            *(id, student.group, closest, round(entry.closest_score, 6)),
-            *(student.work.alias, student.versions, student.work.files, entry.tokens),
+            id,
+            student.group,
+            closest,
+            round(entry.closest_score, 6),
+            student.work.alias,
+            student.versions,
+            student.work.files,
+            entry.tokens,
             _seldom(entry, student, news.get(id, "")),
         ]
 
@@ -59,7 +64,7 @@ def _students(results: Results, roll: Roll, place: Mapping[str, int]) -> Iterato
 def _pairs(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
     new = set(results.changes.newly_flagged if results.changes else ())
     part_place = {part.name: number for number, part in enumerate(results.parts)}
-    for rank, pair in zip(results.pairs.main, results.pairs.at(results.pairs.main), strict=True):
+    for rank, pair in zip(results.pairs.main_ranks, results.pairs.main, strict=True):
         parts = [(part_place[p.name], round(p.score, 6), int(p.flagged)) for p in pair.parts]
         row: list[object] = [place[pair.a], place[pair.b], pair.score, pair.strength]
         row += [pair.relation, parts, int((pair.a, pair.b) in new)]
@@ -70,10 +75,10 @@ def _pairs(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]
         yield row
 
 
-def class_data(results: Results, roll: Roll) -> dict[str, Any]:
+def class_data(results: Results) -> dict[str, Any]:
     place = {id: number for number, id in enumerate(results.entries)}
     return {
-        "students": list(_students(results, roll, place)),
+        "students": list(_students(results, place)),
         "pairs": list(_pairs(results, place)),
         "parts": [part.name for part in results.parts],
         "shortIdentical": [(pair.a, pair.b) for pair in digest.short_identical(results)],
