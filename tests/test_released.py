@@ -1,21 +1,52 @@
-"""Files that 0.1.0 (commit 4acd477) wrote. They are never made again, and always open whole."""
+"""Files that released versions wrote. They are never made again, and always open whole.
+
+Those of 0.1.0 (commit 4acd477) are in released/, and those of 0.2.0 (73d5b55) in released/0.2.0/.
+"""
 
 import json
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
-from classes import SAMPLES, pair_of, program, write
+from classes import SAMPLES, pair_of, program, rows, write
+from termwork import copy_of_term
 
 import detector
 from detector import archive
+from detector.courses.term import Overrides, read_term
 from detector.review.key_file import read_key
 from detector.review.marks_file import read_marks
-from detector.review.results_file import read_results
+from detector.review.results_file import encode_results, read_results
 from detector.support.schemas import encoded
 
 RELEASED = Path(__file__).with_name("released")
-ELECTION = SAMPLES / "python" / "submissions"
+
+
+class Release(NamedTuple):
+    folder: str
+    sample: Path  # that its scans read
+    stored_path: str  # what stands for the sample's path in its files
+    pair: tuple[str, str]  # flagged, and confirmed in its marks
+    marks: str
+
+
+RELEASES = {
+    "0.1.0": Release(
+        ".",
+        SAMPLES / "python" / "submissions",
+        "/courses/election",
+        ("dmitri.py", "hana.py"),
+        "marks-1.json",
+    ),
+    "0.2.0": Release(
+        "0.2.0",
+        SAMPLES / "sheet" / "submissions",
+        "/courses/sheet",
+        ("bruno", "elena"),
+        "marks-2.json",
+    ),
+}
 
 
 def holds(new, old):
@@ -27,12 +58,18 @@ def holds(new, old):
     return new == old
 
 
+@pytest.fixture(params=RELEASES)
+def release(request):
+    return RELEASES[request.param]
+
+
 @pytest.fixture
-def released(tmp_path):
-    """A copy, whose scans read the sample from where it is now."""
-    folder = shutil.copytree(RELEASED, tmp_path / "released")
+def released(release, tmp_path):
+    """A copy of one release's files, whose scans read the sample from where it is now."""
+    folder = shutil.copytree(RELEASED / release.folder, tmp_path / "released")
     for path in folder.rglob("*.json"):
-        text = path.read_text("utf-8").replace('"/courses/election"', json.dumps(str(ELECTION)))
+        text = path.read_text("utf-8")
+        text = text.replace(json.dumps(release.stored_path), json.dumps(str(release.sample)))
         path.write_text(text, "utf-8")
     return folder
 
@@ -50,37 +87,54 @@ def test_an_archive_opens_whole(released):
 
 
 @pytest.mark.parametrize("scan", ["named", "blind"])
-def test_results_open_whole(scan):
-    written = json.loads((RELEASED / scan / "results.json").read_bytes())
-    assert holds(json.loads(encoded(read_results(RELEASED / scan))), written)
+def test_results_open_whole(released, scan):
+    written = json.loads((released / scan / "results.json").read_bytes())
+    assert holds(json.loads(encode_results(read_results(released / scan))), written)
 
 
-def test_results_still_make_a_case(released):
-    detector.case(released / "named", ["dmitri.py", "hana.py"], released / "case.html")
-    assert "dmitri.py" in (released / "case.html").read_text("utf-8")
+def test_old_results_still_make_a_case(release, released):
+    detector.case(released / "named", release.pair, released / "case.html")
+    assert release.pair[0] in (released / "case.html").read_text("utf-8")
 
 
-def test_results_still_join_a_course(released):
-    names = [path.name for path in ELECTION.iterdir()]
-    folder = write(released / "next", {name: program(name) for name in names})
+def test_old_blind_results_and_their_key_still_give_decisions_by_name(release, released):
+    done = detector.decisions(released / "blind", released / release.marks, released / "out")
+    assert {row.id for row in done.outcomes if row.decision == "confirmed"} >= set(release.pair)
+    assert done.cases
+
+
+def test_old_results_still_join_a_course(release, released):
+    names = [path.stem for path in release.sample.iterdir()]
+    folder = write(released / "next", {f"{name}.py": program(name) for name in names})
     detector.scan(folder, output=released / "later", jobs=1)
     assert detector.course([released / "named", released / "later"]).students == len(names)
 
 
-def test_a_key_opens_whole_and_keeps_its_pseudonyms(released):
+def test_a_key_opens_whole_and_keeps_its_pseudonyms(release, released):
     path = released / "blind-key.json"
     written = json.loads(path.read_bytes())
     assert holds(json.loads(encoded(read_key(path))), written)
     shutil.rmtree(released / "blind")
-    results = detector.scan(ELECTION, output=released / "blind", anonymize=True, jobs=1)
+    results = detector.scan(release.sample, output=released / "blind", anonymize=True, jobs=1)
     assert set(results.entries) == {row["pseudonym"] for row in written["students"].values()}
 
 
-def test_marks_open_whole_and_reach_a_new_report(released):
-    path = released / "marks-1.json"
+def test_marks_open_whole_and_reach_a_new_report(release, released):
+    path = released / release.marks
     written = json.loads(path.read_bytes())["marks"]
     assert holds(json.loads(encoded(read_marks(path)))["marks"], written)
-    detector.scan(ELECTION, output=released / "again", marks=path, jobs=1)
+    detector.scan(release.sample, output=released / "again", marks=path, jobs=1)
     page = (released / "again" / "index.html").read_text("utf-8")
-    assert len(written) == 3
-    assert all(mark["note"] in page and mark["time"] in page for mark in written)
+    assert written and all(mark["note"] in page and mark["time"] in page for mark in written)
+    decisions = {(r["a"], r["b"]): r["decision"] for r in rows(released / "again" / "pairs.csv")}
+    assert decisions[release.pair] == "confirmed"
+
+
+def test_a_settings_file_of_0_2_0_opens_whole(tmp_path):
+    term = copy_of_term(tmp_path)
+    shutil.copy(RELEASED / "0.2.0" / "detector.toml", term)
+    words, ledger, maze = read_term(term, Overrides()).assignments.values()
+    assert (words.language, words.include, words.exclude) == ("python", ("*.py",), ("test_*.py",))
+    assert words.further == (str(term / "late" / "hw1-words"),)
+    assert ledger.starter == (str(term / "handouts" / "ledger.py"),)
+    assert (maze.sensitivity, maze.outside) == ("low", (str(term / "outside" / "hw3-maze"),))
