@@ -77,6 +77,13 @@ def test_regions_never_overlap_and_a_work_matches_itself_wholly(ours, theirs):
         assert all(x.file < y.file or x.end <= y.start for x, y in pairwise(spans))
 
 
+def test_a_keyword_that_one_side_parses_as_a_name_does_not_stop_the_alignment(scan_class):
+    methods = "".join(f"  long get_{n}(int key, char *name) const;\n" for n in range(8))
+    whole = f"class Shelf {{\n{methods}}};\nint main ()\n{{\n  return 0;\n}}\n"
+    _, evidence = evidence_of(scan_class, whole, whole.replace("};", "}"), {}, ".cpp")
+    assert min(evidence.matched_a, evidence.matched_b) > 0.95
+
+
 def test_very_small_files_match_wholly(scan_class):
     files = {f"{id}/f{n}.py": f"value = {'-' * n}item\n" for id in "ab" for n in range(6)}
     evidence = scan_class(files).pairs[0].evidence

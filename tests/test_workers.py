@@ -4,11 +4,13 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 from classes import flagged, honest, program, run, write
 
 import detector.support.pool
+from detector.errors import DetectorError
 from detector.fingerprint.batches import Batch, fingerprint_batch
 from detector.fingerprint.surviving import surviving
 from detector.model.submissions import SourceFile
@@ -41,6 +43,16 @@ def test_the_pool_outlives_a_crash_and_a_stall_and_names_the_item(monkeypatch, s
     with Pool(2) as pool:
         results = dict(pool.map(behave, ["wait", "crash", "fine", "stall"]))
     assert results == {0: "wait", 1: Death(7, False), 2: "fine", 3: Death(7, True)}
+
+
+def import_what_is_missing(_):
+    announce(0)
+    return import_module("no_such_grammar")
+
+
+def test_a_missing_library_is_named_and_not_blamed_on_a_file():
+    with Pool(1) as pool, pytest.raises(DetectorError, match=r"library.*no_such_grammar"):
+        list(pool.map(import_what_is_missing, [None], guarded=True))
 
 
 def test_spawned_workers_give_what_forked_ones_do(tmp_path):

@@ -24,6 +24,7 @@ from detector.fingerprint.batches import Batch
 from detector.fingerprint.starter import Starter
 from detector.model.evidence import Evidence, Identical, Listing
 from detector.model.submissions import SourceFile
+from detector.support.worker import announce
 
 Work = dict[bool, Side]  # its code and its prose, by `is_prose`
 
@@ -34,6 +35,11 @@ class Examination:
     rarity: Rarity
     context: Context
     pairs: Sequence[tuple[int, int]]  # by their numbers in the batch
+
+    @property
+    def first_pair_item(self) -> int:
+        """Return the item under which the first pair is announced. The files come before it."""
+        return sum(map(len, self.batch.files))
 
 
 @dataclass(frozen=True)
@@ -117,7 +123,11 @@ def _listings(work: Work) -> tuple[Listing, ...]:
 
 def examine(task: Examination) -> Findings:
     works = _works(task.batch, task.rarity)
-    drafts = [_draft(works[a], works[b], task.context) for a, b in task.pairs]
+    drafts = []
+    for item, (a, b) in enumerate(task.pairs, task.first_pair_item):
+        announce(item)
+        drafts.append(_draft(works[a], works[b], task.context))
+    announce(None)
     return Findings(drafts, list(map(_listings, works)))
 
 

@@ -17,16 +17,25 @@ class Names:
         self._opposite: set[tuple[int, int]] = set()
         self._known_in_b: set[int] = set()
 
-    def _opposite_in(self, s: int, t: int, length: int = 1) -> tuple[list[int], list[int]]:
+    def _opposite_in(self, s: int, t: int) -> tuple[list[int], list[int]]:
         a, b = self._a, self._b
         if a.shape[s] == b.shape[t]:
-            return a.names(s, s + length), b.names(t, t + length)
+            return a.names(s, s + 1), b.names(t, t + 1)
         if a.form[s] and a.form[s] == b.form[t]:
             return a.form_names(s), b.form_names(t)
         return [], []
 
     def learn(self, s: int, t: int, length: int = 1) -> None:
-        ours, theirs = self._opposite_in(s, t, length)
+        a, b = self._a, self._b
+        if a.shape[s : s + length] == b.shape[t : t + length]:
+            self._note(a.names(s, s + length), b.names(t, t + length))
+            return
+        # The same words need not have the same shape: after a missing `;`, a parser may take
+        # `int` for a name. So one statement of a verbatim run can have more names than its twin.
+        for offset in range(length):
+            self._note(*self._opposite_in(s + offset, t + offset))
+
+    def _note(self, ours: list[int], theirs: list[int]) -> None:
         pairs = list(zip(ours, theirs, strict=True))
         self.latest.update(pairs)
         self._opposite.update(pairs)

@@ -52,7 +52,7 @@ class _Linker:
         return statement_link(a, b, here, there, self._names.latest)
 
     def _take(self, s: int, t: int, length: int = 1) -> None:
-        """Several at once must have the same shapes."""
+        """Several at once must have the same shapes, or the same words."""
         a, b, end, shift = self._a, self._b, s + length, t - s
         self._a_free[s:end] = self._b_free[t : t + length] = bytes(length)
         self._partners[s:end] = range(t, t + length)

@@ -1,6 +1,7 @@
 """Rare things that both submissions have: comments, spellings, literals, unused variables."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detector.evidence.reading import Reading
-from detector.evidence.sides import Side, for_all_sides
+from detector.evidence.sides import Side, for_all_sides, once
 from detector.fingerprint.grams import statements
 from detector.fingerprint.transcripts import letters_of
 from detector.fingerprint.views import View, in_view
@@ -89,12 +90,18 @@ def _is_misspelt(word: str, holders: int, context: Context) -> bool:
     return bool((context.word_holders[at[known]] > holders).any())
 
 
+@once
+def _word_counts(side: Side) -> Counter[str]:
+    """Return how often each word stands in a side's files, comments and strings included."""
+    texts = (document.text for document in side.documents.values())
+    return Counter(word for text in texts for word in re.findall(r"\w+", text))
+
+
 def _is_unused(side: Side, span: Span) -> bool:
     """It gives a variable plain values, and the work has that variable's name nowhere else."""
     if not (found := _PLAIN_ASSIGNMENT.fullmatch(side.text(span))):
         return False
-    name = re.compile(rf"\b{found['name']}\b")
-    return sum(len(name.findall(document.text)) for document in side.documents.values()) == 1
+    return _word_counts(side)[found["name"]] == 1
 
 
 def _is_telling(quirk: Quirk, a: Side, b: Side, context: Context) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -31,6 +32,13 @@ QuirkKind = Literal["comment", "misspelling", "string", "number", "dead-code"]
 SAME, CHANGED, ONLY_HERE, NOT_COMPARED = "scon"
 MOST_HOLDERS_NAMED = 20
 _MARK = re.compile(r"([a-z])(\d+)")
+
+
+class EvidenceFailure(StrEnum):
+    """Why a pair that was chosen for a page has none. It keeps its score and its flag."""
+
+    FAULT = "fault"  # an exception, or the death of a worker
+    TIME_LIMIT = "time-limit"  # see limits.PAIR_EVIDENCE_SECONDS
 
 
 class Span(Struct, frozen=True, order=True):

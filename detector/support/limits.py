@@ -16,6 +16,8 @@ FOLDER_DEPTH = 50
 CLASS_UNPACKED_BYTES = 1000 * MB
 INDEX_BYTES = 300 * MB  # a platform's list of who handed in what
 
+PAIR_EVIDENCE_SECONDS = 20  # of the processor
+
 PAST_A_LIMIT = "past a limit"  # starts the reason for whatever a limit left out
 
 

@@ -11,6 +11,7 @@ from mmap import ACCESS_READ, mmap
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar
 
+from detector.errors import DetectorError
 from detector.support import limits
 from detector.support.processes import can_fork, processor_seconds, start
 from detector.support.worker import NOTE, Failure
@@ -47,6 +48,7 @@ class _Worker:
         self._seen = 0  # bytes of notes
         self._quiet_since: float | None = None  # by the process's own clock
         self._stalled = self._guarded = False
+        self._seconds: float = STALL_SECONDS
 
     def _item(self) -> int | None:
         if (size := os.fstat(self._notes.fileno()).st_size) < NOTE.size:
@@ -56,8 +58,10 @@ class _Worker:
             (item,) = NOTE.unpack(notes[-NOTE.size :])
         return item if 0 <= item < 1 << 32 else None
 
-    def call(self, function: Callable[[Task], Result], task: Task, guarded: bool) -> Result | Death:
-        self._guarded = guarded
+    def call(
+        self, function: Callable[[Task], Result], task: Task, guarded: bool, seconds: float
+    ) -> Result | Death:
+        self._guarded, self._seconds = guarded, seconds
         requests, answers = self._process.requests, self._process.answers
         try:
             pickle.dump((function, task), requests, pickle.HIGHEST_PROTOCOL)
@@ -69,6 +73,11 @@ class _Worker:
             self._guarded = False
         if not isinstance(answer, Failure):
             return answer
+        if answer.missing_library:
+            raise DetectorError(
+                f"a library that detector needs cannot be loaded ({answer.missing_library});"
+                " install detector again"
+            )
         error = RuntimeError(f"a worker failed:\n{answer.traceback}")
         if guarded:
             return Death(answer.item, False, error)
@@ -78,7 +87,7 @@ class _Worker:
         """Counts processor time, so that neither a busy machine nor its sleep is a stall."""
         size = os.fstat(self._notes.fileno()).st_size
         is_on_item = self._item() is not None
-        limit = STALL_SECONDS * (1 if is_on_item else _ITEMS_IN_A_STEP)
+        limit = self._seconds * (1 if is_on_item else _ITEMS_IN_A_STEP)
         if size != self._seen or not (is_on_item or self._guarded):
             self._seen, self._quiet_since = size, None
         elif self._quiet_since is None:
@@ -131,12 +140,19 @@ class Pool:
                 self._workers[slot] = _Worker(self._modules)
 
     def map(
-        self, function: Callable[[Task], Result], tasks: Sequence[Task], *, guarded: bool = False
+        self,
+        function: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        *,
+        guarded: bool = False,
+        seconds: float | None = None,
     ) -> Iterator[tuple[int, Result | Death]]:
         """Yield each task's number with its result, as they finish.
 
         A `guarded` task has a time limit between its items too, and an exception is its Death.
+        `seconds` is the processor time that an item may take, if not STALL_SECONDS.
         """
+        limit = seconds or STALL_SECONDS
         waiting: SimpleQueue[int] = SimpleQueue()
         finished: SimpleQueue[tuple[int, Any]] = SimpleQueue()
         for number in range(len(tasks)):
@@ -147,8 +163,8 @@ class Pool:
                 while not self._closed.is_set():
                     number = waiting.get_nowait()
                     try:
-                        result = self._workers[slot].call(function, tasks[number], guarded)
-                        if isinstance(result, Death):
+                        result = self._workers[slot].call(function, tasks[number], guarded, limit)
+                        if isinstance(result, Death) and not result.error:
                             self._replace(slot)
                         finished.put((number, result))
                     except Exception as error:

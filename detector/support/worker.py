@@ -22,6 +22,7 @@ class Failure(NamedTuple):
 
     item: int | None
     traceback: str
+    missing_library: str = ""  # what an ImportError said
 
 
 def announce(item: int | None) -> None:
@@ -60,6 +61,8 @@ def serve(requests: int, answers: int, notes: int, modules: Sequence[str]) -> No
                 answer = function(task)
             except MemoryError:
                 os._exit(1)
+            except ImportError as error:
+                answer = Failure(_item, traceback.format_exc(), str(error))
             except Exception:
                 answer = Failure(_item, traceback.format_exc())
             announce(None)
