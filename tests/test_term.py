@@ -9,6 +9,7 @@ from termwork import copy_of_term, marks_file
 
 import detector
 import detector.archive
+from detector import pipeline
 
 WEEKS = ["hw1-words", "hw2-ledger", "hw3-maze"]
 
@@ -250,3 +251,21 @@ def test_the_options_of_moss_and_jplag_get_a_hint(habit, hint):
     done = run("scan", habit, "java", SAMPLES)
     assert done.returncode == 2
     assert hint in done.stderr.splitlines()[-1]
+
+
+def test_an_unforeseen_fault_in_one_assignment_costs_only_that_assignment(term, monkeypatch):
+    run_stages = pipeline.run
+
+    def fail_in_the_first(inputs, *others):
+        if inputs.assignment.name == WEEKS[0]:
+            raise ValueError("lists of unequal length")
+        return run_stages(inputs, *others)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "run", fail_in_the_first)
+        found = course(term)
+    assert [each.name for each in found.assignments] == WEEKS[1:]
+    [broken] = found.broken
+    assert broken.name == WEEKS[0] and "lists of unequal length" in broken.reason
+    assert "unexpected fault" in (term.parent / "site" / "index.html").read_text("utf-8")
+    assert scanned_again(course(term)) == WEEKS[:1]

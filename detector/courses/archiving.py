@@ -5,7 +5,7 @@ from pathlib import Path
 
 from detector import archive
 from detector.courses.counterparts import label_of
-from detector.courses.findings import BrokenAssignment
+from detector.courses.findings import BrokenAssignment, describe_fault
 from detector.errors import DetectorError
 from detector.fingerprint.past.connection import check_file
 from detector.model.progress import Progress
@@ -43,6 +43,6 @@ def archive_term(
                 jobs=jobs,
             )
             held += added.new + added.already_there
-        except DetectorError as error:
-            broken.append(BrokenAssignment(name, f"not archived: {error}"))
+        except Exception as error:  # whatever it is, the other assignments must go on
+            broken.append(BrokenAssignment(name, f"not archived: {describe_fault(error)}"))
     return held, broken

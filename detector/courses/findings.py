@@ -5,6 +5,7 @@ from math import log10
 from pathlib import Path
 from typing import Literal
 
+from detector.errors import DetectorError
 from detector.model.decisions import StudentOutcome
 from detector.model.pairs import Relation, Strength
 from detector.model.submissions import Person
@@ -33,6 +34,13 @@ class ScannedAssignment:
 class BrokenAssignment:
     name: str
     reason: str
+
+
+def describe_fault(error: Exception) -> str:
+    """Return why an assignment failed, in one line. A fault that we did not foresee says so."""
+    if isinstance(error, DetectorError):
+        return str(error)
+    return f"detector met an unexpected fault ({error!r})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from detector import pipeline
 from detector.commands import start_pool
 from detector.commands.destination import Destination
 from detector.courses.counterparts import inputs_of
-from detector.courses.findings import BrokenAssignment
+from detector.courses.findings import BrokenAssignment, describe_fault
 from detector.courses.sequels import sketch_of
 from detector.courses.stamps import (
     Stamp,
@@ -70,7 +70,7 @@ class _Scanner(ExitStack):
         self._pool = self._pool or self.enter_context(start_pool(self._options.jobs))
         try:
             results = pipeline.run(inputs, self._pool, progress)
-        except DetectorError:
+        except Exception:
             self.close()  # its workers may still be busy with this assignment
             self._pool = None
             raise
@@ -116,20 +116,22 @@ def scan_all(
     write_stamps(output, stamps)
     with _Scanner(output, options, progress) as scanner:
         for name, settings in assignments.items():
-            folder, given = output / name, (inputs_digest(settings), digest_of(marks[name]))
-            last, written = stamps.of[name], output_digest(folder, report=options.report)
-            is_same = (last.inputs, last.marks, last.output) == (*given, written)
+            folder, last, given = output / name, stamps.of[name], ("", "")
             try:
-                sketch = last.sketch if is_same else scanner.scan(name, settings, marks[name])
-                done.scans[name], done.sketches[name] = read_scan(folder), sketch
-                done.news[name] = UNCHANGED if is_same else news_of(done.scans[name])
+                given = inputs_digest(settings), digest_of(marks[name])
                 written = output_digest(folder, report=options.report)
+                is_same = (last.inputs, last.marks, last.output) == (*given, written)
+                sketch = last.sketch if is_same else scanner.scan(name, settings, marks[name])
+                scan = read_scan(folder)
+                written = output_digest(folder, report=options.report)
+            except Exception as error:  # whatever it is, the other assignments must go on
+                done.broken.append(BrokenAssignment(name, describe_fault(error)))
+                fault = NOT_SHOWN if options.anonymize else describe_fault(error)
+                is_of_marks = isinstance(error, MarksError)
+                stamps.of[name] = Stamp(*given, fault=fault, has_unfit_marks=is_of_marks)
+            else:
+                done.scans[name], done.sketches[name] = scan, sketch
+                done.news[name] = UNCHANGED if is_same else news_of(scan)
                 stamps.of[name] = Stamp(*given, written, sketch=sketch)
-            except DetectorError as error:
-                done.broken.append(BrokenAssignment(name, str(error)))
-                fault = NOT_SHOWN if options.anonymize else str(error)
-                stamps.of[name] = Stamp(
-                    *given, fault=fault, has_unfit_marks=isinstance(error, MarksError)
-                )
             write_stamps(output, stamps)  # now, so that an interrupted run loses one scan at most
     return done
