@@ -112,8 +112,13 @@ def examined(scan: Ranked, pool: Pool, progress: Progress, choose: Choice = _as_
     chosen = {rank: pairs[rank] for rank in ranking.examined.tolist()}
     sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
     seen = examine_pairs(pool, cohort, panel.index, list(sides.values()), progress)
-    with_evidence = {
-        rank: changed(pair, evidence=seen.evidence[sides[rank]]) for rank, pair in chosen.items()
+    examined_pairs = {
+        rank: changed(
+            pair,
+            evidence=seen.evidence.get(sides[rank]),
+            evidence_failure=seen.failures.get(sides[rank]),
+        )
+        for rank, pair in chosen.items()
     }
     listings = {cohort.members[member].id: own for member, own in seen.listings.items()}
     remarks = notices(cohort, panel, scan.ranking.pairs, scan.given.common_code)
@@ -123,7 +128,7 @@ def examined(scan: Ranked, pool: Pool, progress: Progress, choose: Choice = _as_
         settings=scan.inputs.settings,
         entries=_add_starter_spans(scan.entries, listings),
         left_out=assignment.left_out,
-        pairs=pairs.with_replaced(with_evidence),
+        pairs=pairs.with_replaced(examined_pairs),
         groups=scan.groups,
         standard=panel.main.standard,
         notices=(

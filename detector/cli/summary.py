@@ -25,7 +25,8 @@ def _paragraph(text: str, colour: str | None = None) -> None:
 def _row(pair: Pair) -> str:
     flag = click.style(f"{pair.strength:8}", fg="red" if pair.strength == "strong" else "yellow")
     names = printable(f"{pair.a}  ~  {pair.b}")
-    notes = ", ".join(filter(None, (pair.relation, *pair.flagged_parts, pair.decision)))
+    facts = pair.relation, *pair.flagged_parts, pair.decision, digest.describe_lost_page(pair)
+    notes = ", ".join(filter(None, facts))
     ending = notes and f"  ({printable(notes)})"
     return f"  {digest.exact_score(pair)}  {flag}  {digest.matched(pair):11}  {names}{ending}"
 

@@ -18,6 +18,7 @@ from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
 from detector.model.results import Results
 from detector.model.submissions import Submission
+from detector.report.digest import describe_lost_page
 from detector.report.html.case import SIGNATURE, case_html, linking
 from detector.review.anonymizing import anonymize
 from detector.review.key_file import Key
@@ -29,6 +30,10 @@ from detector.support.wording import count
 from detector.support.writing import write_file
 
 _OTHER_FORMATS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".txt", ".md", ".csv", ".json", ".zip")
+
+
+class NoEvidenceError(DetectorError):
+    """The evidence on a pair that a case needs could not be made."""
 
 
 def require_case_ids(results: Results, given: Sequence[str]) -> tuple[str, ...]:
@@ -149,7 +154,12 @@ class ReopenedScan:
             return _restore_code(results, {id: self._works[id] for id in sorted(ids)}), []
         results = pipeline.examined(self.ranked, self._pool, self._progress, partial(focused, ids))
         cautions = list(self._describe_drift(results, ids))
-        return anonymize(results, self._key) if self._key else results, cautions
+        if self._key:
+            results = anonymize(results, self._key)
+        for pair in results.pairs.main:
+            if lost := describe_lost_page(pair):  # or one of the two might silently be left out
+                raise NoEvidenceError(f"{pair.a} ~ {pair.b} has {lost}")
+        return results, cautions
 
     def render_case(self, shown: Sequence[str], *, full: bool = False) -> tuple[str, list[str]]:
         """Return the HTML of a case file on those works, and the cautions that it states."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from detector.commands import start_pool
-from detector.commands.case import ReopenedScan
+from detector.commands.case import NoEvidenceError, ReopenedScan
 from detector.errors import DetectorError
 from detector.model.decisions import StudentOutcome
 from detector.model.progress import Progress
@@ -74,7 +74,11 @@ def hand_over(folder: Path, marks: Sequence[Path], output: Path, progress: Progr
         with start_pool(None, eager=0) as pool:
             reopened = ReopenedScan(named, None, pool, progress, [output, *marks])
             for number, ids in enumerate(cases, 1):
-                page, cautions = reopened.render_case(ids)
+                try:
+                    page, cautions = reopened.render_case(ids)
+                except NoEvidenceError as error:
+                    done.cautions.append(f"There is no case file on {some(ids)}, since {error}.")
+                    continue
                 done.cautions.extend(each for each in cautions if each not in done.cautions)
                 done.cases.append(_case_name(number, ids))
                 files.append((done.cases[-1], [page]))

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from detector.model.decisions import Decision
-from detector.model.evidence import Evidence
+from detector.model.evidence import Evidence, EvidenceFailure
 from detector.model.judging import PartScore
 from detector.support.arrays import Floats, Ints
 
@@ -46,6 +46,7 @@ class Pair(Struct, frozen=True):
     strength: Strength = ""
     parts: tuple[PartScore, ...] = ()  # those that both answer, if the assignment has several
     decision: Decision = ""
+    evidence_failure: EvidenceFailure | None = None  # if it was to have a page, and has none
 
     @property
     def flagged_parts(self) -> list[str]:

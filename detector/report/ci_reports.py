@@ -54,8 +54,14 @@ def as_junit(results: Results) -> str:
 def as_summary(results: Results) -> str:
     pairs = [
         (
-            *(pair.a, pair.b, digest.exact_score(pair), digest.matched(pair), pair.relation),
-            *(pair.strength, ", ".join(pair.flagged_parts), pair.decision),
+            pair.a,
+            pair.b,
+            digest.exact_score(pair),
+            digest.matched(pair) or digest.describe_lost_page(pair),
+            pair.relation,
+            pair.strength,
+            ", ".join(pair.flagged_parts),
+            pair.decision,
         )
         for pair in digest.flagged_pairs(results)
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shlex import quote
 
 from detector.model.decisions import Changes, StudentOutcome
+from detector.model.evidence import EvidenceFailure
 from detector.model.judging import GivenFile
 from detector.model.results import Entry, Pair, Results, Status
 from detector.model.submissions import LeftOut, Submission
@@ -13,7 +14,11 @@ from detector.score.candidates import LARGEST_FULL_GROUP
 from detector.support.wording import count, percent, series
 
 NO_VERDICT = "A flag is a reason to read the work, not a verdict."
-_MOST_NAMED = 5
+_MOST_NAMED = 5  # in one sentence; the files have the rest
+_WHY_NO_PAGE = {
+    EvidenceFailure.FAULT: "detector met a fault while lining up the two works",
+    EvidenceFailure.TIME_LIMIT: "lining up the two works took longer than is allowed",
+}
 
 
 def some(names: Sequence[str]) -> str:
@@ -160,6 +165,22 @@ def matched(pair: Pair) -> str:
     return f"{percent(seen.matched_a):>4} / {percent(seen.matched_b):>4}" if seen else ""
 
 
+def describe_lost_page(pair: Pair) -> str:
+    """Return that a pair has no page because its evidence failed, and why; "" if it did not."""
+    return f"no page: {_WHY_NO_PAGE[pair.evidence_failure]}" if pair.evidence_failure else ""
+
+
+def describe_lost_pages(results: Results) -> Iterator[str]:
+    """Yield a sentence for each way in which evidence failed, naming the pairs that lost a page."""
+    for failure, why in _WHY_NO_PAGE.items():
+        lost = [f"{p.a} ~ {p.b}" for p in results.pairs.main if p.evidence_failure is failure]
+        if lost:
+            yield (
+                f"{count(len(lost), 'pair')} {'has' if len(lost) == 1 else 'have'} no page, because"
+                f" {why}: {some(lost)}. Scores and flags are not affected."
+            )
+
+
 def progress(results: Results) -> list[str]:
     """The sentences that follow the flagged pairs."""
     said = flagged_by_part(results), what_changed(results.changes), decided(results)
@@ -168,6 +189,7 @@ def progress(results: Results) -> list[str]:
 
 def remarks(results: Results) -> Iterator[str]:
     """What the notices leave unsaid, since they name no one."""
+    yield from describe_lost_pages(results)
     for file in results.given[:_MOST_NAMED]:
         yield (
             f"{file.name} {given_because(file)} ({some(file.holders)}), so it counts for no one."

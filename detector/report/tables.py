@@ -47,11 +47,12 @@ def pairs_csv(results: Results) -> Iterator[str]:
             as_text(";".join(pair.flagged_parts)),
             pair.strength,
             pair.decision,
+            pair.evidence_failure,
         )
         for pair in results.pairs
     )
     header = "a,b,score,flagged,group,matched_a,matched_b,longest,jaccard,rare_tokens,relation"
-    return table(f"{header},parts,strength,decision", rows)
+    return table(f"{header},parts,strength,decision,evidence_failure", rows)
 
 
 def submissions_csv(results: Results) -> Iterator[str]:

@@ -70,7 +70,7 @@ FIELD_RULES: dict[type, FieldRules] = {
         kept="score jaccard rare_tokens relation reason strength", withheld="ids a b"
     ),
     Pair: FieldRules(
-        kept="score flagged jaccard rare_tokens relation reason strength decision",
+        kept="score flagged jaccard rare_tokens relation reason strength decision evidence_failure",
         withheld="a b evidence parts",
     ),
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),

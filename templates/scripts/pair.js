@@ -81,10 +81,11 @@ function withoutPage(members) {
     const best = member.pairs.find((other) => other.page);
     return best && html("p", {}, html("a", { href: addressOf(best.a, best.b) }, namesOf(best.members)), " have a page.");
   });
-  return html("div", { class: "missing" },
-    html("h2", {}, "This pair has no page in the report"),
-    html("p", {}, "This command shows these two side by side:"),
-    caseCommand(members), closest);
+  const whyLost = pairOf(...members)?.reason; // without a page, it has one only if its evidence failed
+  const advice = whyLost
+    ? html("p", {}, `${whyLost}. Its score and any flag are not affected. Read the two works in their own files.`)
+    : [html("p", {}, "This command shows these two side by side:"), caseCommand(members)];
+  return html("div", { class: "missing" }, html("h2", {}, "This pair has no page in the report"), ...[advice].flat(), closest);
 }
 
 const unloadable = () =>

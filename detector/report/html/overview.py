@@ -31,6 +31,7 @@ class Overview:
     also_compared: str
     flagged: str
     what_changed: str
+    lost_pages: list[str]
     not_compared: list[tuple[str, str]]  # who, and why
     may_be_work: int
     left_out: list[tuple[str, LeftOut]]  # whose; those that may be work first
@@ -71,18 +72,19 @@ def overview_of(results: Results) -> Overview:
         for names in [[display_name(results.entries[id].submission) for id in file.holders]]
     ]
     return Overview(
-        results,
-        words,
-        usual_score(results),
-        len(current),
-        sum(entry.is_compared for entry in current),
-        digest.also_compared(results),
-        digest.flagged(results),
-        digest.what_changed(results.changes),
-        [(display_name(entry.submission), digest.why_not_compared(entry)) for entry in failed],
-        may_be_work,
-        left_out[:most],
-        max(len(left_out) - most, 0),
-        given,
-        [(name, value) for name, value in _settings(results.settings, words) if value],
+        results=results,
+        words=words,
+        usual_score=usual_score(results),
+        found=len(current),
+        compared=sum(entry.is_compared for entry in current),
+        also_compared=digest.also_compared(results),
+        flagged=digest.flagged(results),
+        what_changed=digest.what_changed(results.changes),
+        lost_pages=list(digest.describe_lost_pages(results)),
+        not_compared=[(display_name(e.submission), digest.why_not_compared(e)) for e in failed],
+        may_be_work=may_be_work,
+        left_out=left_out[:most],
+        more_left_out=max(len(left_out) - most, 0),
+        given=given,
+        settings=[(name, value) for name, value in _settings(results.settings, words) if value],
     )

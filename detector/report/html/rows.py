@@ -72,6 +72,8 @@ def _pairs(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]
             words = vocabulary_of(results, (pair.a, pair.b))
             reason = one_line(seen, main_file(pair, results), words)
             row += [rank + 1, seen.matched_a, seen.matched_b, reason]
+        elif lost := digest.describe_lost_page(pair):
+            row += [None, None, None, lost.capitalize()]
         yield row
 
 
