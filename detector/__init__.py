@@ -16,9 +16,9 @@ from detector.model.settings import (
     Locations,
     Sensitivity,
     Settings,
-    absolute,
-    absolute_paths,
-    one_or_many,
+    make_absolute,
+    make_absolute_paths,
+    to_strings,
 )
 
 if TYPE_CHECKING:
@@ -58,10 +58,18 @@ def scan(
     """
     if output is None and (anonymize or marks or junit or summary):
         raise DetectorError("anonymize, marks, junit and summary need an output folder")
-    places = absolute_paths(paths), absolute_paths(starter), absolute_paths(past)
-    chosen = language, one_or_many(include), one_or_many(exclude)
-    partners = str(absolute(teams)) if teams else None
-    settings = Settings(*places, *chosen, partners, sensitivity, all_pairs, absolute_paths(outside))
+    settings = Settings(
+        paths=make_absolute_paths(paths),
+        starter=make_absolute_paths(starter),
+        past=make_absolute_paths(past),
+        outside=make_absolute_paths(outside),
+        language=language,
+        include=to_strings(include),
+        exclude=to_strings(exclude),
+        teams=str(make_absolute(teams)) if teams else None,
+        sensitivity=sensitivity,
+        all_pairs=all_pairs,
+    )
     with start_pool(jobs) as pool:
         from detector.commands.destination import Destination
         from detector.inputs import read_inputs
@@ -69,8 +77,13 @@ def scan(
 
         if output is None:
             return run(read_inputs(settings, ()), pool, progress)
-        extras = (Path(path) if path else None for path in (junit, summary))
-        destination = Destination(Path(output), absolute_paths(marks), *extras, anonymize=anonymize)
+        destination = Destination(
+            Path(output),
+            make_absolute_paths(marks),
+            junit=Path(junit) if junit else None,
+            summary=Path(summary) if summary else None,
+            anonymize=anonymize,
+        )
         results = run(read_inputs(settings, destination.paths), pool, progress)
     progress("Writing", 0, 1)
     return destination.write(results, report=report)
@@ -95,14 +108,20 @@ def check(
 
     `student` is the command's --as, and `skip` names files that are no part of the submission.
     """
-    places = absolute_paths(path), absolute_paths(starter), absolute_paths(against)
-    chosen = language, one_or_many(include), one_or_many(exclude)
-    settings = Settings(*places, *chosen, sensitivity=sensitivity)
+    settings = Settings(
+        paths=make_absolute_paths(path),
+        starter=make_absolute_paths(starter),
+        past=make_absolute_paths(against),
+        language=language,
+        include=to_strings(include),
+        exclude=to_strings(exclude),
+        sensitivity=sensitivity,
+    )
     with start_pool(jobs, eager=1) as pool:
-        from detector.commands import check as checking
+        from detector.commands.check import check_submission
 
-        skipped = list(map(Path, one_or_many(skip)))
-        return checking.check(settings, student, skipped, details, pool, progress)
+        skipped = list(map(Path, to_strings(skip)))
+        return check_submission(settings, student, skipped, details, pool, progress)
 
 
 def course(
@@ -139,15 +158,15 @@ def course(
     places = {"starter": starter, "past": past, "outside": outside, "teams": teams or ()}
     words = {"include": include, "exclude": exclude}
     words |= {"language": language or (), "sensitivity": sensitivity or ()}
-    table = {key: absolute_paths(paths) for key, paths in places.items()}
-    table |= {key: one_or_many(given) for key, given in words.items()}
+    table = {key: make_absolute_paths(paths) for key, paths in places.items()}
+    table |= {key: to_strings(given) for key, given in words.items()}
     request = CourseRequest(
-        list(map(Path, absolute_paths(folders))),
-        None if output is None else absolute(output),
+        list(map(Path, make_absolute_paths(folders))),
+        None if output is None else make_absolute(output),
         Overrides(table, all_pairs),
         ScanOptions(jobs, anonymize, report),
-        list(map(Path, absolute_paths(marks))),
-        None if archive is None else absolute(archive),
+        list(map(Path, make_absolute_paths(marks))),
+        None if archive is None else make_absolute(archive),
         label,
     )
     return compare(request, progress)
@@ -167,13 +186,13 @@ def case(
     """
     from detector.commands.case import make_case
 
-    return make_case(Path(folder), one_or_many(ids), Path(output), progress, full=full)
+    return make_case(Path(folder), to_strings(ids), Path(output), progress, full=full)
 
 
 def decisions(
     folder: Location, marks: Locations, output: Location, *, progress: Progress = quietly
 ) -> "HandOver":
     """Write decisions.csv and confirmed cases under real names, as `detector decisions` does."""
-    from detector.commands.decisions import hand_over
+    from detector.commands.decisions import write_decisions
 
-    return hand_over(Path(folder), list(map(Path, one_or_many(marks))), Path(output), progress)
+    return write_decisions(Path(folder), list(map(Path, to_strings(marks))), Path(output), progress)

@@ -20,14 +20,22 @@ MOST_FOR_ALL_PAIRS = 10_000
 
 @dataclass(frozen=True)
 class Inputs:
+    """The class, its starter files and the past terms, as they were read."""
+
     settings: Settings
     assignment: Assignment
     starter_files: tuple[SourceFile, ...]
     terms: Sequence[Term]
 
 
+def make_selection(settings: Settings) -> Selection:
+    """Return the options that choose which files are compared, as intake takes them."""
+    return Selection(settings.language, settings.include, settings.exclude)
+
+
 def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
-    selection = Selection(settings.language, settings.include, settings.exclude)
+    """Return all that the settings name, except the paths in `skip`; raise past a limit."""
+    selection = make_selection(settings)
     paths, starter = list(map(Path, settings.paths)), list(map(Path, settings.starter))
     teams = Path(settings.teams) if settings.teams else None
     others = list(map(Path, (*settings.past, *settings.outside)))
@@ -51,11 +59,14 @@ def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
         raise DetectorError(f"a scan takes fewer than {MOST_SUBMISSIONS:,} submissions")
     if settings.all_pairs and size > MOST_FOR_ALL_PAIRS:
         raise DetectorError(f"--all-pairs takes at most {MOST_FOR_ALL_PAIRS:,} submissions")
-    assignment = replace(assignment, notes=(*assignment.notes, *_namesake_notes(assignment, terms)))
+    assignment = replace(
+        assignment, notes=(*assignment.notes, *_describe_namesakes(assignment, terms))
+    )
     return Inputs(settings, assignment, read_starter(starter, settings.language, assignment), terms)
 
 
-def _namesake_notes(assignment: Assignment, terms: Sequence[Term]) -> list[str]:
+def _describe_namesakes(assignment: Assignment, terms: Sequence[Term]) -> list[str]:
+    """Return a note on current and past works that share only a name, if there are any."""
     if not terms:
         return []
     works = [*assignment.submissions, *(work for term in terms for work in term.works())]

@@ -36,7 +36,7 @@ Choice = Callable[[Ranking, Cohort, Panel], Ranking]
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedClass:
     """A class before any pair is looked at closely. A local site keeps it, to open any pair."""
 
     inputs: Inputs
@@ -48,8 +48,11 @@ class Ranked:
     entries: dict[str, Entry]
 
 
-def fingerprinted(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[Given, Cohort]:
-    """Past work with no starter code of its own takes the class's, and the other way round."""
+def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[Given, Cohort]:
+    """Return what was given, and the cohort: all current and past work with its fingerprints.
+
+    Past work with no starter code of its own takes the class's, and the other way round.
+    """
     everyone = chain(inputs.assignment.submissions, *(term.submissions for term in inputs.terms))
     wanted, neutral = inputs.settings.include, language_bits(everyone) is not None
     given = find_given(
@@ -69,27 +72,25 @@ def fingerprinted(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[Given
     return given, cohort_of(works, found, starters, is_exported=any(term.salt for term in terms))
 
 
-def ranked(
+def rank_class(
     inputs: Inputs, pool: Pool, progress: Progress, require: Callable[[Cohort], None] = require_two
-) -> Ranked:
-    given, cohort = fingerprinted(inputs, pool, progress)
+) -> RankedClass:
+    """Return the class with its pairs scored, flagged and grouped, but without evidence.
+
+    `require` raises if the cohort is not fit to be compared.
+    """
+    given, cohort = fingerprint_class(inputs, pool, progress)
     require(cohort)
     progress("Scoring", 0, 1)
     panel = Panel(cohort, inputs.settings.sensitivity)
     ranking = rank(panel, all_pairs=inputs.settings.all_pairs)
     groups = tabulate_groups(cohort, ranking)
-    return Ranked(
-        inputs,
-        given,
-        cohort,
-        panel,
-        ranking,
-        groups,
-        tabulate_entries(cohort, panel, ranking, groups),
-    )
+    entries = tabulate_entries(cohort, panel, ranking, groups)
+    return RankedClass(inputs, given, cohort, panel, ranking, groups, entries)
 
 
-def _as_ranked(ranking: Ranking, *_: object) -> Ranking:
+def _keep_ranking(ranking: Ranking, *_: object) -> Ranking:
+    """Return the ranking unchanged: the default choice of pairs to list and examine."""
     return ranking
 
 
@@ -104,7 +105,10 @@ def _add_starter_spans(
     return updated
 
 
-def examined(scan: Ranked, pool: Pool, progress: Progress, choose: Choice = _as_ranked) -> Results:
+def examine_class(
+    scan: RankedClass, pool: Pool, progress: Progress, choose: Choice = _keep_ranking
+) -> Results:
+    """Return the record of a scan, after making the evidence for the pairs that `choose` picks."""
     cohort, panel, assignment = scan.cohort, scan.panel, scan.inputs.assignment
     ranking = choose(scan.ranking, cohort, panel)
     pairs = tabulate_pairs(cohort, panel, ranking)
@@ -148,7 +152,10 @@ def run(
     pool: Pool,
     progress: Progress,
     require: Callable[[Cohort], None] = require_two,
-    choose: Choice = _as_ranked,
+    choose: Choice = _keep_ranking,
 ) -> Results:
-    """A command may `require` more of the cohort, and `choose` the pairs to list and examine."""
-    return examined(ranked(inputs, pool, progress, require), pool, progress, choose)
+    """Return the record of a scan of the inputs, made by every stage in turn.
+
+    A command may `require` more of the cohort, and `choose` the pairs to list and examine.
+    """
+    return examine_class(rank_class(inputs, pool, progress, require), pool, progress, choose)

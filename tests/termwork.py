@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from classes import SAMPLES
 
-from detector.review.marks import no_marks
-from detector.review.marks_file import Mark, marks_json
+from detector.review.marks import make_empty_marks
+from detector.review.marks_file import Mark, encode_marks
 from detector.review.results_file import read_results
 from detector.review.student_matching import hash_versions
 
@@ -22,4 +22,4 @@ def marks_file(report, ids, decision, by):
     results = read_results(report)
     versions = tuple(hash_versions(results.entries[id])[0] for id in ids)
     mark = Mark(tuple(ids), versions, decision, "", by, by, "2026-10-05T09:00:00.000Z")
-    return marks_json(replace(no_marks(results), marks=(mark,)))
+    return encode_marks(replace(make_empty_marks(results), marks=(mark,)))

@@ -51,7 +51,7 @@ def outputs(done, repo):
     )
 
 
-def test_honest_work_passes(tmp_path, reference):
+def test_honest_work_passes_a_check(tmp_path, reference):
     repo = repository(tmp_path, program("new"))
     done = check(repo, reference)
     assert (done.returncode, done.stdout) == (0, "Compared with 12 works.\nNot flagged.\n")
@@ -175,7 +175,7 @@ def test_an_export_never_replaces_the_archive_and_is_no_past_work_for_a_scan(ref
         ({"main.py": program("new"), "b.py": "x = 1\n" * 400_000}, "export", "past a limit"),
     ],
 )
-def test_could_not_check_is_never_a_pass(tmp_path, references, files, against, cause):
+def test_a_check_that_cannot_run_is_never_a_pass(tmp_path, references, files, against, cause):
     (references / "empty").mkdir(exist_ok=True)
     write(references / "unreadable", {"wolfgang.py": "# nothing\n", "kowalska.py": b"\1" * 99})
     repo = write(tmp_path / "repo", files)

@@ -133,7 +133,9 @@ def run_example(server, temporary, host, setting, repository, token="token"):
     ("setting", "repository", "expected"),
     [("staff", "staff", 1), ("student", "lab-ana", 0), ("student", "lab-copier", 1)],
 )
-def test_the_examples_work(server, tmp_path, host, setting, repository, expected):
+def test_the_example_ci_jobs_run_and_exit_as_documented(
+    server, tmp_path, host, setting, repository, expected
+):
     status, written = run_example(server, tmp_path, host, setting, repository)
     assert status == expected
     assert ("ben" in written.read_text()) == (setting == "staff")

@@ -22,7 +22,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_a_scan_with_no_option(folder, tmp_path):
+def test_a_scan_with_no_option_writes_a_report_and_a_summary(folder, tmp_path):
     done = run("scan", folder, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "utf-8"})
     out = tmp_path / "detector-report"
     assert (done.returncode, done.stderr) == (0, "")
@@ -54,7 +54,7 @@ def test_a_scan_with_no_option(folder, tmp_path):
     assert stored["pairs"][0]["evidence"]["regions"][0]["others"] == 0
 
 
-def test_a_console_without_those_letters(folder, tmp_path):
+def test_a_scan_prints_on_a_console_that_lacks_a_names_letters(folder, tmp_path):
     done = run("scan", folder, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert done.returncode == 0
     assert r"\u5f20" in done.stdout
@@ -137,6 +137,6 @@ def test_an_interrupted_run_leaves_the_old_report(folder, tmp_path, monkeypatch)
     assert contents(tmp_path / "out") == before
 
 
-def test_languages():
+def test_the_languages_command_lists_the_languages():
     listing = run("languages").stdout
     assert all(name in listing for name in ("python", "haskell", "prolog", ".vhd"))

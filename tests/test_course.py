@@ -58,7 +58,7 @@ def edited(scans, tmp_path):
     return course
 
 
-def test_a_pair_that_no_assignment_flags_is_found(scans, tmp_path):
+def test_a_recurring_pair_that_no_assignment_flags_is_found(scans, tmp_path):
     done = run("course", *weeks(scans / "named"), cwd=tmp_path)
     assert done.returncode == 0
     assert "Linked 20 students across 3 assignments" in done.stdout
@@ -69,7 +69,7 @@ def test_a_pair_that_no_assignment_flags_is_found(scans, tmp_path):
     assert [row["id"] for row in unlinked] == ["only-hw1.py", "only-hw2.py", "only-hw3.py"]
 
 
-def test_the_api_prints_and_writes_nothing(scans, tmp_path, monkeypatch, capfd):
+def test_the_course_api_prints_and_writes_nothing(scans, tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     [pair] = detector.course(weeks(scans / "named")).pairs
     assert [(m.assignment, m.a, m.standing) for m in pair.meetings] == [
@@ -79,7 +79,7 @@ def test_the_api_prints_and_writes_nothing(scans, tmp_path, monkeypatch, capfd):
     assert not list(tmp_path.iterdir())
 
 
-def test_shuffled_identities_give_nothing(edited):
+def test_shuffled_identities_give_no_recurring_pair(edited):
     for seed in range(10):
 
         def shuffle(week, work, seed=seed):
@@ -140,7 +140,7 @@ def test_numbers_tell_namesakes_apart(edited):
     assert listed(edited(name)) == [("Sam Lee (ada)", "Sam Lee (bob)")]
 
 
-def test_partners_and_past_work_do_not_count(edited):
+def test_partners_and_past_work_do_not_count_as_recurring(edited):
     def team(week, work):
         if work["id"] in ("ada.py", "bob.py") and week != "hw1":
             work["team"] = "ada.py"
@@ -154,7 +154,7 @@ def test_partners_and_past_work_do_not_count(edited):
     assert "bob.py" not in [row.id for row in course.unlinked]
 
 
-def test_names_stay_text(edited, tmp_path):
+def test_students_names_stay_text_in_a_courses_files(edited, tmp_path):
     def name(week, work):
         work["people"] = [{"name": f"=<img src=x>{work['id']}"}]
 
@@ -183,7 +183,7 @@ def test_anonymized_scans_link_through_their_keys_and_name_no_one(scans, tmp_pat
     assert not re.search(r"\b(ada|bob|student\d\d|only-hw\d)\b", written)
 
 
-def test_bad_input_is_one_line(scans, tmp_path):
+def test_bad_input_to_a_course_gets_a_one_line_error(scans, tmp_path):
     named, blind = weeks(scans / "named"), weeks(scans / "blind")
     keyless = shutil.copytree(blind[0], tmp_path / "keyless")
     damaged = write(tmp_path / "damaged", {"results.json": '{"format_version": 1}'})

@@ -14,7 +14,7 @@ from detector.model.results import Results, Status
 from detector.model.submissions import Person, Submission
 from detector.review import blind_fields
 from detector.review.blind_fields import FIELD_RULES, BlindCopier
-from detector.review.key_file import key_path, read_key
+from detector.review.key_file import locate_key, read_key
 from detector.review.results_file import encode_results, read_results
 
 
@@ -56,7 +56,7 @@ def test_anonymized_results_hold_no_file_and_keep_every_pair(scanned):
     options = {"all_pairs": True, "report": False, "jobs": 1}
     blind = detector.scan(root / "lab", output=root / "blind", anonymize=True, **options)
     assert not any(file.data for e in blind.entries.values() for file in e.submission.files)
-    shown = read_key(key_path(root / "blind")).pseudonyms()
+    shown = read_key(locate_key(root / "blind")).pseudonyms()
     assert len(named.pairs) > len(named.pairs.main)
     assert [(p.a, p.b, p.score) for p in blind.pairs] == [
         (*sorted((shown[p.a], shown[p.b])), p.score) for p in named.pairs

@@ -74,7 +74,7 @@ def released(release, tmp_path):
     return folder
 
 
-def test_an_archive_opens_whole(released):
+def test_an_old_archive_opens_whole(released):
     file, sample = released / "archive-1.sqlite", SAMPLES / "java" / "submissions"
     [term] = archive.contents(file)
     assert term.students == tuple(sorted(path.name for path in sample.iterdir()))
@@ -87,7 +87,7 @@ def test_an_archive_opens_whole(released):
 
 
 @pytest.mark.parametrize("scan", ["named", "blind"])
-def test_results_open_whole(released, scan):
+def test_old_results_open_whole(released, scan):
     written = json.loads((released / scan / "results.json").read_bytes())
     assert holds(json.loads(encode_results(read_results(released / scan))), written)
 
@@ -110,7 +110,7 @@ def test_old_results_still_join_a_course(release, released):
     assert detector.course([released / "named", released / "later"]).students == len(names)
 
 
-def test_a_key_opens_whole_and_keeps_its_pseudonyms(release, released):
+def test_an_old_key_opens_whole_and_keeps_its_pseudonyms(release, released):
     path = released / "blind-key.json"
     written = json.loads(path.read_bytes())
     assert holds(json.loads(encoded(read_key(path))), written)
@@ -119,7 +119,7 @@ def test_a_key_opens_whole_and_keeps_its_pseudonyms(release, released):
     assert set(results.entries) == {row["pseudonym"] for row in written["students"].values()}
 
 
-def test_marks_open_whole_and_reach_a_new_report(release, released):
+def test_old_marks_open_whole_and_reach_a_new_report(release, released):
     path = released / release.marks
     written = json.loads(path.read_bytes())["marks"]
     assert holds(json.loads(encoded(read_marks(path)))["marks"], written)

@@ -227,7 +227,7 @@ def test_other_reviewers_marks_are_merged_whatever_the_order(visitor):
     assert refused.status_code == 400 and "notes.json" in refused.json["problem"]
 
 
-def test_marks_for_replaced_work_are_no_dead_end(visitor):
+def test_marks_for_replaced_work_can_be_set_aside(visitor):
     folder, output = visitor.site.folder, visitor.site.output
     text = marks_file(output / "hw2-ledger", ["farid.py", "jonas.py"], "confirmed", "ann")
     write(folder, {"detector-marks/hw2-ledger.json": text})
@@ -239,7 +239,7 @@ def test_marks_for_replaced_work_are_no_dead_end(visitor):
     assert [p.read_text() for p in folder.glob("detector-uploads/replaced/*/*.json")] == [text]
 
 
-def test_a_pair_whose_work_has_changed_is_a_sentence(visitor):
+def test_the_site_explains_that_a_pairs_work_has_changed(visitor):
     detector.course(visitor.site.folder, visitor.site.output, jobs=1)  # it was copied here
     write(visitor.site.folder, {"hw3-maze/amara.py": program(7)})
     script = visitor.open("assignments/hw3-maze/pair.js?a=amara.py&b=caleb.py").text

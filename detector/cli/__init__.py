@@ -17,7 +17,7 @@ from detector.cli.languages import languages
 from detector.cli.scan import scan
 from detector.cli.serve import serve
 from detector.errors import DetectorError
-from detector.model.release import DISTRIBUTION
+from detector.model import DISTRIBUTION
 from detector.support.wording import printable
 
 # For those who type what they typed for MOSS or JPlag. docs/switching.md has the whole table.
@@ -42,6 +42,7 @@ for _command in (scan, course, serve, case, decisions, check, archive, languages
 
 
 def main() -> None:
+    """Run the command line, and end the process with the command's exit status."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on every core
     gc.disable()  # a command makes many objects and hardly any cycles
     for stream in (sys.stdout, sys.stderr):

@@ -1,10 +1,12 @@
+"""`detector archive`: keep past terms in one file."""
+
 from pathlib import Path
 from typing import Any
 
 import click
 
 from detector.cli import options
-from detector.cli.terminal import problems, progress_bar
+from detector.cli.terminal import print_problems, progress_bar
 from detector.support.wording import count, printable
 
 _ARCHIVE = click.argument("file", type=options.PATH, metavar="ARCHIVE")
@@ -34,8 +36,8 @@ def add(file: Path, paths: tuple[Path, ...], **settings: Any) -> None:
     click.echo(
         f"Added {count(added.new, 'submission')} to {label}{there} (layout: {added.layout})."
     )
-    problems("Nothing to compare", added.not_compared)
-    problems("Left out, but may be work", added.may_be_work)
+    print_problems("Nothing to compare", added.not_compared)
+    print_problems("Left out, but may be work", added.may_be_work)
     for note in added.notes:
         click.echo(printable(note))
 

@@ -1,3 +1,5 @@
+"""`detector case`: one file for a panel."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""`detector check`: one submission against a reference, in a student's CI."""
+
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +10,8 @@ import click
 import detector
 from detector.cli import options
 from detector.cli.terminal import progress_bar
-from detector.report import ci
-from detector.report.ci import Outcome, annotation
+from detector.report import ci_formats
+from detector.report.ci_formats import Outcome, render_annotation
 from detector.support.wording import count, percent, printable
 from detector.support.writing import check_replaceable, write_file
 
@@ -21,7 +23,8 @@ _MOST_PASSAGES = 5
 _MOST_ANNOTATIONS = 10  # GitHub shows no more
 
 
-def _verdict(checked: "Checked") -> str:
+def _describe_flag(checked: "Checked") -> str:
+    """Return the closing sentence of a check, which says whether the work is flagged."""
     if checked.flagged:
         return (
             "Flagged: this work is close to other work in the reference. That is a reason for"
@@ -30,7 +33,8 @@ def _verdict(checked: "Checked") -> str:
     return "Not flagged."
 
 
-def _lines(checked: "Checked") -> Iterator[str]:
+def _describe_check(checked: "Checked") -> Iterator[str]:
+    """Yield a check's lines: what it compared with, the left-out files, and any close works."""
     own = f", skipping {checked.own_skipped:,} as this student's own" if checked.own_skipped else ""
     yield f"Compared with {count(checked.compared_with, 'work')}{own}."
     for file in checked.left_out[:_MOST_LEFT_OUT]:
@@ -46,26 +50,32 @@ def _lines(checked: "Checked") -> Iterator[str]:
         yield ", ".join([f"Close to {match.other}: score {match.score:.3f}{share}", *places])
 
 
-def _annotations(checked: "Checked", path: Path) -> list[str]:
+def _make_annotations(checked: "Checked", path: Path) -> list[str]:
+    """Return the commands that make GitHub mark the matching lines of the checked work."""
+
     def in_repository(name: str) -> str:
+        """Return a checked file's path from the current folder, which is the repository in CI."""
         return Path(os.path.relpath(path / name if path.is_dir() else path)).as_posix()
 
     return [
-        annotation(in_repository(name), lines, f"Close to {match.other} (score {match.score:.3f})")
+        render_annotation(
+            in_repository(name), lines, f"Close to {match.other} (score {match.score:.3f})"
+        )
         for match in checked.matches
         for name, lines, _ in match.passages[:_MOST_PASSAGES] or [("", None, 0)]
     ][:_MOST_ANNOTATIONS]
 
 
-def _write(outcome: Outcome, junit: Path | None, summary: Path | None) -> None:
+def _write_ci_files(outcome: Outcome, junit: Path | None, summary: Path | None) -> None:
+    """Write a check's outcome as JUnit XML and as Markdown, to whichever files are named."""
     if junit:
-        write_file(ci.junit("detector", [outcome]), junit, *ci.JUNIT)
+        write_file(ci_formats.render_junit("detector", [outcome]), junit, *ci_formats.JUNIT)
     if summary:
-        items = "".join(f"- {ci.as_markdown(line)}\n" for line in outcome.lines)
+        items = "".join(f"- {ci_formats.escape_markdown(line)}\n" for line in outcome.lines)
         write_file(
-            f"## detector check\n\n{ci.as_markdown(outcome.message)}\n\n{items}",
+            f"## detector check\n\n{ci_formats.escape_markdown(outcome.message)}\n\n{items}",
             summary,
-            *ci.SUMMARY,
+            *ci_formats.SUMMARY,
         )
 
 
@@ -96,7 +106,7 @@ def check(path: Path, junit: Path | None, summary: Path | None, **settings: Any)
     Exits with 1 if it is flagged, and with 2 if it could not be checked. Unless --details is given,
     nothing that it prints or writes names anyone else, or gives a score or a line.
     """
-    for file, kind in ((junit, ci.JUNIT), (summary, ci.SUMMARY)):
+    for file, kind in ((junit, ci_formats.JUNIT), (summary, ci_formats.SUMMARY)):
         if file:
             check_replaceable(file, *kind)
     try:
@@ -104,14 +114,16 @@ def check(path: Path, junit: Path | None, summary: Path | None, **settings: Any)
             skip = list(filter(None, (junit, summary)))
             checked = detector.check(path, skip=skip, progress=progress, **settings)
     except detector.DetectorError as error:
-        _write(Outcome("check", "error", f"Could not check: {error}"), junit, summary)
+        _write_ci_files(Outcome("check", "error", f"Could not check: {error}"), junit, summary)
         raise detector.DetectorError(f"could not check: {error}") from error
-    lines, verdict = list(_lines(checked)), _verdict(checked)
-    _write(Outcome("check", "failure" if checked.flagged else None, verdict, lines), junit, summary)
+    lines, verdict = list(_describe_check(checked)), _describe_flag(checked)
+    _write_ci_files(
+        Outcome("check", "failure" if checked.flagged else None, verdict, lines), junit, summary
+    )
     for line in lines:
         click.echo(printable(line))
     if os.environ.get("GITHUB_ACTIONS"):
-        for command in _annotations(checked, path):
+        for command in _make_annotations(checked, path):
             click.echo(command)
     click.secho(verdict, bold=True)
     return int(checked.flagged)

@@ -1,3 +1,5 @@
+"""`detector course`: scan a whole term."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -6,7 +8,7 @@ from click.core import ParameterSource
 
 import detector
 from detector.cli import options
-from detector.cli.terminal import problems, progress_bar
+from detector.cli.terminal import print_problems, progress_bar
 from detector.support.wording import count, printable
 
 if TYPE_CHECKING:
@@ -18,19 +20,21 @@ _MOST_UNLINKED = 10
 
 
 def _print_assignments(course: "Course") -> None:
+    """Print a line for each scanned assignment, then those that failed, and the course's notes."""
     scanned = [each for each in course.assignments if each.news]
     width = max((len(printable(each.name)) for each in scanned), default=0)
     for each in scanned:
         figures = f"{each.compared:,} of {each.found:,} compared, {each.flagged:,} flagged."
         line = f"{printable(each.name):{width}}  {figures} {printable(each.news)}"
         click.secho(line, fg="yellow" if each.compared < each.found else None)
-    problems("Failed", [(each.name, each.reason) for each in course.broken])
+    print_problems("Failed", [(each.name, each.reason) for each in course.broken])
     for note in course.notes:
         click.secho(printable(note), fg="yellow")
 
 
 def _print_groups(course: "Course") -> None:
-    from detector.report.digest import some
+    """Print the best pair of each group of students who are close again and again."""
+    from detector.report.sentences import list_briefly
 
     groups, pairs = count(len(course.groups), "group"), count(len(course.pairs), "pair")
     click.secho(f"Close again and again: {groups}, with {pairs}. Each one's best pair:", bold=True)
@@ -46,15 +50,16 @@ def _print_groups(course: "Course") -> None:
     if len(course.groups) > _MOST_GROUPS:
         click.echo(f"  and {len(course.groups) - _MOST_GROUPS:,} more, in pairs.csv")
     if new := [f"{a} ~ {b}" for a, b in course.newly_recurring]:
-        click.echo(printable(f"Newly recurring: {some(new)}."))
+        click.echo(printable(f"Newly recurring: {list_briefly(new)}."))
     click.echo("\nStudying together or a shared source can do this too. Read the work.")
 
 
 def _print_links(course: "Course") -> None:
+    """Print how many students were linked across assignments, who was not, and who recurs."""
     assignments = count(len(course.assignments), "assignment")
     click.echo(f"Linked {count(course.students, 'student')} across {assignments}.")
     unlinked = [(f"{row.assignment}: {row.id}", row.reason) for row in course.unlinked]
-    problems("Not linked", unlinked, "unlinked.csv", _MOST_UNLINKED)
+    print_problems("Not linked", unlinked, "unlinked.csv", _MOST_UNLINKED)
     click.echo()
     if course.groups:
         _print_groups(course)

@@ -1,3 +1,5 @@
+"""`detector decisions`: the outcome of a review, under real names."""
+
 from pathlib import Path
 
 import click
@@ -20,10 +22,10 @@ def decisions(folder: Path, marks: tuple[Path, ...], output: Path) -> None:
     """
     with progress_bar() as progress:
         done = detector.decisions(folder, marks, output, progress=progress)
-    from detector.report.digest import decisions_on
+    from detector.report.sentences import describe_outcomes
 
     for caution in done.cautions:
         click.secho(printable(caution), fg="yellow")
-    click.echo(decisions_on(done.outcomes))
+    click.echo(describe_outcomes(done.outcomes))
     where = printable(str(output.absolute()))
     click.echo(f"decisions.csv and {count(len(done.cases), 'case file')}: {where}")

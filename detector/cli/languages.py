@@ -1,3 +1,5 @@
+"""`detector languages`: what can be compared."""
+
 import click
 
 from detector.parse.languages import LANGUAGES, Grammar, Lexer, Scanner

@@ -24,8 +24,8 @@ jobs = click.option(
 Command = Callable[..., Any]
 
 
-def expanded(_: click.Context, __: click.Parameter, given: Sequence[Path]) -> tuple[Path, ...]:
-    """Paths with ~ and * filled in, which shells on Windows leave to the program."""
+def expand_paths(_: click.Context, __: click.Parameter, given: Sequence[Path]) -> tuple[Path, ...]:
+    """Return the paths with ~ and * filled in, which shells on Windows leave to the program."""
     found: list[Path] = []
     for path in given:
         pattern = os.path.expanduser(path)  # noqa: PTH111 (which never raises)
@@ -35,6 +35,7 @@ def expanded(_: click.Context, __: click.Parameter, given: Sequence[Path]) -> tu
 
 
 def selection(command: Command) -> Command:
+    """Add --language, --include and --exclude to a command."""
     for name, verb in (("--exclude", "Leave out"), ("--include", "Compare only")):
         help = f"{verb} files that match (gitignore style)."
         command = click.option(name, multiple=True, metavar="PATTERN", help=help)(command)
@@ -42,12 +43,14 @@ def selection(command: Command) -> Command:
 
 
 def ci_files(command: Command) -> Command:
+    """Add --junit and --summary to a command."""
     for name, what in (("--summary", "a Markdown summary"), ("--junit", "JUnit XML")):
         command = click.option(name, type=PATH, metavar="FILE", help=f"Also write {what}.")(command)
     return command
 
 
 def output(default: str) -> Callable[[Command], Command]:
+    """Return a decorator that adds -o DIR to a command, with that default."""
     where = "Where to write."
     return click.option(
         "-o", "--output", type=PATH, metavar="DIR", default=default, show_default=True, help=where
@@ -55,15 +58,16 @@ def output(default: str) -> Callable[[Command], Command]:
 
 
 def paths(name: str, help: str, metavar: str = "PATH") -> Callable[[Command], Command]:
+    """Return a decorator that adds an option which takes a path and can be repeated."""
     return click.option(
-        name, multiple=True, type=PATH, metavar=metavar, help=help, callback=expanded
+        name, multiple=True, type=PATH, metavar=metavar, help=help, callback=expand_paths
     )
 
 
 starter = paths("--starter", "Given code, which counts for and against no one.")
 outside = paths("--outside", "Solutions from the web or a language model: a folder or a file.")
 inputs = click.argument(
-    "paths", nargs=-1, required=True, type=PATH, metavar="PATH...", callback=expanded
+    "paths", nargs=-1, required=True, type=PATH, metavar="PATH...", callback=expand_paths
 )
 fail_if_flagged = click.option(
     "--fail-if-flagged", is_flag=True, help="Exit with 1 if a flagged pair is not dismissed."

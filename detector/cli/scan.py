@@ -1,3 +1,5 @@
+"""`detector scan`: compare one assignment."""
+
 from pathlib import Path
 from typing import Any
 
@@ -42,11 +44,13 @@ def scan(
         results = detector.scan(
             paths, output=output, report=not no_report, progress=progress, **settings
         )
-    from detector.cli.summary import print_summary
-    from detector.report.digest import flagged_pairs
-    from detector.review.key_file import key_path
+    from detector.cli.scan_summary import print_summary
+    from detector.report.sentences import list_flagged_pairs
+    from detector.review.key_file import locate_key
 
     print_summary(results, output / ("pairs.csv" if no_report else "index.html"))
     if settings["anonymize"]:
-        click.echo(f"Key, to keep to yourself: {printable(str(key_path(output)))}")
-    return int(fail_if_flagged and any(p.decision != "dismissed" for p in flagged_pairs(results)))
+        click.echo(f"Key, to keep to yourself: {printable(str(locate_key(output)))}")
+    return int(
+        fail_if_flagged and any(p.decision != "dismissed" for p in list_flagged_pairs(results))
+    )

@@ -1,10 +1,12 @@
+"""`detector serve`: the local site."""
+
 import gc
 from pathlib import Path
 
 import click
 
 from detector.cli import options
-from detector.model.settings import absolute
+from detector.model.settings import make_absolute
 from detector.support.wording import printable
 
 
@@ -26,10 +28,11 @@ def serve(folder: Path, port: int, no_browser: bool) -> None:
     from detector import web
 
     def on_ready(address: str, for_browser: str) -> None:
+        """Print the site's address, and open it in a browser unless told not to."""
         click.echo(address)
-        click.echo(f"Serving {printable(str(absolute(folder)))} there. Press Ctrl-C to stop.")
+        click.echo(f"Serving {printable(str(make_absolute(folder)))} there. Press Ctrl-C to stop.")
         if not no_browser:  # some browsers keep their caller waiting
             Thread(target=webbrowser.open, args=(for_browser,), daemon=True).start()
 
     gc.enable()  # unlike the other commands, this one may run for days
-    web.serve(absolute(folder), port, on_ready)
+    web.serve(make_absolute(folder), port, on_ready)

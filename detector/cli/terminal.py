@@ -13,10 +13,10 @@ from detector.support.wording import printable
 _MOST_NAMED = 20
 
 
-def problems(
+def print_problems(
     heading: str, rows: Sequence[tuple[str, str]], rest_in: str = "", most: int = _MOST_NAMED
 ) -> None:
-    """List things with their reasons: all of them, unless a file has the rest."""
+    """Print things with their reasons: all, or the first `most` if `rest_in` names a file."""
     shown = rows[:most] if rest_in else rows
     if rows:
         click.secho(f"{heading}: {len(rows):,}", fg="yellow", bold=True)
@@ -28,7 +28,7 @@ def problems(
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Draws only where a person is watching."""
+    """Yield a callback that draws a progress bar, or does nothing where no person is watching."""
     if not sys.stderr.isatty() or os.environ.get("CI"):
         yield quietly
         return

@@ -7,4 +7,5 @@ _WORKERS_MODULES = ("detector.evidence.examination",)
 
 
 def start_pool(jobs: int | None, eager: int = 2) -> Pool:
+    """Return a pool of `jobs` workers, or one for each core, of which `eager` start at once."""
     return Pool(jobs, eager, _WORKERS_MODULES)

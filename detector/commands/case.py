@@ -18,8 +18,8 @@ from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
 from detector.model.results import Results
 from detector.model.submissions import Submission
-from detector.report.digest import describe_lost_page
-from detector.report.html.case import SIGNATURE, case_html, linking
+from detector.report.html.case import SIGNATURE, choose_case_pairs, render_case_file
+from detector.report.sentences import describe_lost_page
 from detector.review.anonymizing import anonymize
 from detector.review.key_file import Key
 from detector.review.pseudonyms import map_to_real_ids, read_key_of, reveal
@@ -63,7 +63,7 @@ def _find_stored_pairs(results: Results, ids: Sequence[str]) -> list[Pair]:
         for pair in results.pairs
         if {pair.a, pair.b} <= wanted and pair.evidence and pair.evidence.counterparts
     ]
-    shown = linking(pairs, size)
+    shown = choose_case_pairs(pairs, size)
     needed = size * (size - 1) // 2 if size <= MOST_WITH_EVERY_PAIR else size - 1
     return shown if len(shown) == needed else []
 
@@ -140,9 +140,9 @@ class ReopenedScan:
         return sum(id not in self._works or self._has_changed(self._works[id]) for id in compared)
 
     @cached_property
-    def ranked(self) -> pipeline.Ranked:
+    def ranked(self) -> pipeline.RankedClass:
         """The class scanned again, for the pairs whose evidence was not kept."""
-        return pipeline.ranked(self._inputs, self._pool, self._progress)
+        return pipeline.rank_class(self._inputs, self._pool, self._progress)
 
     def focus(self, shown: Sequence[str]) -> tuple[Results, list[str]]:
         """Return results with only the pairs among those works, and cautions about the figures."""
@@ -152,7 +152,9 @@ class ReopenedScan:
         if pairs := _find_stored_pairs(self._named, ids):
             results = replace(self._named, pairs=Pairs.from_list(pairs))
             return _restore_code(results, {id: self._works[id] for id in sorted(ids)}), []
-        results = pipeline.examined(self.ranked, self._pool, self._progress, partial(focused, ids))
+        results = pipeline.examine_class(
+            self.ranked, self._pool, self._progress, partial(focused, ids)
+        )
         cautions = list(self._describe_drift(results, ids))
         if self._key:
             results = anonymize(results, self._key)
@@ -165,10 +167,11 @@ class ReopenedScan:
         """Return the HTML of a case file on those works, and the cautions that it states."""
         results, cautions = self.focus(shown)
         scanned = read_scan_time(self.stored.folder)
-        return case_html(results, scanned=scanned, cautions=cautions, full=full), cautions
+        return render_case_file(results, scanned=scanned, cautions=cautions, full=full), cautions
 
 
-def _require_fit(output: Path, scanned: Results) -> None:
+def _require_usable_output(output: Path, scanned: Results) -> None:
+    """Raise if a case file is named as another format, or would lie among the scan's inputs."""
     if output.suffix.lower() in _OTHER_FORMATS:
         raise DetectorError(
             f"a case file is HTML: write it as {output.stem}.html, open that in a browser, and"
@@ -187,10 +190,11 @@ def _require_fit(output: Path, scanned: Results) -> None:
 def make_case(
     folder: Path, given: Sequence[str], output: Path, progress: Progress, *, full: bool = False
 ) -> list[str]:
+    """Write a case file on some works of the scan in `folder`, and return its cautions."""
     stored = read_results(folder)
     key = read_key_of(stored)
     ids = require_case_ids(stored, given)
-    _require_fit(output, reveal(stored, key))
+    _require_usable_output(output, reveal(stored, key))
     with start_pool(None, eager=0) as pool:
         page, cautions = ReopenedScan(stored, key, pool, progress).render_case(ids, full=full)
     write_file(page, output, SIGNATURE, "a case file")

@@ -36,6 +36,8 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True)
 class CloseWork:
+    """A work of the reference with which the checked submission is flagged."""
+
     other: str  # its id; an export knows only a number
     score: float
     matched: float | None = None  # the share of the checked submission; an export cannot tell
@@ -44,7 +46,7 @@ class CloseWork:
 
 @dataclass(frozen=True)
 class Checked:
-    """Without `details`, this holds nothing of anyone else and nothing to edit against."""
+    """The result of a check. Without `details`, it names no one else and gives no score or line."""
 
     flagged: bool
     compared_with: int
@@ -54,6 +56,7 @@ class Checked:
 
 
 def _require_comparable(cohort: Cohort) -> None:
+    """Raise unless the checked work is whole, and the reference has work in its language."""
     entry = cohort.entries[0]
     left_out = entry.submission.left_out
     if tripped := [file for file in left_out if file.reason.startswith(limits.PAST_A_LIMIT)]:
@@ -69,7 +72,10 @@ def _require_comparable(cohort: Cohort) -> None:
         raise DetectorError(f"the reference holds no work in {' or '.join(sorted(ours))}")
 
 
-def _passages(work: Submission, seen: Evidence, listings: Sequence[Listing]) -> Iterator[Passage]:
+def _locate_passages(
+    work: Submission, seen: Evidence, listings: Sequence[Listing]
+) -> Iterator[Passage]:
+    """Yield the file and lines of each matching passage in the checked work, longest first."""
     for region in sorted(seen.regions, key=lambda region: -region.tokens):
         file, start, end = region.a
         path, text = work.files[file].path, listings[file].document.text
@@ -77,14 +83,15 @@ def _passages(work: Submission, seen: Evidence, listings: Sequence[Listing]) -> 
         yield Passage(path, lines if has_own_lines(work.files[file]) else None, region.tokens)
 
 
-def _close_work(pair: Pair, results: Results) -> CloseWork:
+def _describe_match(pair: Pair, results: Results) -> CloseWork:
+    """Return a flagged pair as `--details` shows it: the other work, the score and the passages."""
     if not (seen := pair.evidence):
         return CloseWork(pair.b, pair.score)
-    passages = _passages(results.entries[pair.a].submission, seen, results.listings[pair.a])
+    passages = _locate_passages(results.entries[pair.a].submission, seen, results.listings[pair.a])
     return CloseWork(pair.b, pair.score, seen.matched_a, tuple(passages))
 
 
-def check(
+def check_submission(
     settings: Settings,
     student: str | None,
     skip: Sequence[Path],
@@ -92,20 +99,22 @@ def check(
     pool: Pool,
     progress: Progress,
 ) -> Checked:
+    """Return whether the work in `settings.paths` is flagged against that in `settings.past`."""
     inputs, own = read_reference(settings, student, skip)
     has_code = not any(term.salt for term in inputs.terms)
 
-    def best_flagged(ranking: Ranking, *_: object) -> Ranking:
+    def choose_best_flagged(ranking: Ranking, *_: object) -> Ranking:
+        """Return a ranking that lists only the best flagged pairs, examined only for details."""
         best = np.flatnonzero(ranking.pairs.reason)[:_MOST_MATCHES]
-        return replace(ranking, main=best, examined=best[: len(best) * (details and has_code)])
+        return replace(ranking, main=best, examined=best if details and has_code else best[:0])
 
-    results = pipeline.run(inputs, pool, progress, _require_comparable, best_flagged)
+    results = pipeline.run(inputs, pool, progress, _require_comparable, choose_best_flagged)
     best = results.pairs.main
     left_out = results.entries[inputs.assignment.submissions[0].id].submission.left_out
     return Checked(
-        bool(best),
-        sum(entry.is_compared for entry in results.entries.values()) - 1,
-        own,
-        tuple(file for file in left_out if file.may_be_work or naming.is_code(file.path)),
-        tuple(_close_work(pair, results) for pair in best if details),
+        flagged=bool(best),
+        compared_with=sum(entry.is_compared for entry in results.entries.values()) - 1,
+        own_skipped=own,
+        left_out=tuple(file for file in left_out if file.may_be_work or naming.is_code(file.path)),
+        matches=tuple(_describe_match(pair, results) for pair in best if details),
     )

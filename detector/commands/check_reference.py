@@ -8,22 +8,23 @@ from detector.errors import DetectorError
 from detector.fingerprint.past import read_terms
 from detector.fingerprint.past.exports import salted
 from detector.fingerprint.past.terms import Term
-from detector.inputs import Inputs
+from detector.inputs import Inputs, make_selection
 from detector.intake import read_starter, read_submission
 from detector.intake.identity import signs, signs_of
 from detector.intake.names import is_placeholder
-from detector.intake.selection import Selection
-from detector.model.settings import Settings, absolute
+from detector.model.settings import Settings, make_absolute
 from detector.model.submissions import Assignment
 
 
-def _repository_names(path: Path) -> set[str]:
-    here = absolute(path)
+def _guess_student_names(path: Path) -> set[str]:
+    """Return the names of the checked path and of its repository, which may tell whose it is."""
+    here = make_absolute(path)
     root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
     return {name for name in (here.name, root.name) if not is_placeholder(name)}
 
 
-def _without_own(term: Term, names: set[str]) -> Term:
+def _drop_own_work(term: Term, names: set[str]) -> Term:
+    """Return a term without the work of the student who goes by those names, or of their team."""
     wanted = {sign for name in names for sign in signs_of(name)}
     wanted = {salted(term.salt, sign) for sign in wanted} if term.salt else wanted
     own = {work.id: work.team for work in term.submissions if not wanted.isdisjoint(signs(work))}
@@ -35,17 +36,17 @@ def _without_own(term: Term, names: set[str]) -> Term:
 def read_reference(
     settings: Settings, student: str | None, skip: Sequence[Path]
 ) -> tuple[Inputs, int]:
-    """The inputs, and how many of the reference's works are the student's own."""
+    """Return a check's inputs, and how many works were dropped from them as the student's own."""
     path, starter = Path(settings.paths[0]), list(map(Path, settings.starter))
-    selection = Selection(settings.language, settings.include, settings.exclude)
+    selection = make_selection(settings)
     skip = [*skip, *starter, *map(Path, settings.past)]
     if not settings.past or path.resolve() in {Path(past).resolve() for past in settings.past}:
         raise DetectorError("--against must name other work than the submission")
     terms = read_terms(settings.past, selection, [*skip, path], None)
     reference = Assignment("", "", tuple(work for term in terms for work in term.submissions))
     work = read_submission(path, selection, like=reference, skip=skip)
-    names = {student} if student else _repository_names(path)
-    others = [_without_own(term, names) for term in terms]
+    names = {student} if student else _guess_student_names(path)
+    others = [_drop_own_work(term, names) for term in terms]
     own = len(reference.submissions) - sum(len(term.submissions) for term in others)
     assignment = Assignment(work.id, "", (replace(work, id=student or work.id),))
     files = read_starter(starter, settings.language, reference)

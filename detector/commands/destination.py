@@ -1,4 +1,4 @@
-"""The files of a scan."""
+"""Write a scan: anonymize its record, add changes and marks, and replace the files."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -6,16 +6,16 @@ from pathlib import Path
 
 from detector.errors import DetectorError
 from detector.model.results import Results
-from detector.report import ci, ci_reports
-from detector.report.folder import OutputFile, check_scan_folder, locked, replace_files
-from detector.report.html import report_files
+from detector.report import ci_formats, ci_reports
+from detector.report.folder import OutputFile, check_scan_folder, lock_folder, replace_files
+from detector.report.html import render_report
 from detector.report.tables import decisions_csv, pairs_csv, submissions_csv
 from detector.review.changes import add_changes
 from detector.review.decisions import apply_marks
-from detector.review.key_file import key_path, write_key
-from detector.review.marks import merged
+from detector.review.key_file import locate_key, write_key
+from detector.review.marks import merge_marks
 from detector.review.marks_file import MarksFile, read_marks
-from detector.review.pseudonyms import extended, key_for
+from detector.review.pseudonyms import extend_key, open_key
 from detector.review.results_file import encode_results, read_results
 from detector.support.writing import check_replaceable, write_file
 
@@ -33,7 +33,7 @@ def _render_files(
     if marks.marks:
         yield "decisions.csv", decisions_csv(results.outcomes)
     if report:
-        yield from report_files(results, marks, folder)
+        yield from render_report(results, marks, folder)
 
 
 class Destination:
@@ -49,12 +49,12 @@ class Destination:
         anonymize: bool,
     ) -> None:
         check_scan_folder(folder)
-        key_for(folder, anonymize=anonymize)
-        self._folder, self._key_path, self._anonymize = folder, key_path(folder), anonymize
+        open_key(folder, anonymize=anonymize)
+        self._folder, self._key_path, self._anonymize = folder, locate_key(folder), anonymize
         self._marks = {path: read_marks(Path(path)) for path in marks}
         extras = (
-            (junit, ci_reports.as_junit, ci.JUNIT),
-            (summary, ci_reports.as_summary, ci.SUMMARY),
+            (junit, ci_reports.render_scan_junit, ci_formats.JUNIT),
+            (summary, ci_reports.render_scan_markdown, ci_formats.SUMMARY),
         )
         self._extras: list[_Extra] = [(path, form, kind) for path, form, kind in extras if path]
         self._check_extras()
@@ -62,6 +62,7 @@ class Destination:
         self.paths = [folder, self._key_path, *others]  # no one's submission
 
     def _check_extras(self) -> None:
+        """Raise if the JUnit or summary file would replace another output, or a user's file."""
         own = [self._folder, self._key_path, *(self._folder / name for name in _OWN_NAMES)]
         taken = {path.resolve() for path in own}
         for path, _, kind in self._extras:
@@ -74,16 +75,16 @@ class Destination:
         """Anonymize if asked, add changes and marks, write the folder, and return the results."""
         files: Mapping[str, MarksFile] = self._marks
         # Read again: another run may have written it since.
-        if key := key_for(self._folder, anonymize=self._anonymize):
+        if key := open_key(self._folder, anonymize=self._anonymize):
             from detector.review.anonymizing import anonymize  # its patterns take 12 ms to compile
             from detector.review.blind_marks import anonymize_marks
 
-            key = extended(key, results)
+            key = extend_key(key, results)
             files = anonymize_marks(files, results, key)
             results = anonymize(results, key)
         with suppress(DetectorError):  # a first scan, or one that mends a damaged folder
             results = add_changes(results, read_results(self._folder))
-        marks = merged(results, files)
+        marks = merge_marks(results, files)
         results = apply_marks(results, marks)
         if key:
             write_key(key, self._key_path)  # first, so that no report is ever without its key
@@ -91,8 +92,8 @@ class Destination:
         return results
 
     def write(self, results: Results, *, report: bool) -> Results:
-        """Returns the results as they were written."""
-        with locked(self._folder):
+        """Write every output of a scan, and return the results as they were written."""
+        with lock_folder(self._folder):
             results = self._write_folder(results, report=report)
         for path, form, kind in self._extras:
             write_file(form(results), path, *kind)

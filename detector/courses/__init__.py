@@ -19,7 +19,7 @@ from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
 from detector.model.progress import Progress
 from detector.model.settings import Settings
-from detector.report.folder import check_folder, locked, replace_files
+from detector.report.folder import check_folder, lock_folder, replace_files
 from detector.review.marks_file import read_marks
 from detector.support.wording import series
 
@@ -95,7 +95,7 @@ def _of_terms(
     notes += [*(note for term in terms for note in term.notes), *_unused(unfit)]
     with ExitStack() as stack:
         output = request.output or Path(stack.enter_context(TemporaryDirectory()), "course")
-        stack.enter_context(locked(output))
+        stack.enter_context(lock_folder(output))
         scanned = scan_all(assignments, own, output, options, progress)
         scanned.scans.update(finished)
         require_alike(scanned.scans.values())

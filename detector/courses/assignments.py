@@ -8,7 +8,7 @@ from detector.courses.entries import entries_of, is_packed_or_folder
 from detector.courses.settings_file import SETTINGS_FILE
 from detector.errors import DetectorError
 from detector.model.results import Results
-from detector.review.key_file import key_path
+from detector.review.key_file import locate_key
 from detector.review.pseudonyms import read_scan
 
 
@@ -81,7 +81,7 @@ def _is_scan(path: Path) -> bool:
 
 def scans_and_terms(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     """A folder that holds scans' folders and no other stands for them."""
-    keys = set(map(key_path, paths))  # which `reports/*` brings along
+    keys = set(map(locate_key, paths))  # which `reports/*` brings along
     scans, terms = [], []
     for path in (path for path in paths if path not in keys):
         if not path.is_dir():

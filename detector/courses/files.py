@@ -13,7 +13,7 @@ from anyascii import anyascii
 from detector.courses.findings import Course, HandIn, Meeting, RecurringGroup, StudentRecord
 from detector.courses.tables import decisions_csv, pairs_csv, students_csv, unlinked_csv
 from detector.report.folder import OutputFile
-from detector.report.html.rendering import joined, template
+from detector.report.html.rendering import load_template, read_assets
 
 _STUDENTS = "_students"  # the assignments' folders lie beside it, so it has no likely name
 _LONGEST_FILE_NAME = 60
@@ -96,10 +96,10 @@ def course_files(course: Course, folder: Path) -> Iterator[OutputFile]:
         if each.has_report
     }
     view = _View(course, reports, _file_names(course))
-    yield "index.html", [template("course.html").render(view=view)]
-    yield view.asset("course.css"), [joined("styles", ("base", "overview", "course"), ".css")]
-    yield view.asset("course.js"), [joined("scripts", ("dom", "course"), ".js")]
-    page, below = template("student.html"), replace(view, root="../")
+    yield "index.html", [load_template("course.html").render(view=view)]
+    yield view.asset("course.css"), [read_assets("styles", ("base", "overview", "course"), ".css")]
+    yield view.asset("course.js"), [read_assets("scripts", ("dom", "course"), ".js")]
+    page, below = load_template("student.html"), replace(view, root="../")
     for record in course.records:
         group = course.groups[record.group - 1].pairs if record.group else ()
         pairs = [pair for pair in group if record.name in (pair.a, pair.b)]

@@ -13,8 +13,8 @@ from filelock import FileLock
 from detector.courses.entries import MARKS, entries_of
 from detector.errors import DetectorError
 from detector.model.results import Results
-from detector.review.marks import merged
-from detector.review.marks_file import MarksFile, marks_json, read_marks
+from detector.review.marks import merge_marks
+from detector.review.marks_file import MarksFile, encode_marks, read_marks
 from detector.support.writing import write_file
 
 
@@ -43,7 +43,7 @@ def legible_to(results: Results, files: Iterable[Path]) -> dict[str, MarksFile]:
 
 def keep_copy(term: Path, name: str, given: Path) -> None:
     if given.parent != term / MARKS:
-        text = marks_json(read_marks(given))
+        text = encode_marks(read_marks(given))
         tag = sha256(ascii(text).encode()).hexdigest()[:8]
         if not (path := term / MARKS / f"{name}.{tag}.json").exists():
             write_file(text, path)
@@ -58,8 +58,8 @@ def keep(term: Path, name: str, results: Results, more: MarksFile, source: str) 
         path.parent.mkdir(exist_ok=True)
         with FileLock(path.with_name(".lock")):
             before = {str(path): read_marks(path)} if path.exists() else {}
-            after = merged(results, {**before, source: more})
-            if after != merged(results, before):
-                write_file(marks_json(after), path)
+            after = merge_marks(results, {**before, source: more})
+            if after != merge_marks(results, before):
+                write_file(encode_marks(after), path)
     except OSError as error:
         raise DetectorError(f"cannot write to {path}: {error.strerror}") from error

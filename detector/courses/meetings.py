@@ -10,7 +10,7 @@ from detector.courses.marks import legible_to
 from detector.model.decisions import StudentOutcome
 from detector.model.results import Results
 from detector.review.decisions import Decisions
-from detector.review.marks import merged
+from detector.review.marks import merge_marks
 
 Sides = tuple[str, str]  # ids, sorted
 
@@ -27,12 +27,14 @@ def _decided(
     stored: dict[Sides, str] = {_sides(pair.a, pair.b): pair.decision for pair in scan.pairs}
     outcomes = scan.outcomes
     if marks and len(files := legible_to(scan, marks)) == len(marks):
-        decisions = Decisions(scan, merged(scan, files))
+        decisions = Decisions(scan, merge_marks(scan, files))
         marked = ([m.id for m in mark.members] for mark in decisions.in_force)
         twos = (ids for ids in marked if len(ids) == 2 and scan.entries.keys() >= {*ids})
         by_hand = (_sides(a, b) for a, b in twos)
         outcomes = decisions.outcomes()
-        stored = {(a, b): decisions.of_pair(a, b).decision for a, b in (*stored, *close, *by_hand)}
+        stored = {
+            (a, b): decisions.decide_pair(a, b).decision for a, b in (*stored, *close, *by_hand)
+        }
     return {sides: decision for sides, decision in stored.items() if decision}, outcomes
 
 

@@ -24,8 +24,8 @@ from detector.errors import DetectorError
 from detector.model.progress import Progress
 from detector.model.results import Results
 from detector.model.settings import Settings
-from detector.report.digest import what_changed
-from detector.report.folder import locked, remove_output
+from detector.report.folder import lock_folder, remove_output
+from detector.report.sentences import describe_changes
 from detector.review.marks_file import MarksError
 from detector.review.pseudonyms import read_scan
 from detector.support.pool import Pool
@@ -80,7 +80,7 @@ class _Scanner(ExitStack):
 
 
 def news_of(scan: Results) -> str:
-    return what_changed(scan.changes) or "Scanned for the first time."
+    return describe_changes(scan.changes) or "Scanned for the first time."
 
 
 def _cleared(output: Path, names: Collection[str], *, anonymize: bool) -> Stamps:
@@ -98,7 +98,7 @@ def _cleared(output: Path, names: Collection[str], *, anonymize: bool) -> Stamps
 def forget(output: Path, name: str) -> None:
     """Take an assignment out of a course's output, without waiting for the next run."""
     if name in read_stamps(output).of:
-        with locked(output):
+        with lock_folder(output):
             stamps = read_stamps(output)
             stamps.of.pop(name, None)
             remove_output(output / name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from detector.errors import DetectorError
-from detector.model.settings import Sensitivity, absolute, one_or_many
+from detector.model.settings import Sensitivity, make_absolute, to_strings
 from detector.parse.languages import naming
 
 SETTINGS_FILE = "detector.toml"
@@ -69,7 +69,7 @@ class SettingsFile:
         return self.assignments.get(assignment, {}) if assignment else self.term
 
     def located(self, written: str) -> Path:
-        return absolute(self.path.parent / os.path.expanduser(written))  # noqa: PTH111 (no raising)
+        return make_absolute(self.path.parent / os.path.expanduser(written))  # noqa: PTH111 (no raising)
 
     def fail(self, keys: Sequence[str], fault: str, value: str = "") -> NoReturn:
         raise DetectorError(f"{self.path}, line {_line_of(self.text, keys, value)}: {fault}")
@@ -82,7 +82,7 @@ class SettingsFile:
                 self.fail([*where, key], f"unknown key {key!r}; {_hint(key, value, known)}")
             if fault := fault_in(key, value):
                 self.fail([*where, key], fault)
-        return {key: one_or_many(value) for key, value in content.items()}
+        return {key: to_strings(value) for key, value in content.items()}
 
 
 def _hint(key: str, value: object, known: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from detector.courses.entries import OWN_ENTRIES
 from detector.fingerprint import FINGERPRINT_VERSION
-from detector.model.release import DISTRIBUTION
+from detector.model import DISTRIBUTION
 from detector.model.settings import Settings
 from detector.review.key_file import COURSE_MARKER
 from detector.support.schemas import decoded, encoded

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from detector.courses.findings import Course, HandIn, Resemblance
-from detector.report.tables import DECISIONS_HEADER, as_text, decision_cells, table
+from detector.report.tables import DECISIONS_HEADER, escape_formula, format_decision_row, render_csv
 
 
 def pairs_csv(course: Course) -> Iterator[str]:
     groups = {name: group.number for group in course.groups for name in group.members}
     rows = (
         (
-            as_text(pair.a),
-            as_text(pair.b),
+            escape_formula(pair.a),
+            escape_formula(pair.b),
             f"{pair.chance:.2g}",
             "true" if pair.beyond_chance else "false",
             pair.counted,
             pair.close,
             pair.flagged,
-            as_text(
+            escape_formula(
                 "; ".join(
                     f"{m.assignment}: {m.score:.4f} {m.standing}"
                     for m in pair.meetings
@@ -28,7 +28,7 @@ def pairs_csv(course: Course) -> Iterator[str]:
         )
         for pair in course.pairs
     )
-    return table("a,b,chance,beyond_chance,assignments,close_in,flagged_in,scores,group", rows)
+    return render_csv("a,b,chance,beyond_chance,assignments,close_in,flagged_in,scores,group", rows)
 
 
 def _resemblance(each: Resemblance) -> str:
@@ -52,29 +52,29 @@ def _details(work: HandIn) -> list[str]:
 def students_csv(course: Course) -> Iterator[str]:
     rows = (
         (
-            as_text(record.name),
-            *map(as_text, (record.person.number, record.person.email, record.person.login)),
+            escape_formula(record.name),
+            *map(escape_formula, (record.person.number, record.person.email, record.person.login)),
             len({work.assignment for work in record.hand_ins}),
             record.flagged_in,
             record.confirmed_in,
             record.group,
-            as_text("; ".join(line for work in record.hand_ins for line in _details(work))),
+            escape_formula("; ".join(line for work in record.hand_ins for line in _details(work))),
         )
         for record in course.records
     )
     header = "student,number,email,login,assignments,flagged_in,confirmed_in,group,details"
-    return table(header, rows)
+    return render_csv(header, rows)
 
 
 def decisions_csv(course: Course) -> Iterator[str]:
     rows = (
-        [*decision_cells(outcome), as_text(each.name)]
+        [*format_decision_row(outcome), escape_formula(each.name)]
         for each in course.assignments
         for outcome in each.outcomes
     )
-    return table(f"{DECISIONS_HEADER},assignment", rows)
+    return render_csv(f"{DECISIONS_HEADER},assignment", rows)
 
 
 def unlinked_csv(course: Course) -> Iterator[str]:
-    rows = ([*map(as_text, (u.assignment, u.id, u.name, u.reason))] for u in course.unlinked)
-    return table("assignment,id,name,reason", rows)
+    rows = ([*map(escape_formula, (u.assignment, u.id, u.name, u.reason))] for u in course.unlinked)
+    return render_csv("assignment,id,name,reason", rows)

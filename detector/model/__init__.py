@@ -1,1 +1,3 @@
-"""What every stage speaks of: submissions, settings, limits and progress."""
+"""What every stage speaks of: settings, submissions, and the record of a scan."""
+
+DISTRIBUTION = "coursework-detector"  # the name under which this package is installed

@@ -28,6 +28,8 @@ class Standard:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
+    """A remark on the class as a whole, for the summary and the report's first screen."""
+
     kind: Literal[
         "same-work",
         "short-exercise",

@@ -6,4 +6,4 @@ Progress = Callable[[str, int, int], None]  # stage, done, total
 
 
 def quietly(stage: str, done: int, total: int) -> None:
-    """The default for `progress`."""
+    """Do nothing with a report of progress: the default for `progress`."""

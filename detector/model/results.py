@@ -75,6 +75,7 @@ class Entry:
 
     @property
     def is_compared(self) -> bool:
+        """Whether it had anything to compare, and so took part in the scan."""
         return self.status is Status.COMPARED
 
     @property

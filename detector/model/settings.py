@@ -15,6 +15,8 @@ Sensitivity = Literal["low", "normal", "high"]
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """The options of one scan. results.json stores them field for field."""
+
     paths: tuple[str, ...]  # absolute, as are the other paths
     starter: tuple[str, ...] = ()
     past: tuple[str, ...] = ()
@@ -33,16 +35,17 @@ class Settings:
             raise DetectorError(f"sensitivity is low, normal or high, not {self.sensitivity!r}")
 
 
-def one_or_many(given: Locations) -> tuple[str, ...]:
-    """A string by itself is one value, not its characters."""
+def to_strings(given: Locations) -> tuple[str, ...]:
+    """Return one value or several as a tuple of strings. A string is one value, not its letters."""
     many = [given] if isinstance(given, str | os.PathLike) else given
     return tuple(os.fspath(one) for one in many)
 
 
-def absolute(path: Location) -> Path:
-    """Unlike resolve(), this keeps the name of a link."""
+def make_absolute(path: Location) -> Path:
+    """Return a path as an absolute, normal one. Unlike resolve(), this keeps the name of a link."""
     return Path(os.path.normpath(Path(path).absolute()))
 
 
-def absolute_paths(paths: Locations) -> tuple[str, ...]:
-    return tuple(str(absolute(path)) for path in one_or_many(paths))
+def make_absolute_paths(paths: Locations) -> tuple[str, ...]:
+    """Return one path or several as a tuple of absolute paths."""
+    return tuple(str(make_absolute(path)) for path in to_strings(paths))

@@ -23,7 +23,8 @@ _FIRST_PAGE = "index.html"
 
 
 @contextmanager
-def _faults_named(folder: Path) -> Iterator[None]:
+def _explain_write_errors(folder: Path) -> Iterator[None]:
+    """Turn an OSError in the block into a DetectorError that names the folder."""
     try:
         yield
     except OSError as error:
@@ -31,8 +32,8 @@ def _faults_named(folder: Path) -> Iterator[None]:
 
 
 def check_folder(folder: Path) -> None:
-    """Fail before the scan, not after it."""
-    with _faults_named(folder):
+    """Raise unless the folder can be written, and is new, empty or a report of ours."""
+    with _explain_write_errors(folder):
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         if not nearest.is_dir():
             raise DetectorError(f"cannot write to {folder}: {nearest} is not a folder")
@@ -44,16 +45,17 @@ def check_folder(folder: Path) -> None:
 
 
 def check_scan_folder(folder: Path) -> None:
+    """Raise unless a scan may write to the folder, which must not hold a course's report."""
     check_folder(folder)
     if (folder / _OF_A_COURSE).exists() and not (folder / _OF_A_SCAN).exists():
         raise DetectorError(f"{folder} holds the report of a course; choose another with -o")
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Make the folder ours, and wait until no other run writes to it. A holder may enter again."""
+def lock_folder(folder: Path) -> Iterator[None]:
+    """Mark a folder as ours, and keep other runs out for the block. A holder may enter again."""
     check_folder(folder)
-    with _faults_named(folder):
+    with _explain_write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / REPORT_MARKER).touch()
         held = FileLock(folder.resolve() / _LOCK, is_singleton=True).acquire()
@@ -62,39 +64,43 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def replace_files(folder: Path, files: Iterable[OutputFile]) -> None:
-    """Everything is written aside first, so that an interrupted run leaves the old report."""
+    """Replace the files that we wrote into a folder with these, and leave any others alone.
+
+    Everything is written aside first, so that an interrupted run leaves the old report.
+    """
     staging = folder / _STAGING
-    with locked(folder), _faults_named(folder):
+    with lock_folder(folder), _explain_write_errors(folder):
         try:
             shutil.rmtree(staging, ignore_errors=True)
-            names = _stage(staging / "new", files)
+            names = _write_aside(staging / "new", files)
             # A report holds students' code, which must not be committed by accident.
-            if ".gitignore" in _listed(folder) or not (folder / ".gitignore").exists():
-                names += _stage(staging / "new", [(".gitignore", ["*\n"])])
+            if ".gitignore" in _read_own_names(folder) or not (folder / ".gitignore").exists():
+                names += _write_aside(staging / "new", [(".gitignore", ["*\n"])])
             if _OF_A_SCAN in names:
                 check_scan_folder(folder)
-            _swap(folder, names)
+            _swap_in(folder, names)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
 
 
 def remove_output(folder: Path) -> None:
-    """Delete what we wrote there, and the folder too if that was all."""
+    """Delete the files that we wrote into a folder, and the folder too if that was all."""
     if (folder / REPORT_MARKER).is_file():
-        with locked(folder), _faults_named(folder):
+        with lock_folder(folder), _explain_write_errors(folder):
             shutil.rmtree(folder / _STAGING, ignore_errors=True)
-            _swap(folder, [])
+            _swap_in(folder, [])
             shutil.rmtree(folder / _STAGING)
         if {entry.name for entry in folder.iterdir()} <= {REPORT_MARKER, _LOCK}:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _listed(folder: Path) -> list[str]:
-    """What the marker says that we wrote."""
+def _read_own_names(folder: Path) -> list[str]:
+    """Return the paths that a folder's marker lists as written by us."""
     return (folder / REPORT_MARKER).read_text("utf-8", "replace").splitlines()
 
 
-def _stage(staging: Path, files: Iterable[OutputFile]) -> list[str]:
+def _write_aside(staging: Path, files: Iterable[OutputFile]) -> list[str]:
+    """Write files under a staging folder, and return their paths within it."""
     names, made = [], set()
     for name, pieces in files:
         path = staging / name
@@ -108,26 +114,35 @@ def _stage(staging: Path, files: Iterable[OutputFile]) -> list[str]:
     return names
 
 
-def _swap(folder: Path, new: list[str]) -> None:
-    """All that is old goes before anything new comes, so two reports are never seen together."""
-    staging, listed = folder / _STAGING, _listed(folder)
-    present = _files_under(folder, {name.partition("/")[0] for name in (*listed, *new)})
+def _swap_in(folder: Path, new: list[str]) -> None:
+    """Move our old files out of a folder and the staged `new` ones in; raise if one is not ours.
+
+    All that is old goes before anything new comes, so two reports are never seen together.
+    """
+    staging, listed = folder / _STAGING, _read_own_names(folder)
+    present = _find_files_under(folder, {name.partition("/")[0] for name in (*listed, *new)})
     old, others = sorted(present.intersection(listed)), present.difference(listed)
     if taken := others.intersection([*new, *map(dirname, new)]):
         raise DetectorError(f"{folder / min(taken)} is not ours to replace; move it, or use -o")
-    leaving = [name for name in _pieces([*old, *new], others) if os.path.lexists(folder / name)]
+    leaving = [name for name in _plan_moves([*old, *new], others) if os.path.lexists(folder / name)]
     moves = [(folder / name, staging / "old" / name) for name in leaving]
-    moves += [(staging / "new" / name, folder / name) for name in reversed(_pieces(new, others))]
+    moves += [
+        (staging / "new" / name, folder / name) for name in reversed(_plan_moves(new, others))
+    ]
     for parent in {staging, *(target.parent for _, target in moves if target.parent != folder)}:
         parent.mkdir(parents=True, exist_ok=True)
-    _list_as_ours(folder, dict.fromkeys(old + new))
-    with _uninterrupted():
+    _write_own_names(folder, dict.fromkeys(old + new))
+    with _defer_signals():
         _move_all(moves)
-        _list_as_ours(folder, new)
+        _write_own_names(folder, new)
 
 
-def _files_under(folder: Path, tops: Collection[str]) -> set[str]:
-    """Found by looking: a report may have come by mail, so its marker must not lead out of it."""
+def _find_files_under(folder: Path, tops: Collection[str]) -> set[str]:
+    """Return the paths of the files at or under those top-level names of a folder.
+
+    They are found by looking: a report may have come by mail, so its marker must not lead out of
+    it.
+    """
     found = set()
     for top in (entry for entry in folder.iterdir() if entry.name in tops):
         if top.is_symlink() or not top.is_dir():
@@ -139,15 +154,18 @@ def _files_under(folder: Path, tops: Collection[str]) -> set[str]:
     return found
 
 
-def _pieces(names: Iterable[str], others: Iterable[str]) -> list[str]:
-    """The fewest things to move, the first page first. A subfolder that is all ours is one."""
+def _plan_moves(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    """Return the fewest paths whose moving moves all `names` and no `others`, index.html first."""
     shared = {name.partition("/")[0] for name in others}
     pieces = {name if (top := name.partition("/")[0]) in shared else top for name in names}
     return sorted(pieces, key=lambda piece: (piece != _FIRST_PAGE, piece))
 
 
 def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
-    """Or none of them: on Windows, a table that is open in Excel cannot be moved."""
+    """Rename every source to its target, or else undo those done and raise.
+
+    On Windows, a table that is open in Excel cannot be moved.
+    """
     done = []
     try:
         for source, target in moves:
@@ -159,15 +177,16 @@ def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
         raise
 
 
-def _list_as_ours(folder: Path, names: Iterable[str]) -> None:
+def _write_own_names(folder: Path, names: Iterable[str]) -> None:
+    """Replace a folder's marker with one that lists those paths as written by us."""
     aside = folder / _STAGING / REPORT_MARKER
     aside.write_text("\n".join(names), "utf-8")
     aside.replace(folder / REPORT_MARKER)
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C and a request to end take effect afterwards."""
+def _defer_signals() -> Iterator[None]:
+    """Hold back Ctrl-C and requests to end until the block is over."""
     is_main = threading.current_thread() is threading.main_thread()  # only it can take signals
     received: list[int] = []
     previous = {

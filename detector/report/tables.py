@@ -12,12 +12,13 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 DECISIONS_HEADER = "id,name,decision,number,email,with,parts,reviewers,notes,cautions"
 
 
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that looks like a formula."""
+def escape_formula(cell: str) -> str:
+    """Return a cell with a quote before it if a spreadsheet would run it as a formula."""
     return f"'{cell}" if cell and cell.startswith(FORMULA_STARTS) else cell
 
 
-def table(header: str, rows: Iterable[Sequence[object]]) -> Iterator[str]:
+def render_csv(header: str, rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """Yield the text of a CSV file in pieces, so that millions of rows need little memory."""
     yield f"\ufeff{header}\r\n"  # the mark tells Excel that this is UTF-8
     rest = iter(rows)
     while some := list(islice(rest, 10_000)):
@@ -27,7 +28,8 @@ def table(header: str, rows: Iterable[Sequence[object]]) -> Iterator[str]:
 
 
 def pairs_csv(results: Results) -> Iterator[str]:
-    ids = {id: as_text(id) for id in results.entries}
+    """Return the text of pairs.csv, in pieces."""
+    ids = {id: escape_formula(id) for id in results.entries}
     groups = {id: entry.group for id, entry in results.entries.items()}
     rows = (
         (
@@ -36,15 +38,13 @@ def pairs_csv(results: Results) -> Iterator[str]:
             f"{pair.score:.6f}",
             "true" if pair.flagged else "false",
             groups[pair.a] if groups[pair.a] == groups[pair.b] else None,
-            *(
-                (f"{100 * seen.matched_a:.1f}", f"{100 * seen.matched_b:.1f}", seen.longest)
-                if (seen := pair.evidence)
-                else (None, None, None)
-            ),
+            f"{100 * pair.evidence.matched_a:.1f}" if pair.evidence else None,
+            f"{100 * pair.evidence.matched_b:.1f}" if pair.evidence else None,
+            pair.evidence.longest if pair.evidence else None,
             f"{pair.jaccard:.4f}",
             pair.rare_tokens,
             pair.relation,
-            as_text(";".join(pair.flagged_parts)),
+            escape_formula(";".join(pair.flagged_parts)),
             pair.strength,
             pair.decision,
             pair.evidence_failure,
@@ -52,39 +52,49 @@ def pairs_csv(results: Results) -> Iterator[str]:
         for pair in results.pairs
     )
     header = "a,b,score,flagged,group,matched_a,matched_b,longest,jaccard,rare_tokens,relation"
-    return table(f"{header},parts,strength,decision,evidence_failure", rows)
+    return render_csv(f"{header},parts,strength,decision,evidence_failure", rows)
 
 
 def submissions_csv(results: Results) -> Iterator[str]:
+    """Return the text of submissions.csv, in pieces."""
     rows = (
         (
-            as_text(id),
-            as_text(entry.status_text),
+            escape_formula(id),
+            escape_formula(entry.status_text),
             entry.group,
-            as_text(entry.submission.name),
-            as_text(entry.submission.term),
+            escape_formula(entry.submission.name),
+            escape_formula(entry.submission.term),
             entry.submission.handed_in and entry.submission.handed_in.isoformat(" ", "seconds"),
             len(entry.submission.files),
             entry.tokens,
-            as_text(entry.closest or ""),
+            escape_formula(entry.closest or ""),
             f"{entry.closest_score:.6f}" if entry.nearest else None,
-            as_text("; ".join([f"{f.path}: {f.reason}" for f in entry.submission.left_out])),
+            escape_formula("; ".join([f"{f.path}: {f.reason}" for f in entry.submission.left_out])),
         )
         for id, entry in results.entries.items()
     )
-    return table(
+    return render_csv(
         "id,status,group,name,term,handed_in,files,tokens,closest,closest_score,left_out", rows
     )
 
 
-def decision_cells(row: StudentOutcome) -> list[str]:
+def format_decision_row(row: StudentOutcome) -> list[str]:
+    """Return the cells of a student's row in decisions.csv."""
     cells = (
-        *(row.id, row.name, row.decision, row.number, row.email),
-        *("; ".join(row.partners), ";".join(row.parts), "; ".join(row.reviewers)),
-        *("\n".join(row.notes), "; ".join(row.cautions)),
+        row.id,
+        row.name,
+        row.decision,
+        row.number,
+        row.email,
+        "; ".join(row.partners),
+        ";".join(row.parts),
+        "; ".join(row.reviewers),
+        "\n".join(row.notes),
+        "; ".join(row.cautions),
     )
-    return list(map(as_text, cells))
+    return list(map(escape_formula, cells))
 
 
 def decisions_csv(outcomes: Iterable[StudentOutcome]) -> Iterator[str]:
-    return table(DECISIONS_HEADER, map(decision_cells, outcomes))
+    """Return the text of decisions.csv, in pieces."""
+    return render_csv(DECISIONS_HEADER, map(format_decision_row, outcomes))

@@ -21,11 +21,13 @@ _HIDDEN = "(in the key)"
 _NOTES_MOVED = "Notes on how the input was read may name people, so they are in the key."
 
 
-def _in_code(listing: Listing) -> Callable[[int], bool]:
+def _make_code_test(listing: Listing) -> Callable[[int], bool]:
+    """Return a test of whether a position in a file is in code, and not in a comment or string."""
     kind, stretches = listing.syntax[:, 2], listing.document.stretches
     free = listing.syntax[(kind == Kind.STRING) | (kind == Kind.COMMENT)]
 
     def is_code(position: int) -> bool:
+        """Return whether a position in the file is outside comments, strings and text cells."""
         if stretches is not None and not any(s.start <= position < s.end for s in stretches):
             return False  # such as a notebook's Markdown
         before = np.searchsorted(free[:, 0], position, "right") - 1
@@ -46,9 +48,9 @@ class _Anonymizer:
         self._group_names: dict[int | str, set[str]] = {}
         for id, entry in entries.items():
             if id in results.listings:
-                terms = self._masker.known.close_to(entry.submission)
+                terms = self._masker.known.find_own_names(entry.submission)
                 self._group_names.setdefault(entry.group or id, set()).update(terms)
-        self._mask_path = BlindPaths(entries.values(), self._masker).shown
+        self._mask_path = BlindPaths(entries.values(), self._masker).mask_path
         self._part_names = {
             part.name: f"part-{number}" if self._masker.has_name(part.name) else part.name
             for number, part in enumerate(results.parts, 1)
@@ -72,7 +74,7 @@ class _Anonymizer:
         if self._results.entries[id].submission.files[number].is_prose:
             text = self._masker.mask(text, names)
         else:
-            text = self._masker.mask(text, names, _in_code(listing))
+            text = self._masker.mask(text, names, _make_code_test(listing))
         return self._copy(listing, document=self._copy(listing.document, text=text))
 
     def _mask_left_out(self, file: LeftOut, numbers: dict[str, int]) -> LeftOut:
@@ -161,6 +163,7 @@ class _Anonymizer:
         """Return settings that say which paths and patterns were given, but not what they were."""
 
         def hide(values: Sequence[str]) -> tuple[str, ...]:
+            """Return one placeholder for any number of paths, or nothing if there are none."""
             return (_HIDDEN,) if values else ()
 
         return self._copy(

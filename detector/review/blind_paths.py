@@ -10,13 +10,15 @@ from detector.review.masking import Masker
 _SEVERAL = 3
 
 
-def _extension(name: str) -> str:
-    """Short and in lower case, as the end of j.Smith is not."""
+def _find_extension(name: str) -> str:
+    """Return a file name's extension, or "" if its end may be something else, as in j.Smith."""
     found = re.search(r"\.(?:[a-z+]{1,4}|ipynb|scala|swift|R|Rmd)$", name)
     return found[0] if found else ""
 
 
 class BlindPaths:
+    """Knows which file and folder names of a class are common enough to be shown."""
+
     def __init__(self, entries: Iterable[Entry], masker: Masker) -> None:
         holders = {
             (name, entry.group or entry.submission.id)
@@ -27,15 +29,16 @@ class BlindPaths:
         }
         self._holders, self._has_name = Counter(name for name, _ in holders), masker.has_name
 
-    def shown(self, path: str, numbers: dict[str, int], code: str = "") -> str:
-        """A name stays if several unrelated works use it, or the file's code shows it anyway.
+    def mask_path(self, path: str, numbers: dict[str, int], code: str = "") -> str:
+        """Return a path with "file-1" or the like for each name that may tell whose it is.
 
-        Any other gets a number, which `numbers` remembers for the rest of the work.
+        A name stays if several unrelated works use it, or the file's `code` shows it anyway.
+        `numbers` remembers the numbers that were given, for the rest of the work.
         """
         names = path.split("/")
         for place, name in enumerate(names):
             is_last = place == len(names) - 1
-            extension = _extension(name) if is_last else ""
+            extension = _find_extension(name) if is_last else ""
             is_public = self._holders[name] >= _SEVERAL or name in ("", ".")
             is_in_code = is_last and f" {name.removesuffix(extension)}" in code
             if not (is_public or is_in_code) or self._has_name(name):

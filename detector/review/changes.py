@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from detector.model.decisions import Changes
 from detector.model.results import Results
-from detector.review.marks import belongs, no_marks
+from detector.review.marks import is_for_scan, make_empty_marks
 from detector.review.student_matching import MarkableStudent, StudentIndex, hash_selection
 from detector.score.candidates import LARGEST_FULL_GROUP
 
@@ -45,7 +45,7 @@ def add_changes(results: Results, last: Results) -> Results:
 
     Nothing is added if the last scan was of another assignment, or named students differently.
     """
-    if last.pseudonyms != results.pseudonyms or not belongs(no_marks(last), results):
+    if last.pseudonyms != results.pseudonyms or not is_for_scan(make_empty_marks(last), results):
         return results
     old_students, students = StudentIndex(last), StudentIndex(results)
     now = {

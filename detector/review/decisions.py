@@ -6,6 +6,7 @@ scripts/decisions.js does the same for marks that are made offline. docs/marks.m
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,31 +16,42 @@ from msgspec.structs import replace as changed
 from detector.model.decisions import Decision, StudentOutcome
 from detector.model.pairs import Pairs
 from detector.model.results import Results
+from detector.review.mark_placement import PlacedMark, find_marks_in_force
 from detector.review.marks_file import MarksFile
-from detector.review.placing import PlacedMark, marks_in_force
 from detector.review.student_matching import MarkableStudent, StudentIndex
 from detector.support.graphs import connected
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
 MOST_NAMED = 100  # of a marked group, on each member's row; a spreadsheet's cell has a limit
-_WORK_CHANGED = "work changed"
 
 
-class Standing(NamedTuple):
+class Outdated(StrEnum):
+    """Why a mark may no longer hold."""
+
+    WORK_CHANGED = "work changed"
+    GROUP_CHANGED = "group changed"
+
+
+class PairDecision(NamedTuple):
+    """What the marks on a pair come to."""
+
     decision: Decision
-    caution: str  # "work changed", "group changed" or empty
+    caution: Outdated | None
     marks: list[PlacedMark]  # those that the decision rests on
 
 
-def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+def _drop_repeats(texts: Iterable[str]) -> tuple[str, ...]:
+    """Return the texts in their order, each once."""
     return tuple(dict.fromkeys(texts))
 
 
 class Decisions:
+    """What a marks file decides for the pairs and the students of one scan."""
+
     def __init__(self, results: Results, file: MarksFile) -> None:
         self._students = StudentIndex(results)
         self._marks = defaultdict[MarkableStudent, list[PlacedMark]](list)
-        self.in_force = marks_in_force(file.marks, self._students)
+        self.in_force = find_marks_in_force(file.marks, self._students)
         for placed in self.in_force:
             for member in placed.members:
                 self._marks[member].append(placed)
@@ -49,70 +61,82 @@ class Decisions:
                 a, b = self._students.by_id[pair.a], self._students.by_id[pair.b]
                 self._flagged[a][b] = self._flagged[b][a] = pair.flagged_parts
 
-    def _caution(self, placed: PlacedMark, a: MarkableStudent, b: MarkableStudent) -> str:
+    def _find_caution(
+        self, placed: PlacedMark, a: MarkableStudent, b: MarkableStudent
+    ) -> Outdated | None:
+        """Return why a mark on two students may no longer hold, or None if it does."""
         if placed.members[a] or placed.members[b]:
-            return _WORK_CHANGED
+            return Outdated.WORK_CHANGED
         is_tied = b in self._flagged[a] or 0 != a.group == b.group
         has_regrouped = is_tied and (placed.has_regrouped(a, b) or placed.has_regrouped(b, a))
-        return "group changed" if has_regrouped else ""
+        return Outdated.GROUP_CHANGED if has_regrouped else None
 
-    def _standing(self, a: MarkableStudent, b: MarkableStudent) -> Standing:
+    def _decide(self, a: MarkableStudent, b: MarkableStudent) -> PairDecision:
+        """Return what every reviewer's marks on two students come to."""
         on_both = [m for m in self._marks.get(a, ()) if b in m.members and m.mark.decision]
         # A reviewer speaks once on the pair, and once on its group, however that has grown.
         latest = {(m.author, len(m.members) > 2): m for m in on_both}.values()
-        cautions = {m: self._caution(m, a, b) for m in on_both if m in latest}
+        cautions = {m: self._find_caution(m, a, b) for m in on_both if m in latest}
         marks = list(cautions)
         if not all(cautions.values()):  # an outdated dismissal gives way to a fresh look
             marks = [m for m in marks if not cautions[m] or m.mark.decision != "dismissed"]
         marks = [m for m in marks if m.mark.settles][-1:] or marks
         if not marks:
-            return Standing("", "", [])
-        caution = cautions[marks[-1]] if all(cautions[m] for m in marks) else ""
+            return PairDecision("", None, [])
+        caution = cautions[marks[-1]] if all(cautions[m] for m in marks) else None
         decision = marks[0].mark.decision
         if any(m.mark.decision != decision for m in marks):
-            return Standing("disputed", caution, marks)
-        return Standing("" if caution and decision == "dismissed" else decision, caution, marks)
+            return PairDecision("disputed", caution, marks)
+        return PairDecision("" if caution and decision == "dismissed" else decision, caution, marks)
 
-    def of_pair(self, a: str, b: str) -> Standing:
-        return self._standing(self._students.by_id[a], self._students.by_id[b])
+    def decide_pair(self, a: str, b: str) -> PairDecision:
+        """Return what the marks come to for the submissions with those two ids."""
+        return self._decide(self._students.by_id[a], self._students.by_id[b])
 
-    def _cautions(
+    def _list_cautions(
         self,
         student: MarkableStudent,
-        standings: Mapping[MarkableStudent, Standing],
+        decided: Mapping[MarkableStudent, PairDecision],
         named: list[MarkableStudent],
     ) -> Iterator[str]:
+        """Yield what a reader of a student's row should know, such as pairs that are still open.
+
+        `named` are the others in the pairs that give the row its decision.
+        """
         if self._students.by_id.get(student.id) is not student:
             yield "not in this scan"
-        for standing in map(standings.__getitem__, named):
-            if standing.caution:
-                was = "marked" if standing.decision else "dismissed"
-                yield f"{standing.caution} since it was {was}"
-        for other, standing in standings.items():
-            if other not in named and standing.decision in ("disputed", "unsure"):
-                yield f"{standing.decision} with {other.label}"
-            elif other not in named and not standing.decision and other in self._flagged[student]:
+        for pair in map(decided.__getitem__, named):
+            if pair.caution:
+                was = "marked" if pair.decision else "dismissed"
+                yield f"{pair.caution} since it was {was}"
+        for other, pair in decided.items():
+            if other not in named and pair.decision in ("disputed", "unsure"):
+                yield f"{pair.decision} with {other.label}"
+            elif other not in named and not pair.decision and other in self._flagged[student]:
                 yield f"not yet decided with {other.label}"
         if any(len(placed.members) > MOST_NAMED for placed in self._marks[student]):
             yield "only some of its group are named"
 
-    def _marked_with(self, student: MarkableStudent) -> dict[MarkableStudent, None]:
+    def _list_marked_with(self, student: MarkableStudent) -> dict[MarkableStudent, None]:
+        """Return everyone whom a student's marks are on, that student too, as an ordered set."""
         marks = self._marks[student]
         return dict.fromkeys(m for placed in marks for m in islice(placed.members, MOST_NAMED))
 
-    def _standings(self, student: MarkableStudent) -> dict[MarkableStudent, Standing]:
-        others = [*self._marked_with(student), *self._flagged[student]]
-        return {other: self._standing(student, other) for other in others if other is not student}
+    def _decide_pairs_of(self, student: MarkableStudent) -> dict[MarkableStudent, PairDecision]:
+        """Return the decision on a student and each other who is marked or flagged with them."""
+        others = [*self._list_marked_with(student), *self._flagged[student]]
+        return {other: self._decide(student, other) for other in others if other is not student}
 
-    def _outcome(self, student: MarkableStudent) -> StudentOutcome:
+    def _decide_student(self, student: MarkableStudent) -> StudentOutcome:
+        """Return a student's row of decisions.csv, with the gravest decision on their pairs."""
         marks, flagged = self._marks[student], self._flagged[student]
-        marked, standings = self._marked_with(student), self._standings(student)
-        found = {standing.decision for standing in standings.values()}
+        marked, decided = self._list_marked_with(student), self._decide_pairs_of(student)
+        found = {pair.decision for pair in decided.values()}
         decision: Decision = next(filter(found.__contains__, GRAVEST_FIRST), "")
         named = [
-            o for o in standings if standings[o].decision == decision and (decision or o in marked)
+            o for o in decided if decided[o].decision == decision and (decision or o in marked)
         ]
-        deciding = [placed.mark for other in named for placed in standings[other].marks]
+        deciding = [placed.mark for other in named for placed in decided[other].marks]
         noted = [placed.mark for placed in marks if placed.mark.note]
         return StudentOutcome(
             id=student.id,
@@ -121,25 +145,27 @@ class Decisions:
             number=student.number,
             email=student.email,
             partners=tuple(other.label for other in named),
-            parts=_distinct(part for other in named for part in flagged.get(other, ())),
-            reviewers=_distinct(mark.by or "unsigned" for mark in deciding),
-            notes=_distinct(f"{mark.by or 'unsigned'}: {mark.note}" for mark in noted),
-            cautions=_distinct(self._cautions(student, standings, named)),
+            parts=_drop_repeats(part for other in named for part in flagged.get(other, ())),
+            reviewers=_drop_repeats(mark.by or "unsigned" for mark in deciding),
+            notes=_drop_repeats(f"{mark.by or 'unsigned'}: {mark.note}" for mark in noted),
+            cautions=_drop_repeats(self._list_cautions(student, decided, named)),
         )
 
     def outcomes(self) -> tuple[StudentOutcome, ...]:
-        """Past and outside work is no student of this class, and so has no row."""
+        """Return a row of decisions.csv for each marked student. Past and outside work has none."""
         everyone = dict.fromkeys([*self._students.by_id.values(), *self._marks])
-        return tuple(self._outcome(s) for s in everyone if s in self._marks and not s.work.term)
+        return tuple(
+            self._decide_student(s) for s in everyone if s in self._marks and not s.work.term
+        )
 
-    def confirmed_cases(self) -> tuple[list[list[str]], list[str]]:
-        """The ids that confirmed pairs tie together, and the pairs whose work has changed since."""
+    def find_confirmed_cases(self) -> tuple[list[list[str]], list[str]]:
+        """Return each set of ids that confirmed pairs connect, and the pairs that are outdated."""
         links, outdated = [], set()
         for student in self._marks:
-            for other, standing in self._standings(student).items():
-                if standing.decision == "confirmed" and standing.caution == _WORK_CHANGED:
+            for other, pair in self._decide_pairs_of(student).items():
+                if pair.decision == "confirmed" and pair.caution is Outdated.WORK_CHANGED:
                     outdated.add(" ~ ".join(sorted((student.id, other.id))))
-                elif standing.decision == "confirmed":
+                elif pair.decision == "confirmed":
                     links.append((student.id, other.id))
         return sorted(map(sorted, connected(links))), sorted(outdated)
 
@@ -163,7 +189,7 @@ def apply_marks(results: Results, file: MarksFile) -> Results:
     decided = {
         rank: changed(pair, decision=decision)
         for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True)
-        if (decision := decisions.of_pair(pair.a, pair.b).decision)
+        if (decision := decisions.decide_pair(pair.a, pair.b).decision)
     }
     pairs = results.pairs.with_replaced(decided)
     return replace(results, pairs=pairs, outcomes=decisions.outcomes())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from detector.model.settings import Settings, absolute
+from detector.model.settings import Settings, make_absolute
 from detector.model.submissions import LeftOut, Person
 from detector.support.schemas import encoded, read_document
 from detector.support.writing import write_file
@@ -16,6 +16,8 @@ COURSE_MARKER = ".detector-course"
 
 
 class KeyedStudent(Struct):
+    """Who is behind one pseudonym."""
+
     pseudonym: str
     name: str
     people: tuple[Person, ...]
@@ -32,6 +34,8 @@ class HiddenScan(Struct):
 
 
 class Key(Struct, kw_only=True):
+    """The key file: each student's pseudonym, and what else the report hides."""
+
     format: str = _FORMAT
     format_version: int = _FORMAT_VERSION
     id: str  # random; the report and its marks carry it
@@ -43,18 +47,22 @@ class Key(Struct, kw_only=True):
             raise ValueError("two students have one pseudonym")
 
     def pseudonyms(self) -> dict[str, str]:
+        """Return each student's pseudonym, by real id."""
         return {id: student.pseudonym for id, student in self.students.items()}
 
 
-def key_path(folder: Path) -> Path:
-    """A course's folder is mailed whole, so the keys to its assignments lie beside that."""
-    parent, name = absolute(folder).parent, f"{absolute(folder).name}-key.json"
+def locate_key(folder: Path) -> Path:
+    """Return the path of the key to a report's folder, whether or not there is one.
+
+    A course's folder is mailed whole, so the keys to its assignments lie beside that.
+    """
+    parent, name = make_absolute(folder).parent, f"{make_absolute(folder).name}-key.json"
     is_course = (parent / COURSE_MARKER).exists()
     return parent.with_name(f"{parent.name}-keys") / name if is_course else parent / name
 
 
 def read_key(path: Path) -> Key:
-    """A new, empty key if there is none yet."""
+    """Return the key in a file, or a new, empty key if there is no such file."""
     if not path.exists():
         return Key(id=secrets.token_hex(8), students={}, scan=HiddenScan())
     fault = "is not a key to pseudonyms; move it, or use -o"
@@ -62,4 +70,5 @@ def read_key(path: Path) -> Key:
 
 
 def write_key(key: Key, path: Path) -> None:
+    """Write a key to a file that only its owner can read."""
     write_file(encoded(key, indent=1), path, private=True)

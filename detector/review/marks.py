@@ -21,7 +21,8 @@ def _list_compared(results: Results) -> list[Entry]:
     return [entry for entry in entries if entry.is_compared and not entry.submission.term]
 
 
-def no_marks(results: Results) -> MarksFile:
+def make_empty_marks(results: Results) -> MarksFile:
+    """Return a marks file with no marks, but with the hashes that tell it as this scan's."""
     current = _list_compared(results)
     versions = {version for entry in current for version in hash_versions(entry)[:1]}
     files = {hash for entry in current for hash in hash_files(entry)}
@@ -36,15 +37,21 @@ def no_marks(results: Results) -> MarksFile:
 
 
 def _is_sample_of(sample: tuple[str, ...], hashes: set[str]) -> bool:
-    """A sample holds the lowest hashes, so higher ones say nothing against it."""
+    """Return whether enough of a sample is among `hashes` for both to be of one assignment.
+
+    A sample holds the lowest hashes, so higher ones say nothing against it.
+    """
     shared, highest = len(hashes.intersection(sample)), max(sample, default="")
     return shared > 0 and KEPT_ONE_IN * shared >= min(
         len(sample), sum(h <= highest for h in hashes)
     )
 
 
-def belongs(file: MarksFile, results: Results) -> bool:
-    """Single files count only under another selection: next week's work may build on them."""
+def is_for_scan(file: MarksFile, results: Results) -> bool:
+    """Return whether a marks file was made on the work that these results are about.
+
+    Single files count only under another selection: next week's work may build on them.
+    """
     current = _list_compared(results)
     if _is_sample_of(file.sample, {version for each in current for version in hash_versions(each)}):
         return True
@@ -53,7 +60,8 @@ def belongs(file: MarksFile, results: Results) -> bool:
     return is_reselected and _is_sample_of(file.file_sample, files)
 
 
-def require_own(file: MarksFile, results: Results, source: str) -> None:
+def require_for_scan(file: MarksFile, results: Results, source: str) -> None:
+    """Raise unless a marks file is on this scan's work, and names the students as the scan does."""
     if file.pseudonyms != results.pseudonyms:
         raise MarksError(
             f"{source} was saved from an anonymized report; scan with --anonymize and its key,"
@@ -61,28 +69,35 @@ def require_own(file: MarksFile, results: Results, source: str) -> None:
             if file.pseudonyms
             else f"{source} was saved from a report with names; give it to a scan with --marks"
         )
-    if not belongs(file, results):
+    if not is_for_scan(file, results):
         raise MarksError(
             f"{source} holds marks for other work than this (an assignment"
             f" called {file.assignment!r})"
         )
 
 
-def with_works(mark: Mark) -> Mark:
-    """Version 1 knew a student by id alone."""
+def upgrade_mark(mark: Mark) -> Mark:
+    """Return a mark with a `works` entry for each student, which marks of version 1 lack."""
     works = (MarkedWork(alias=make_handles(id, "", (), "").alias) for id in mark.students)
     return mark if mark.works else replace(mark, works=tuple(works))
 
 
-def age(mark: Mark) -> tuple[str, ...]:
-    """Later marks sort last. What follows the times only makes ties fall the same way."""
+def rank_by_time(mark: Mark) -> tuple[str, ...]:
+    """Return a key by which later marks sort last, and ties always fall the same way."""
     return mark.time, mark.edited, mark.reviewer, mark.decision, mark.note, *mark.students
 
 
-def merged(results: Results, files: Mapping[str, MarksFile]) -> MarksFile:
-    """A browser's later mark on the same ids replaces its earlier one, and no one else's."""
+def merge_marks(results: Results, files: Mapping[str, MarksFile]) -> MarksFile:
+    """Return one marks file with the marks of all; raise if a file is not for this scan.
+
+    A browser's later mark on the same ids replaces its earlier one, and no one else's.
+    """
     for source, file in files.items():
-        require_own(file, results, source)
-    marks = sorted((with_works(mark) for file in files.values() for mark in file.marks), key=age)
+        require_for_scan(file, results, source)
+    marks = sorted(
+        (upgrade_mark(mark) for file in files.values() for mark in file.marks), key=rank_by_time
+    )
     latest = {(mark.reviewer, frozenset(mark.students)): mark for mark in marks}
-    return replace(no_marks(results), marks=tuple(sorted(latest.values(), key=age)))
+    return replace(
+        make_empty_marks(results), marks=tuple(sorted(latest.values(), key=rank_by_time))
+    )

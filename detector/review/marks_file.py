@@ -30,6 +30,8 @@ class MarkedWork:
 
 @dataclass(frozen=True)
 class Mark:
+    """One reviewer's decision or note on a pair or a group."""
+
     students: tuple[str, ...]
     versions: tuple[str, ...]  # of each student's work, when the decision was made
     decision: Literal["confirmed", "dismissed", "unsure", ""]  # empty: taken back, or only a note
@@ -52,6 +54,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class MarksFile:
+    """Some marks, with what tells the assignment that they were made on."""
+
     assignment: str
     sample: tuple[str, ...]  # versions that tell the assignment, whose name is often "submissions"
     pseudonyms: str  # the id of the key, in an anonymized report
@@ -63,6 +67,7 @@ class MarksFile:
 
 
 def read_marks(path: Path) -> MarksFile:
+    """Return the marks in a file; raise MarksError if it is no marks file."""
     try:
         return read_document(path, MarksFile, _FORMAT, _FORMAT_VERSION, _FAULT)
     except DetectorError as error:
@@ -70,6 +75,7 @@ def read_marks(path: Path) -> MarksFile:
 
 
 def parse_marks(data: bytes, source: str) -> MarksFile:
+    """Return the marks in uploaded bytes; raise MarksError, naming `source`, if they hold none."""
     try:
         file = decoded(data, MarksFile)
     except (ValueError, RecursionError) as error:
@@ -81,5 +87,6 @@ def parse_marks(data: bytes, source: str) -> MarksFile:
     return file
 
 
-def marks_json(file: MarksFile) -> str:
+def encode_marks(file: MarksFile) -> str:
+    """Return the text of a marks file."""
     return encoded(file, indent=1)

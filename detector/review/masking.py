@@ -8,7 +8,7 @@ from operator import add
 
 from detector.model.results import Entry
 from detector.review.known_names import LOWER, PIECE, UPPER, KnownNames, is_long_enough
-from detector.review.spellings import folded
+from detector.review.spellings import fold_accents
 
 MASK = "█"
 _LONGEST_JOIN = 5  # pieces
@@ -29,7 +29,8 @@ _TELLTALE = re.compile(
 )
 
 
-def _strangers(text: str) -> Iterator[tuple[int, int]]:
+def _find_unlisted_people(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the span of each address, long number or author line, which may name anyone at all."""
     for hit in _TELLTALE.finditer(text):
         yield hit.span(hit.lastindex or 0)
         if hit["contact"]:  # a name tends to stand beside it
@@ -40,18 +41,21 @@ def _strangers(text: str) -> Iterator[tuple[int, int]]:
 
 
 class Masker:
+    """Masks the names of one class, and anything else that looks as if it names someone."""
+
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.known = KnownNames(entries)
         self._may_be_classmate = cache(self.known.may_be_classmate)
 
-    def _is_doubtful(self, term: str) -> bool:
+    def _may_be_ordinary(self, term: str) -> bool:
+        """Return whether a name might as well be a common word, a short word or a round number."""
         is_round = term.isdigit() and term.endswith("000")
         return is_round or term in self.known.ordinary or not is_long_enough(term)
 
-    def _names(self, text: str, close: Set[str]) -> Iterator[tuple[int, int, bool]]:
-        """Each name's start and end, and whether it might be an ordinary word."""
+    def _find_names(self, text: str, close: Set[str]) -> Iterator[tuple[int, int, bool]]:
+        """Yield each known name's start and end in a text, and whether it may be a common word."""
         parts, known = PIECE.split(text), self.known
-        pieces, edges = list(map(folded, parts[1::2])), list(accumulate(map(len, parts)))
+        pieces, edges = list(map(fold_accents, parts[1::2])), list(accumulate(map(len, parts)))
         for at in compress(range(len(pieces)), map(self._may_be_classmate, parts[1::2])):
             yield edges[2 * at], edges[2 * at + 1], True
         run_on = {word for word in set(pieces) if known.is_run_on(word, close)}
@@ -72,9 +76,10 @@ class Masker:
                     is_short = any(gaps) and len(term) <= _BY_CHANCE and term.isascii()
                     is_chance = is_short and not known.pieces.issuperset(pieces[at : at + more + 1])
                     if not is_chance and all(map(_BETWEEN.fullmatch, gaps)):
-                        yield edges[2 * at], edges[2 * (at + more) + 1], self._is_doubtful(term)
+                        yield edges[2 * at], edges[2 * (at + more) + 1], self._may_be_ordinary(term)
 
     def has_name(self, text: str) -> bool:
+        """Return whether any part of a text would be masked."""
         return self.mask(text) != text
 
     def mask(
@@ -83,9 +88,13 @@ class Masker:
         close: Set[str] = frozenset(),
         is_code: Callable[[int], bool] = lambda position: False,
     ) -> str:
-        """In code, as against comments and strings, only what is surely a name is masked."""
-        found = list(self._names(text, close))
-        found += [(*span, True) for span in _strangers(text)]
+        """Return a text with each name blacked out, letter for letter.
+
+        `close` are further names to look for. Where `is_code`, only what is surely a name is
+        masked.
+        """
+        found = list(self._find_names(text, close))
+        found += [(*span, True) for span in _find_unlisted_people(text)]
         if not found:
             return text
         characters = list(text)

@@ -11,22 +11,25 @@ from msgspec.structs import replace as changed
 from detector.errors import DetectorError
 from detector.model.pairs import Pairs
 from detector.model.results import Results
-from detector.review.key_file import HiddenScan, Key, KeyedStudent, key_path, read_key
+from detector.review.key_file import HiddenScan, Key, KeyedStudent, locate_key, read_key
 from detector.review.results_file import read_results
 from detector.review.student_matching import StudentIndex, make_handles
 
 
-def _key_in_use(folder: Path) -> str:
-    """Its id, which is near the start of results.json; empty if there are no pseudonyms."""
+def _read_key_id(folder: Path) -> str:
+    """Return the id of the key that a folder's report was made with, or "" if it has real names."""
     with suppress(OSError), (folder / "results.json").open("rb") as results:
         if found := re.search(rb'"pseudonyms":"(\w+)"', results.read(10_000)):
             return found[1].decode()
     return ""
 
 
-def key_for(folder: Path, *, anonymize: bool) -> Key | None:
-    """The key to go on with. Without it, a rerun would silently give everyone another name."""
-    path, in_use = key_path(folder), _key_in_use(folder)
+def open_key(folder: Path, *, anonymize: bool) -> Key | None:
+    """Return the key for a scan into `folder`, or None if the scan is not to be anonymized.
+
+    Raises if the report there needs another key: a rerun would silently give everyone another name.
+    """
+    path, in_use = locate_key(folder), _read_key_id(folder)
     if not anonymize:
         if in_use:
             raise DetectorError(
@@ -42,8 +45,8 @@ def key_for(folder: Path, *, anonymize: bool) -> Key | None:
     return key
 
 
-def _followed(key: Key, results: Results) -> dict[str, KeyedStudent]:
-    """The key's students, each under the id that they now have."""
+def _follow_changed_ids(key: Key, results: Results) -> dict[str, KeyedStudent]:
+    """Return the key's students, each under the id that they have in these results."""
     students = dict(key.students)
     if former := {id: known for id, known in students.items() if id not in results.entries}:
         index = StudentIndex(results)
@@ -54,9 +57,12 @@ def _followed(key: Key, results: Results) -> dict[str, KeyedStudent]:
     return students
 
 
-def extended(key: Key, results: Results) -> Key:
-    """Newcomers get random numbers, which tell neither their place in the alphabet nor lateness."""
-    students = _followed(key, results)
+def extend_key(key: Key, results: Results) -> Key:
+    """Return the key with a pseudonym for every work in the results, and what the report will hide.
+
+    Newcomers get random numbers, which tell neither their place in the alphabet nor lateness.
+    """
+    students = _follow_changed_ids(key, results)
     pseudonyms = {id: student.pseudonym for id, student in students.items()}
     taken = set(pseudonyms.values())
     least = 10 ** max(3, len(str(len(taken | results.entries.keys()))))
@@ -78,7 +84,7 @@ def read_key_of(results: Results) -> Key | None:
     """Return the key to results that were read from a folder, or None if they have real names."""
     if not results.pseudonyms:
         return None
-    path = key_path(results.folder)
+    path = locate_key(results.folder)
     key = read_key(path)
     if key.id != results.pseudonyms:
         raise DetectorError(f"{results.folder} is anonymized, and its key is not at {path}")

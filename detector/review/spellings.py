@@ -11,26 +11,26 @@ _AS_TWO = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "
 
 
 @cache
-def plain_letters() -> dict[str, str]:
-    """What each such letter is typed as: ł as l, ß as ss."""
+def map_plain_letters() -> dict[str, str]:
+    """Return how each Latin letter that is no accented a to z is typed: ł as l, ß as ss."""
     letters = {chr(code).lower() for code in _LATIN if chr(code).isalpha()}
     whole = (letter for letter in letters if unicodedata.normalize("NFKD", letter) == letter)
     return {letter: anyascii(letter).lower() for letter in sorted(whole)}
 
 
 @lru_cache(maxsize=100_000)
-def folded(text: str) -> str:
-    """In lower case and without accents. Other scripts stay what they are."""
+def fold_accents(text: str) -> str:
+    """Return a text in lower case and without accents. Other scripts stay what they are."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
-    plain = (plain_letters().get(c, c) for c in letters if not unicodedata.combining(c))
+    plain = (map_plain_letters().get(c, c) for c in letters if not unicodedata.combining(c))
     return unicodedata.normalize("NFC", "".join(plain))
 
 
-def other_spellings(name: str) -> set[str]:
-    """Those that folding does not find: Mueller for Müller, Ivan for Иван."""
+def list_other_spellings(name: str) -> set[str]:
+    """Return a name's spellings that dropping accents misses: Mueller for Müller, Ivan for Иван."""
     if name.isascii():
         return set()
     spelt = anyascii(name), unicodedata.normalize("NFC", name).lower().translate(_AS_TWO)
-    return {other for other in spelt if folded(other) != folded(name)}
+    return {other for other in spelt if fold_accents(other) != fold_accents(name)}

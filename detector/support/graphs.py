@@ -34,6 +34,22 @@ def connected(circles: Iterable[Iterable[Node]]) -> list[list[Node]]:
     return list(joined.values())
 
 
+def find_spanning_links(links: Iterable[tuple[Node, Node]]) -> list[int]:
+    """Return the places of the links that join two nodes which no earlier links connect.
+
+    With the best links first, these are the best ones that tie everything together.
+    """
+    places, circles = [], dict[Node, set[Node]]()
+    for place, (a, b) in enumerate(links):
+        ours, theirs = circles.setdefault(a, {a}), circles.setdefault(b, {b})
+        if ours is not theirs:
+            places.append(place)
+            smaller, larger = sorted((ours, theirs), key=len)
+            larger |= smaller
+            circles.update(dict.fromkeys(smaller, larger))
+    return places
+
+
 def reached(size: int, start: int, tail: Ints, head: Ints) -> Mask:
     """Which of `size` nodes can be reached from `start` along the arrows tail -> head."""
     tail, head = unpacked(distinct(packed(tail, head)))

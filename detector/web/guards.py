@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue as Answer
 from werkzeug.exceptions import HTTPException
 
 from detector.errors import DetectorError
-from detector.report.html.rendering import template
+from detector.report.html.rendering import load_template
 from detector.web.uploads import TOO_LARGE
 
 _POLICY = "Content-Security-Policy"
@@ -58,7 +58,7 @@ def guard(app: Flask, token: str, tickets: list[str], hosts: Collection[str]) ->
         if request.accept_mimetypes.best != "text/html":
             return jsonify(problem=problem), status
         home = "" if status == 403 else f"/{token}/"
-        return template("site-problem.html").render(problem=problem, home=home), status
+        return load_template("site-problem.html").render(problem=problem, home=home), status
 
     @app.before_request
     def check() -> Answer | None:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, request, url_for
 from detector.courses.entries import name_of
 from detector.courses.scanning import forget
 from detector.courses.settings_file import IGNORE, KEYS, PATH_KEYS, SINGLE_KEYS
-from detector.report.html.rendering import joined, template
+from detector.report.html.rendering import load_template, read_assets
 from detector.web import editing, tasks, uploads, views
 from detector.web.guards import sentence
 from detector.web.site import this_site
@@ -21,7 +21,7 @@ _ASSETS = {
 
 
 def _page(name: str, view: object) -> str:
-    return template(name).render(view=view, url_for=url_for, limits=uploads)
+    return load_template(name).render(view=view, url_for=url_for, limits=uploads)
 
 
 @routes.get("/")
@@ -32,7 +32,7 @@ def home() -> str:
 @routes.get("/<any('site.css', 'site.js'):name>")
 def asset(name: str) -> Response:
     folder, parts, kind = _ASSETS[name]
-    return Response(joined(folder, parts, name[name.index(".") :]), mimetype=kind)
+    return Response(read_assets(folder, parts, name[name.index(".") :]), mimetype=kind)
 
 
 @routes.get("/assignments/<name>")

@@ -20,9 +20,9 @@ from detector.courses.entries import ARCHIVE
 from detector.courses.tables import decisions_csv
 from detector.errors import DetectorError
 from detector.intake.clutter import REPORT_MARKER
-from detector.report.html.rendering import joined
-from detector.review.marks import belongs, merged
-from detector.review.marks_file import marks_json, parse_marks
+from detector.report.html.rendering import read_assets
+from detector.review.marks import is_for_scan, merge_marks
+from detector.review.marks_file import encode_marks, parse_marks
 from detector.web import tasks
 from detector.web.guards import allow_scripts, sentence
 from detector.web.site import Site, this_site
@@ -77,7 +77,7 @@ def _within(site: Site, path: Path) -> Path:
 
 @routes.get("/served.js")
 def script() -> Response:
-    code = joined("scripts", ("site-requests", "served"), ".js")
+    code = read_assets("scripts", ("site-requests", "served"), ".js")
     return Response(f"{{\n{code}\n}}", mimetype="text/javascript")  # its names stay its own
 
 
@@ -99,8 +99,8 @@ def exchange(name: str) -> Response:
     site = this_site()
     results, sent = site.scan(name), parse_marks(request.get_data(), "the page")
     marks.keep(site.folder, name, results, sent, "the page")
-    everything = merged(results, marks.legible_to(results, site.marks().get(name, ())))
-    return Response(_encoded([marks_json(everything)]), mimetype="application/json")
+    everything = merge_marks(results, marks.legible_to(results, site.marks().get(name, ())))
+    return Response(_encoded([encode_marks(everything)]), mimetype="application/json")
 
 
 @routes.post("/marks")
@@ -111,7 +111,7 @@ def load_marks() -> dict[str, Any]:
     name = source.filename or "the file"
     file = parse_marks(source.read(), name)
     for each in site.course().assignments:
-        if belongs(file, results := site.scan(each.name)):
+        if is_for_scan(file, results := site.scan(each.name)):
             marks.keep(site.folder, each.name, results, file, name)
             return {"outcome": f"Loaded the marks of {name} into {each.name}."}
     raise DetectorError(f"{name} holds marks for none of the assignments that were scanned here")

@@ -16,7 +16,7 @@ from detector.errors import DetectorError
 from detector.model.progress import Progress, quietly
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
-from detector.report.html.pages import page_files
+from detector.report.html.pages import render_page_files
 from detector.review.pseudonyms import read_key_of
 from detector.review.results_file import read_results
 from detector.support.pool import Pool
@@ -115,7 +115,7 @@ def prepare(folder: Path, digest: str, _: Progress) -> None:
 def pair_script(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
     scan = _reopened(folder, digest)
     results, _cautions = scan.focus(require_case_ids(scan.stored, ids))
-    return "".join(piece for _name, pieces in page_files(results) for piece in pieces)
+    return "".join(piece for _name, pieces in render_page_files(results) for piece in pieces)
 
 
 def case_file(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:

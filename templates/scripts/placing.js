@@ -1,4 +1,4 @@
-// Marks as they stand in this scan, as review/placing.py and following.py have it.
+// Marks as they stand in this scan, as review/mark_placement.py and student_matching.py have it.
 
 const UNKNOWN_WORK = { name: "", term: "", signs: [], alias: "", files: [], tokens: 0 };
 let studentsByHandle;

@@ -1,4 +1,4 @@
-// The class, from the rows of output/html/rows.py.
+// The class, from the rows of report/html/script_data.py.
 
 const UNSAID = { name: "", term: "", handedIn: "", status: "", lost: [], number: "", email: "", signs: [], spellings: [], news: "" };
 

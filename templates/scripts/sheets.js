@@ -4,7 +4,7 @@ const STYLES = DATA.styles;
 const STARTER = STYLES.indexOf("starter");
 const COLOURS = 6;
 const [SAME, CHANGED, ALONE, NOT_COMPARED] = [0, 1, 2, 3];
-const MARK_LETTERS = "scon"; // as in results/evidence.py
+const MARK_LETTERS = "scon"; // as in model/evidence.py
 // Joiners and direction marks belong in emoji, and in scripts such as Persian and Hindi.
 const INVISIBLE = /[\0-\x08\x0b-\x1f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff]|(?<![\p{ExtPict}\p{EMod}\ufe0f\u0590-\u1cff])[\u200c-\u200f]/gu;
 

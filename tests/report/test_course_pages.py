@@ -28,7 +28,7 @@ def site(tmp_path_factory):
     return (root / "made").rename(root / "mailed")
 
 
-def test_every_score_links_to_its_evidence_and_no_link_is_dead(site, visit):
+def test_every_score_on_a_course_page_links_to_its_evidence_and_no_link_is_dead(site, visit):
     page = visit(site)
     assert page.locator(".sheet span.tag.close, .sheet span.tag.flagged").count() == 0
     assert page.locator('[data-list="pairs"] a.tag.close').count() >= 6
@@ -43,7 +43,7 @@ def test_every_score_links_to_its_evidence_and_no_link_is_dead(site, visit):
             page.locator("#pair mark").first.wait_for()
 
 
-def test_headings_stay_in_view(site, visit):
+def test_a_course_tables_headings_stay_in_view(site, visit):
     page = visit(site, "#students")
     for width in (1366, 500):
         page.set_viewport_size({"width": width, "height": 500})

@@ -15,7 +15,7 @@ import detector
 from detector.commands.destination import Destination
 from detector.model.judging import GivenFile, Part, PartScore
 from detector.model.pairs import Pairs
-from detector.report import digest
+from detector.report import sentences
 
 PAIR = "#pair/dmitri.py/hana.py"
 
@@ -140,7 +140,7 @@ def test_each_part_has_a_cell_and_a_filter(visit, scanned, tmp_path):
     parts = tuple(Part(name, False, 10, results.standard) for name in names)
     results = replace(results, parts=parts, pairs=results.pairs.with_replaced(scores))
     written(results, tmp_path)
-    assert digest.flagged_by_part(results).endswith("count.py 3, <b>report</b> 1.")
+    assert sentences.describe_flags_by_part(results).endswith("count.py 3, <b>report</b> 1.")
     assert {row["parts"] for row in rows(tmp_path / "pairs.csv")} == {"", *names}
     page = visit(tmp_path, "#pairs")
     page.click("#filters >> text=<b>report</b>")
@@ -156,7 +156,7 @@ def test_given_files_and_short_identical_pairs_are_named(visit, tmp_path):
     results = detector.scan(write(tmp_path / "class", files), jobs=1)
     given = GivenFile("test lab.py", "unchanged", ("honest000.py", "honest001.py"))
     results = written(replace(results, given=(given,)), tmp_path / "report")
-    page, said = visit(tmp_path / "report"), " ".join(digest.remarks(results))
+    page, said = visit(tmp_path / "report"), " ".join(sentences.list_remarks(results))
     for fact in ("test lab.py", "honest001.py", "--include '*' --include 'test lab.py'"):
         assert fact in said
         assert fact in page.inner_text("#given")
@@ -169,7 +169,7 @@ def test_outside_work_has_its_own_place_and_is_not_called_past(visit, tmp_path):
     outside = write(tmp_path / "web", {"forum.py": program("forum")})
     folder = write(tmp_path / "class", honest(6) | {"ana.py": renamed(program("forum"))})
     results = detector.scan(folder, outside=outside, output=tmp_path / "report", jobs=1)
-    assert "with 1 outside work" in digest.compared(results)
+    assert "with 1 outside work" in sentences.describe_compared(results)
     page = visit(tmp_path / "report")
     expect(page.locator("#outside")).to_contain_text("1 student flagged with outside work")
     expect(page.locator(".row")).to_contain_text("outside work")
@@ -186,7 +186,7 @@ def test_every_file_that_may_be_lost_work_is_shown(visit, tmp_path):
         "zoe/b.zip": b"PK\3\4 too",
     }
     results = detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
-    [(_, why)] = digest.not_compared(results.entries.values())
+    [(_, why)] = sentences.list_not_compared(results.entries.values())
     page = visit(tmp_path / "report", "#students")
     for said in (why, page.inner_text("#accounting li"), page.locator(".row").first.inner_text()):
         assert (said.count("a.pdf"), said.count("b.zip")) == (1, 1)
@@ -196,7 +196,7 @@ def test_every_file_that_may_be_lost_work_is_shown(visit, tmp_path):
 def test_a_joined_attempt_is_no_missing_student(visit, tmp_path):
     files = honest(4) | {"ann.py": program("ann"), "ann (1).py": program("ann") + "print(1)\n"}
     results = detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
-    assert digest.compared(results).startswith("Compared 5 of 5")
+    assert sentences.describe_compared(results).startswith("Compared 5 of 5")
     page = visit(tmp_path / "report", "#students/not compared")
     expect(page.locator("#accounting")).to_contain_text("No one was left out")
     expect(page.locator(".row")).to_have_count(0)

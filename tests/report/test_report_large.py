@@ -13,7 +13,7 @@ from reviewing import go, row_of
 
 import detector
 from detector.commands.destination import Destination
-from detector.report import digest
+from detector.report import sentences
 
 CROWD, RING, HONEST = 80, 16, 130
 IN_RING = ["Nina Ray", "Đorđe Lee", *(f"Ring Member{n}" for n in range(RING - 2))]
@@ -127,7 +127,7 @@ def test_a_crowd_of_identical_works_is_drawn_as_one_set_and_counted_alike_everyw
     assert page.inner_text(".group code").count("Crowd") >= CROWD
     stored = json.loads((folder / "results.json").read_bytes())["pairs"]
     said = f"At least {sum(pair['flagged'] for pair in stored):,} pairs flagged"
-    assert digest.flagged(results).startswith(said)
+    assert sentences.describe_flags(results).startswith(said)
     expect(page.locator(".summary")).to_contain_text(said)
 
 
@@ -172,7 +172,7 @@ def test_reload_and_back_keep_the_place_and_a_new_tab_or_sort_starts_at_the_top(
     expect(page.locator(".row").first).to_be_in_viewport()
 
 
-def test_j_goes_on_past_the_rows_that_were_drawn(visit, large):
+def test_the_j_key_goes_on_past_the_rows_that_were_drawn(visit, large):
     page = visit(large[0], "#students")
     expect(page.locator(".row")).to_have_count(100)
     page.locator(".row").last.focus()

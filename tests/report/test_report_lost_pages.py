@@ -10,7 +10,7 @@ from termwork import marks_file
 
 import detector
 from detector import pipeline
-from detector.cli.summary import print_summary
+from detector.cli.scan_summary import print_summary
 from detector.model.evidence import EvidenceFailure
 
 ELECTION = SAMPLES / "python" / "submissions"

@@ -18,7 +18,7 @@ from detector.commands.destination import Destination
 from detector.model.evidence import CHANGED, SAME, Evidence, Listing, Region, Span, stretches
 from detector.model.pairs import Pairs
 from detector.model.submissions import Document, SourceFile
-from detector.report.html.pages import page_of, work_data
+from detector.report.html.pages import make_page, make_work_data
 
 TEXTS = st.text("ab \t\n\n<>&\"'/\\\0é中😀\u202e\u2028", min_size=4, max_size=60)
 SHOWN = """(selector) => [1, 2].map((side) => {
@@ -113,9 +113,10 @@ def test_the_highlighted_text_is_exactly_the_matched_text(visit, scanned):
             for x, y in zip(a[1], b[1], strict=False)
         ]
         made = with_pair(results, (a[0], b[0]), regions, language)
-        data = {**page_of(made.pairs[0], made, None).data(), "html": "<p class=standing></p>"}
+        data = {**make_page(made.pairs[0], made, None).data(), "html": "<p class=standing></p>"}
         works = [
-            work_data(made.entries[id].submission, made.listings[id]) for id in (pair.a, pair.b)
+            make_work_data(made.entries[id].submission, made.listings[id])
+            for id in (pair.a, pair.b)
         ]
         page.evaluate(show, json.loads(json.dumps([data, *works])))
         assert_painted(page, IN_REPORT, (a[0], b[0]), regions)
@@ -135,7 +136,7 @@ def test_a_real_pair_is_painted_whole_in_the_report_and_in_a_case(visit, scanned
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
-def test_markup_stays_text(visit, election, tmp_path):
+def test_markup_in_students_work_is_shown_as_text(visit, election, tmp_path):
     markup = "<img src=x onerror=alert(1)>"
     comment = f"# a rather unusual remark </script><script>alert(2)</script> <!-- {markup} 😀\n"
     names = [f"{markup}'\"%#$(id)", "=cmd|' calc'!A0"]

@@ -8,7 +8,7 @@ import detector
 PAIR = "#pair/dmitri.py/hana.py"
 
 
-def test_a_click_or_a_key_brings_the_partner_level(visit, scanned_java):
+def test_a_click_or_a_key_brings_the_matching_passage_level(visit, scanned_java):
     page = visit(scanned_java[0], "#pair/bruno/felix")
     page.wait_for_selector("mark")
     gap = """() => new Promise((done) => setTimeout(() => {
@@ -154,7 +154,7 @@ def test_grey_text_can_be_read_in_both_themes(visit, scanned_java):
         assert page.evaluate(LEAST_CONTRAST) >= 4.5
 
 
-def test_only_characters_that_have_no_business_there_are_boxed(visit, election, tmp_path):
+def test_only_unexpected_invisible_characters_are_boxed(visit, election, tmp_path):
     note = "# 👩\u200d💻 ❤\ufe0f\u200d🔥 می\u200cخواهم क्\u200dष to\u200dtal su\u200bm\n"
     files = dict.fromkeys(["a.py", "b.py"], note + election["amara"])
     detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)

@@ -56,7 +56,7 @@ def test_a_pasted_document_reads_as_text_and_shows_each_source(visit, essays):
     expect(page.locator("#pair h1")).to_have_text(f"{second} and {pasted}")
 
 
-def test_the_words_are_those_for_documents(visit, essays):
+def test_a_report_on_prose_uses_the_words_for_documents(visit, essays):
     language, report, results = essays
     page, (unit, other_unit) = visit(report), UNITS[language]
     expect(page.locator(".row", has_text="twin.txt")).to_contain_text("Identical document")
@@ -83,7 +83,7 @@ def test_a_case_reads_as_text_and_names_each_source(visit, essays, tmp_path):
     assert not WORDS_FOR_CODE.findall(" ".join(said))
 
 
-def test_j_goes_to_the_match_and_a_sentence_shows_its_partner(visit, tmp_path):
+def test_the_j_key_goes_to_the_match_and_a_sentence_shows_its_partner(visit, tmp_path):
     essays = [
         p.read_text("utf-8") for p in sorted((SAMPLES / "essays-en/submissions").glob("*.txt"))
     ]

@@ -26,7 +26,7 @@ def test_the_score_is_given_as_one_way_to_a_flag(visit, scanned):
     assert "translations" not in rule
 
 
-def test_a_translation_says_that_it_is_one(visit, tmp_path):
+def test_a_translated_pairs_page_says_that_it_is_a_translation(visit, tmp_path):
     java = {f"other{n}.java": in_java(program(n + 50)) for n in range(4)}
     files = honest(6) | java | {"copy.java": in_java(renamed(program(0)))}
     detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)

@@ -69,7 +69,7 @@ def leaks(text):
     return [secret for secret in SECRETS.split() if secret in text]
 
 
-def test_no_output_names_anyone(anonymized):
+def test_no_anonymized_output_names_anyone(anonymized):
     root, printed = anonymized
     assert "anon-" in printed
     assert not leaks(printed)
@@ -246,7 +246,7 @@ def test_a_name_that_is_an_ordinary_word_stays_in_code():
 @given(
     st.lists(st.sampled_from(["Ana", "ß", "İ", "😀", "\n", " ", "@author ", "a@b.cd", "ﬁ", "1"]))
 )
-def test_masking_moves_nothing(parts):
+def test_masking_keeps_every_position_in_the_text(parts):
     text = "".join(parts)
     masked = masker_for(Person("Ana ßİ")).mask(text)
     assert all(x in (y, MASK) for x, y in zip(masked, text, strict=True))

@@ -9,7 +9,7 @@ from reviewing import RING, STAGES
 
 from detector.report.tables import decisions_csv
 from detector.review.decisions import Decisions
-from detector.review.marks import merged
+from detector.review.marks import merge_marks
 from detector.review.marks_file import parse_marks
 from detector.review.results_file import read_results
 
@@ -67,12 +67,12 @@ def reports(chromium, stage):
 
 def decided(results, texts):
     files = {str(n): parse_marks(text.encode(), "a file") for n, text in enumerate(texts)}
-    return Decisions(results, merged(results, files))
+    return Decisions(results, merge_marks(results, files))
 
 
 @settings(max_examples=15)
 @given(st.lists(steps, min_size=3, max_size=10), st.sampled_from(list(STAGES)), st.randoms())
-def test_any_history_gives_one_outcome(reports, history, last, random):
+def test_marks_merged_in_any_order_give_one_outcome(reports, history, last, random):
     held, names, saved = {name: [] for name in COMPUTERS}, dict.fromkeys(COMPUTERS, ""), []
     for computer, name, ids, (action, value) in history:
         page, results = reports[name]
@@ -87,7 +87,7 @@ def test_any_history_gives_one_outcome(reports, history, last, random):
         held[computer] = [file]
         saved.append(file)
         if action == "settle" and results.entries.keys() >= set(ids) and len(ids) == 2:
-            assert decided(results, [file]).of_pair(*ids).decision == value
+            assert decided(results, [file]).decide_pair(*ids).decision == value
         if action in ("sign", "note"):
             dated = [json.loads(text)["marks"] for text in [file, *before]]
             now, *earlier = ({(m["time"], m["decision"]) for m in marks} for marks in dated)
@@ -100,5 +100,5 @@ def test_any_history_gives_one_outcome(reports, history, last, random):
     in_browser = page.evaluate(AS_COMPUTER, ["reader", "", shuffled, "read", [], ""])
     assert in_browser["csv"] == "".join(decisions_csv(decisions.outcomes()))
     for a, b, decision in in_browser["pairs"]:
-        assert decisions.of_pair(a, b).decision == decision
+        assert decisions.decide_pair(a, b).decision == decision
     assert decided(results, [in_browser["file"]]).outcomes() == decisions.outcomes()

@@ -61,7 +61,7 @@ def test_a_case_takes_a_group_or_any_submissions(visit, scanned, tmp_path):
     expect(page.locator("article").last).to_contain_text("It is not flagged")
 
 
-def test_a_case_checks_the_inputs(scanned, tmp_path):
+def test_a_case_checks_that_its_works_have_not_changed(scanned, tmp_path):
     inputs = shutil.copytree(scanned[1].settings.paths[0], tmp_path / "class")
     report, case = tmp_path / "report", tmp_path / "case.html"
     detector.scan(inputs, output=report, report=False, jobs=1)
@@ -86,7 +86,7 @@ def test_a_case_checks_the_inputs(scanned, tmp_path):
         (["hana.py", "zoe.py"], "zoe.py was not compared"),
     ],
 )
-def test_bad_ids_are_named(scanned, tmp_path, ids, message):
+def test_a_case_on_bad_ids_is_refused_with_their_names(scanned, tmp_path, ids, message):
     with pytest.raises(detector.DetectorError, match=message):
         detector.case(scanned[0], ids, tmp_path / "case.html")
 
@@ -113,7 +113,7 @@ def test_stored_evidence_gives_the_file_that_a_new_scan_would(scanned_java, tmp_
         return re.sub("This file made.*", "", (tmp_path / "case.html").read_text("utf-8"))
 
     with monkeypatch.context() as patch:
-        patch.delattr(pipeline, "ranked")
+        patch.delattr(pipeline, "rank_class")
         recalled = made()
     monkeypatch.setattr(command, "_find_stored_pairs", lambda *_: [])
     assert made() == recalled

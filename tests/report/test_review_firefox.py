@@ -23,7 +23,9 @@ def firefox(tmp_path):
     browser.cleanup()
 
 
-def test_from_the_first_screen_to_the_list_of_decisions(firefox, scan_stage, tmp_path):
+def test_a_review_runs_from_the_first_screen_to_the_list_of_decisions(
+    firefox, scan_stage, tmp_path
+):
     def find(selector):
         return firefox.find_element(By.CSS_SELECTOR, selector)
 

@@ -83,10 +83,10 @@ def test_a_dismissed_group_that_only_loses_a_borderline_member_stays_dismissed(
     press(page, "gd")
     marks, stored = read_marks(save(page, tmp_path / "marks.json")), read_results(stage("grown"))
     stored.entries["dora"] = replace(stored.entries["dora"], group=None)
-    assert Decisions(stored, marks).of_pair("ana", "ben").decision == "dismissed"
+    assert Decisions(stored, marks).decide_pair("ana", "ben").decision == "dismissed"
     ben = stored.entries["ben"]  # as when the group's code is given as starter code
     stored.entries["ben"] = replace(ben, tokens=ben.tokens - 100)
-    assert Decisions(stored, marks).of_pair("ana", "ben")[:2] == ("", "group changed")
+    assert Decisions(stored, marks).decide_pair("ana", "ben")[:2] == ("", "group changed")
 
 
 def test_a_grown_groups_old_mark_is_taken_back_or_replaced(visit, stage):

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from termwork import copy_of_term
 
 import detector
-from detector.report.folder import locked, replace_files
+from detector.report.folder import lock_folder, replace_files
 
 TERM = SAMPLES / "term"
 PATIENCE = 30_000  # milliseconds, for a scan on a busy machine
@@ -100,7 +100,7 @@ def mark(page, key):
         page.keyboard.press(key)
 
 
-def test_from_an_empty_site_to_a_case_file_and_the_decisions(start, browse, tmp_path):
+def test_an_empty_site_leads_to_a_case_file_and_the_decisions(start, browse, tmp_path):
     _, address = start()
     page = browse(address)
     expect(page.locator("h1")).to_have_text("Add your first assignment")
@@ -155,7 +155,7 @@ def test_from_an_empty_site_to_a_case_file_and_the_decisions(start, browse, tmp_
         )
 
 
-def test_a_corrupt_upload_is_a_sentence_and_is_replaced_only_when_asked(start, browse, tmp_path):
+def test_a_corrupt_upload_is_explained_and_is_replaced_only_when_asked(start, browse, tmp_path):
     page = browse(start("term")[1])
     broken = write(tmp_path, {"broken.zip": b"PK\x03\x04 cut short"}) / "broken.zip"
     add_assignment(page, "Choose a download", broken, "hw1")
@@ -186,7 +186,7 @@ def test_a_cancelled_scan_stops_and_the_next_one_works(start, browse, term):
     page = browse(address)
     output = term / "detector-course"
     replace_files(output, [])
-    with locked(output / "hw2-ledger"):  # so that the scan cannot get past this assignment
+    with lock_folder(output / "hw2-ledger"):  # so that the scan cannot get past this assignment
         button(page, "Scan 3 assignments").click()
         expect(page.locator("#stage")).to_contain_text("hw2-ledger")
         page.reload()
@@ -227,7 +227,7 @@ def test_marks_from_two_tabs_survive_a_kill(start, browse, term):
     assert decided["farid.py", "jonas.py"] == "dismissed"
 
 
-def test_a_busy_port_is_one_line(tmp_path):
+def test_a_busy_port_gets_a_one_line_error(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = run("serve", "--no-browser", "--port", taken.getsockname()[1], cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
@@ -235,7 +235,7 @@ def test_a_busy_port_is_one_line(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_it_listens_on_this_computer_only(start):
+def test_the_site_listens_on_this_computer_only(start):
     server, address = start()
     [listener] = psutil.Process(server.pid).net_connections()
     assert address.startswith(f"http://127.0.0.1:{listener.laddr.port}/")

@@ -11,10 +11,15 @@ from msgspec import to_builtins
 
 from detector.model.results import Results
 from detector.report import tables
-from detector.report.html.overview import overview_of
-from detector.report.html.pages import PAGE_SCRIPTS, PAGE_STYLES, page_constants, page_files
-from detector.report.html.rendering import document
-from detector.report.html.rows import class_data
+from detector.report.html.overview import make_overview
+from detector.report.html.pages import (
+    PAGE_SCRIPTS,
+    PAGE_STYLES,
+    get_page_constants,
+    render_page_files,
+)
+from detector.report.html.rendering import render_document
+from detector.report.html.script_data import make_class_data
 from detector.review import decisions
 from detector.review.marks import KEPT_ONE_IN
 from detector.review.marks_file import MarksFile
@@ -33,18 +38,19 @@ _RULES = {
 }
 
 
-def report_files(
+def render_report(
     results: Results, marks: MarksFile, folder: Path
 ) -> Iterator[tuple[str, Sequence[str]]]:
+    """Yield the name and text of each file of the report: index.html, and its pages and works."""
     # A path may name people.
     where = "REPORT_FOLDER" if results.pseudonyms else folder.absolute().as_posix()
-    data = {"marks": to_builtins(marks), "folder": where, **_RULES, **page_constants()}
-    index = document(
+    data = {"marks": to_builtins(marks), "folder": where, **_RULES, **get_page_constants()}
+    index = render_document(
         "report.html",
         styles=("base", "overview", "lists", "marks", *PAGE_STYLES),
         scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app"),
-        data=class_data(results) | data,
-        view=overview_of(results),
+        data=make_class_data(results) | data,
+        view=make_overview(results),
     )
     yield "index.html", [index]
-    yield from page_files(results)
+    yield from render_page_files(results)

@@ -7,23 +7,24 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
+from detector.model import DISTRIBUTION
 from detector.model.evidence import Source
-from detector.model.release import DISTRIBUTION
 from detector.model.results import Entry, Pair, Results
 from detector.model.settings import Settings
 from detector.model.submissions import Submission
-from detector.report.html.excerpts import Excerpt, excerpts
+from detector.report.html.excerpts import Excerpt, choose_excerpts
 from detector.report.html.pages import (
     Page,
-    display_name,
-    page_constants,
-    page_of,
-    usual_score,
-    work_data,
+    find_usual_score,
+    format_name,
+    get_page_constants,
+    make_page,
+    make_work_data,
 )
-from detector.report.html.rendering import document
-from detector.report.html.vocabulary import Vocabulary, vocabulary_of
+from detector.report.html.rendering import render_document
+from detector.report.html.vocabulary import Vocabulary, choose_vocabulary
 from detector.score.focus import MOST_WITH_EVERY_PAIR
+from detector.support.graphs import find_spanning_links
 from detector.support.wording import count, percent, series
 
 SIGNATURE = b'<meta name="generator" content="detector case">'  # from templates/case.html
@@ -36,6 +37,8 @@ _MOST_HASHES = 12  # files of one work; the appendix lists any number
 
 @dataclass(frozen=True)
 class Party:
+    """One of the submissions that a case is about."""
+
     work: Submission
     name: str
     hashes: list[tuple[str, str]]  # by path
@@ -48,12 +51,16 @@ class Party:
 
 @dataclass(frozen=True)
 class Chapter:
+    """One pair of a case, with the passages that are printed for it."""
+
     page: Page
     excerpts: list[Excerpt]
 
 
 @dataclass(frozen=True)
 class Case:
+    """What the template of a case file shows."""
+
     assignment: str
     words: Vocabulary
     parties: list[Party]
@@ -65,8 +72,8 @@ class Case:
     most_hashes: int = _MOST_HASHES
 
 
-def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
-    """No paths or patterns, which may be other students' names."""
+def _describe_settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
+    """Yield each setting's label and value, without paths or patterns, which may name others."""
     yield "Sensitivity", settings.sensitivity
     yield "Language", settings.language or ("text" if words.prose else "detected for each file")
     yield (
@@ -77,28 +84,28 @@ def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]
     yield "File patterns", "some given" if settings.include + settings.exclude else "none given"
 
 
-def _party(entry: Entry) -> Party:
+def _make_party(entry: Entry) -> Party:
+    """Return a submission as a case shows it, with its name and its files' hashes."""
     work = entry.submission
     hashes = [(file.path, hash) for file, hash in zip(work.files, entry.hashes, strict=True)]
-    return Party(work, display_name(work), hashes)
+    return Party(work, format_name(work), hashes)
 
 
-def linking(pairs: Sequence[Pair], size: int) -> list[Pair]:
-    """Those to show, of the pairs among `size` works. They come best first."""
-    shown, tied = [], dict[str, set[str]]()
-    for pair in pairs:
-        ours, theirs = (tied.setdefault(id, {id}) for id in (pair.a, pair.b))
-        if pair.evidence and (ours is not theirs or size <= MOST_WITH_EVERY_PAIR):
-            shown.append(pair)
-            ours |= theirs
-            tied.update(dict.fromkeys(theirs, ours))
-    return shown
+def choose_case_pairs(pairs: Sequence[Pair], size: int) -> list[Pair]:
+    """Return the pairs that a case on `size` works shows, given the pairs among them, best first.
+
+    A small case shows all that have evidence, and a larger one the best that tie everyone together.
+    """
+    examined = [pair for pair in pairs if pair.evidence]
+    if size <= MOST_WITH_EVERY_PAIR:
+        return examined
+    return [examined[place] for place in find_spanning_links((p.a, p.b) for p in examined)]
 
 
-def _sources(
+def _describe_patchworks(
     pages: Sequence[Page], parties: Mapping[str, Party], words: Vocabulary
 ) -> Iterator[str]:
-    """Each work of which others in the case match different parts. A ring has none."""
+    """Yield a sentence for each work of which several others in the case match different parts."""
     found: dict[str, tuple[Source, ...]] = {}
     for page in (page for page in pages if page.pair.flagged):
         found |= {page.pair.a: page.evidence.sources_a, page.pair.b: page.evidence.sources_b}
@@ -118,22 +125,25 @@ def _sources(
             )
 
 
-def _chapter_data(chapter: Chapter) -> dict[str, Any]:
+def _make_chapter_data(chapter: Chapter) -> dict[str, Any]:
+    """Return what the script needs in order to paint one pair's printed passages."""
     rows = [[row.note or row.sides for row in excerpt.rows] for excerpt in chapter.excerpts]
-    return {**chapter.page.painting(), "excerpts": rows}
+    return {**chapter.page.make_painting_data(), "excerpts": rows}
 
 
-def case_html(
+def render_case_file(
     results: Results, *, scanned: str, cautions: Sequence[str], full: bool = False
 ) -> str:
-    """`results` has the case's pairs only, and so listings only for its parties."""
+    """Return the HTML of a case file. `results` has only the case's pairs and their listings."""
     works = [results.entries[id].submission for id in results.listings]
     parties = {
-        work.id: _party(results.entries[work.id])
+        work.id: _make_party(results.entries[work.id])
         for work in sorted(works, key=lambda w: (w.term, w.id))
     }
-    words, usual = vocabulary_of(results), usual_score(results)
-    pages = [page_of(pair, results, usual) for pair in linking(results.pairs, len(parties))]
+    words, usual = choose_vocabulary(results), find_usual_score(results)
+    pages = [
+        make_page(pair, results, usual) for pair in choose_case_pairs(results.pairs, len(parties))
+    ]
     room = max(_PAGES_OF_PASSAGES / len(pages), _LEAST_PAGES)
     terms = [e.submission.term for e in results.entries.values() if e.is_compared]
     past = sum(map(bool, terms))
@@ -143,24 +153,26 @@ def case_html(
         ("Program", f"detector {version(DISTRIBUTION)}"),
         ("Class", count(len(terms) - past, "submission")),
         ("Past and outside work", count(past, "submission") if past else "none given"),
-        *_settings(results.settings, words),
+        *_describe_settings(results.settings, words),
     ]
     view = Case(
-        results.name,
-        words,
-        list(parties.values()),
-        list(_sources(pages, parties, words)),
-        [Chapter(page, excerpts(page, results, room)) for page in pages],
-        [*cautions, *(notice.text for notice in results.notices if notice.kind in _BEARING)],
-        record,
-        full,
+        assignment=results.name,
+        words=words,
+        parties=list(parties.values()),
+        sources=list(_describe_patchworks(pages, parties, words)),
+        chapters=[Chapter(page, choose_excerpts(page, results, room)) for page in pages],
+        cautions=[*cautions, *(each.text for each in results.notices if each.kind in _BEARING)],
+        record=record,
+        full=full,
     )
     data = {
-        **page_constants(),
-        "pages": list(map(_chapter_data, view.chapters)),
-        "works": [work_data(party.work, results.listings[id]) for id, party in parties.items()],
+        **get_page_constants(),
+        "pages": list(map(_make_chapter_data, view.chapters)),
+        "works": [
+            make_work_data(party.work, results.listings[id]) for id, party in parties.items()
+        ],
     }
-    return document(
+    return render_document(
         "case.html",
         styles=("base", "code", "evidence", "case"),
         scripts=("dom", "sheets", "paint", "case"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from detector.model.evidence import CHANGED, SAME, Region, Span, opposite_places, stretches
 from detector.model.results import Results
-from detector.report.html.arrangement import Match, strongest_first
+from detector.report.html.match_order import Match, sort_strongest_first
 from detector.report.html.pages import Page
 from detector.support.wording import count
 
@@ -25,6 +25,8 @@ Characters = tuple[int, int]
 
 
 class PrintedRow(NamedTuple):
+    """A line or sentence of each side, printed beside each other."""
+
     sides: tuple[Characters | None, Characters | None]
     height: float  # in printed lines
     matched: int  # characters
@@ -32,6 +34,8 @@ class PrintedRow(NamedTuple):
 
 
 class Excerpt(NamedTuple):
+    """The printed rows of one matching passage."""
+
     match: Match
     paths: tuple[str, str]
     rows: list[PrintedRow]
@@ -48,8 +52,8 @@ class _Column:
             if kind in (SAME, CHANGED):
                 self._matched[start:end] = b"\1" * (end - start)
 
-    def cells(self, places: Sequence[int]) -> list[list[Characters]]:
-        """From each of those places to the next: its lines. Code is shown in whole lines."""
+    def split_lines(self, places: Sequence[int]) -> list[list[Characters]]:
+        """Return the lines, as character ranges, from each of those places to the next."""
         text, end = self.text, self.span.end
         if not self.is_prose:
             places = [text.rfind("\n", 0, place) + 1 for place in places]
@@ -66,7 +70,8 @@ class _Column:
             cells[bisect(places, start) - 1].append((start + indent // 2, stop))
         return cells
 
-    def height(self, cell: Characters | None) -> float:
+    def measure_height(self, cell: Characters | None) -> float:
+        """Return how many printed lines a range of the text takes."""
         text = (
             self.text[slice(*cell)].rstrip().expandtabs(8 if self.is_prose else 2) if cell else ""
         )
@@ -75,7 +80,8 @@ class _Column:
             return ceil(columns / _PROSE_COLUMNS) * _PROSE_SPACING
         return ceil(columns / _CODE_COLUMNS)
 
-    def matched(self, cell: Characters | None) -> int:
+    def count_matched(self, cell: Characters | None) -> int:
+        """Return how many visible characters in a range of the text match the other side."""
         if not cell:
             return 0
         flags = self._matched[slice(*cell)]
@@ -84,13 +90,14 @@ class _Column:
         )
 
 
-def _rows(region: Region, a: _Column, b: _Column) -> Iterator[PrintedRow]:
+def _lay_out_rows(region: Region, a: _Column, b: _Column) -> Iterator[PrintedRow]:
+    """Yield a passage's rows, side by side, with a note in place of a long run without a match."""
     ours, theirs = zip(*opposite_places(region), strict=True)
     rows = [
-        PrintedRow((x, y), height, a.matched(x) + b.matched(y))
-        for left, right in zip(a.cells(ours), b.cells(theirs), strict=True)
+        PrintedRow((x, y), height, a.count_matched(x) + b.count_matched(y))
+        for left, right in zip(a.split_lines(ours), b.split_lines(theirs), strict=True)
         for x, y in zip_longest(left, right)
-        if (height := max(a.height(x), b.height(y)))
+        if (height := max(a.measure_height(x), b.measure_height(y)))
     ]
     for is_matched, group in groupby(rows, lambda row: row.matched > 0):
         run = list(group)
@@ -103,8 +110,8 @@ def _rows(region: Region, a: _Column, b: _Column) -> Iterator[PrintedRow]:
             )
 
 
-def _best_stretch(rows: list[PrintedRow], room: float) -> list[PrintedRow]:
-    """The rows in a row that fit and have the most matching text."""
+def _find_best_stretch(rows: list[PrintedRow], room: float) -> list[PrintedRow]:
+    """Return the consecutive rows that fit in `room` lines and have the most matching text."""
     best, most, first, height, matched = slice(0, 0), 0, 0, 0.0, 0
     for last, row in enumerate(rows):
         height, matched = height + row.height, matched + row.matched
@@ -116,8 +123,8 @@ def _best_stretch(rows: list[PrintedRow], room: float) -> list[PrintedRow]:
     return rows[best]
 
 
-def _cut_to(row: PrintedRow, room: float) -> PrintedRow:
-    """A single line or sentence may be taller than all the room there is."""
+def _shorten_row(row: PrintedRow, room: float) -> PrintedRow:
+    """Return a row cut down to `room` printed lines, if it is taller than that."""
     if row.height <= room:
         return row
     most = int(room / _PROSE_SPACING) * _PROSE_COLUMNS // 2
@@ -125,10 +132,10 @@ def _cut_to(row: PrintedRow, room: float) -> PrintedRow:
     return PrintedRow((left, right), room, row.matched)
 
 
-def excerpts(page: Page, results: Results, pages: float) -> list[Excerpt]:
-    """Strongest first."""
+def choose_excerpts(page: Page, results: Results, pages: float) -> list[Excerpt]:
+    """Return as many of a pair's passages as fit on that many printed pages, strongest first."""
     ids, room, found = (page.pair.a, page.pair.b), pages * LINES_ON_A_PAGE, list[Excerpt]()
-    matches = strongest_first(page.matches)
+    matches = sort_strongest_first(page.matches)
     for place, match in enumerate(matches):
         if (room := room - _HEADING_LINES) < _LEAST_LINES:
             break
@@ -143,10 +150,10 @@ def excerpts(page: Page, results: Results, pages: float) -> list[Excerpt]:
         )
         waiting = sum(other.region.tokens for other in matches[place : place + _SHARED_AMONG])
         own_room = max(room * region.tokens / waiting, _LEAST_LINES)
-        rows = list(_rows(region, a, b))
+        rows = list(_lay_out_rows(region, a, b))
         shown = rows
         if sum(row.height for row in rows) > own_room:
-            shown = _best_stretch([_cut_to(row, own_room) for row in rows], own_room)
+            shown = _find_best_stretch([_shorten_row(row, own_room) for row in rows], own_room)
         found.append(Excerpt(match, (here.path, there.path), shown, shown == rows))
         room -= sum(row.height for row in shown)
     return found

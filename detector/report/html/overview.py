@@ -1,4 +1,4 @@
-"""What the overview's template shows. Its lists are drawn by script, from rows.py."""
+"""What the overview's template shows. Its lists are drawn by script, from script_data.py."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,14 +7,16 @@ from typing import NamedTuple
 from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
-from detector.report import digest
-from detector.report.html.pages import display_name, usual_score
-from detector.report.html.vocabulary import Vocabulary, vocabulary_of
+from detector.report import sentences
+from detector.report.html.pages import find_usual_score, format_name
+from detector.report.html.vocabulary import Vocabulary, choose_vocabulary
 
 _MOST_NEVER_WORK = 500  # left-out files; results.json has them all
 
 
 class GivenRow(NamedTuple):
+    """A file that counts for no one, as the overview lists it."""
+
     name: str
     because: str
     holders: list[str]
@@ -23,6 +25,8 @@ class GivenRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
+    """What the template of the report's first screen shows."""
+
     results: Results
     words: Vocabulary
     usual_score: float | None
@@ -41,10 +45,12 @@ class Overview:
 
     @property
     def has_translation(self) -> bool:
+        """Whether any listed pair is flagged as a translation."""
         return any(pair.reason == "translated" for pair in self.results.pairs.main)
 
 
-def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
+def _describe_settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]]:
+    """Yield a label and a value for each setting of the scan. Those not given may be empty."""
     more = f"\nand {len(settings.paths) - 5:,} more" if len(settings.paths) > 5 else ""
     yield "Input", "\n".join(settings.paths[:5]) + more
     yield words.given.capitalize(), "\n".join(settings.starter) or "none given"
@@ -57,34 +63,46 @@ def _settings(settings: Settings, words: Vocabulary) -> Iterator[tuple[str, str]
     yield "Sensitivity", settings.sensitivity
 
 
-def overview_of(results: Results) -> Overview:
-    entries, words = digest.unjoined(results.entries.values()), vocabulary_of(results)
+def make_overview(results: Results) -> Overview:
+    """Return the figures, sentences and lists of the report's first screen."""
+    entries, words = (
+        sentences.drop_joined_attempts(results.entries.values()),
+        choose_vocabulary(results),
+    )
     current = [entry for entry in entries if not entry.submission.term]
     failed = sorted((e for e in entries if not e.is_compared), key=lambda e: e.submission.term)
-    left_out = [(display_name(e.submission), f) for e in entries for f in e.submission.left_out]
+    left_out = [(format_name(e.submission), f) for e in entries for f in e.submission.left_out]
     left_out += [("", file) for file in results.left_out]
     left_out.sort(key=lambda row: not row[1].may_be_work)
     may_be_work = sum(file.may_be_work for _, file in left_out)
     most = may_be_work + _MOST_NEVER_WORK
     given = [
-        GivenRow(file.name, digest.given_because(file), names, digest.to_compare(file.name))
+        GivenRow(
+            name=file.name,
+            because=sentences.explain_given(file),
+            holders=[format_name(results.entries[id].submission) for id in file.holders],
+            options=sentences.suggest_include_options(file.name),
+        )
         for file in results.given
-        for names in [[display_name(results.entries[id].submission) for id in file.holders]]
     ]
     return Overview(
         results=results,
         words=words,
-        usual_score=usual_score(results),
+        usual_score=find_usual_score(results),
         found=len(current),
         compared=sum(entry.is_compared for entry in current),
-        also_compared=digest.also_compared(results),
-        flagged=digest.flagged(results),
-        what_changed=digest.what_changed(results.changes),
-        lost_pages=list(digest.describe_lost_pages(results)),
-        not_compared=[(display_name(e.submission), digest.why_not_compared(e)) for e in failed],
+        also_compared=sentences.describe_other_work(results),
+        flagged=sentences.describe_flags(results),
+        what_changed=sentences.describe_changes(results.changes),
+        lost_pages=list(sentences.describe_lost_pages(results)),
+        not_compared=[
+            (format_name(e.submission), sentences.explain_not_compared(e)) for e in failed
+        ],
         may_be_work=may_be_work,
         left_out=left_out[:most],
         more_left_out=max(len(left_out) - most, 0),
         given=given,
-        settings=[(name, value) for name, value in _settings(results.settings, words) if value],
+        settings=[
+            (name, value) for name, value in _describe_settings(results.settings, words) if value
+        ],
     )

@@ -12,32 +12,34 @@ from detector.model.evidence import Evidence, Listing
 from detector.model.results import Pair, Results
 from detector.model.submissions import Submission
 from detector.parse.stream import Kind
-from detector.report.html import lists, reasons
-from detector.report.html.arrangement import (
+from detector.report.html import page_tables, reasons
+from detector.report.html.match_order import (
     FileRow,
     Match,
-    file_rows,
-    matches_of,
-    strongest_first,
-    weight,
+    label_matches,
+    pair_up_files,
+    sort_strongest_first,
+    weigh_passage,
 )
-from detector.report.html.rendering import as_json, template
+from detector.report.html.rendering import as_json, load_template
 from detector.report.html.standing import standing
-from detector.report.html.vocabulary import Vocabulary, prose_vocabulary, vocabulary_of
+from detector.report.html.vocabulary import Vocabulary, choose_prose_vocabulary, choose_vocabulary
 from detector.support.arrays import quantile
 
 # What the script calls each code: those of Kind, and then one more.
 STYLES = ("", "keyword", "", "numeral", "string", "comment", "starter")
 PAGE_SCRIPTS = ("sheets", "paint", "map", "panes", "pair")
 PAGE_STYLES = ("code", "evidence", "pair")
-_FEW = 3
-_STRONGEST = 4
-_PROJECT_FILES = 5
-_MOST = 0.6
+_FEW = 3  # others who may have a passage that is shown as rare; also the least for a median
+_STRONGEST = 4  # matches that are listed first, where there are over twice as many
+_PROJECT_FILES = 5  # with fewer, a reader sees at a glance where the match lies
+_MAIN_FILE_SHARE = 0.6  # of a match's weight: clearly more than half
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """What the template of a pair's page shows."""
+
     pair: Pair
     evidence: Evidence
     names: tuple[str, str]
@@ -46,48 +48,34 @@ class Page:
     rows: list[FileRow]
     matches: list[Match]
     likeness: list[str]
-    parts: list[lists.PartRow]
-    counterparts: list[lists.CounterpartRow]
-    details: list[lists.Detail]
+    parts: list[page_tables.PartRow]
+    counterparts: list[page_tables.CounterpartRow]
+    details: list[page_tables.Detail]
     differences: list[str]
     standing: list[str]
 
     @property
     def strongest(self) -> list[Match]:
-        """Where there are too many matches to read them all."""
+        """The few strongest matches if there are too many to read them all, or else none."""
         is_scattered = len(self.matches) > 2 * _STRONGEST
-        return strongest_first(self.matches)[:_STRONGEST] if is_scattered else []
+        return sort_strongest_first(self.matches)[:_STRONGEST] if is_scattered else []
 
-    def painting(self) -> dict[str, Any]:
-        """For the script that paints the works. It names no one else. A span is a list."""
+    def make_painting_data(self) -> dict[str, Any]:
+        """Return what the script needs to highlight the two works. It names no one else."""
         return {
             "a": self.pair.a,
             "b": self.pair.b,
             "language": self.language,
             "rows": self.rows,
-            "regions": [
-                (
-                    [*r.a],
-                    [*r.b],
-                    r.marks_a,
-                    r.marks_b,
-                    r.anchors,
-                    r.tokens,
-                    int(match.is_rare),
-                    label,
-                )
-                for match in self.matches
-                for r in [match.region]
-                for label in [" · ".join(filter(None, (match.part, match.size, match.rarity)))]
-            ],
+            "regions": [_make_region_row(match) for match in self.matches],
             "quirks": [([*quirk.a], [*quirk.b]) for quirk in self.evidence.quirks],
         }
 
     def data(self) -> dict[str, Any]:
-        """For the report's script."""
+        """Return what the report's script needs for this page, with who else has each passage."""
         seen = self.evidence
         return {
-            **self.painting(),
+            **self.make_painting_data(),
             "standing": {
                 "score": self.pair.score,
                 "flagged": self.pair.flagged,
@@ -102,8 +90,24 @@ class Page:
         }
 
 
-def display_name(work: Submission) -> str:
-    """Past work says so wherever it is named."""
+def _make_region_row(match: Match) -> tuple[object, ...]:
+    """Return a match as the row that the painting script reads, with its label last."""
+    region = match.region
+    label = " · ".join(filter(None, (match.part, match.size, match.rarity)))
+    return (
+        list(region.a),
+        list(region.b),
+        region.marks_a,
+        region.marks_b,
+        region.anchors,
+        region.tokens,
+        int(match.is_rare),
+        label,
+    )
+
+
+def format_name(work: Submission) -> str:
+    """Return the name under which a work is shown, which says so if it is past or outside work."""
     name = work.name or work.id
     if not work.term:
         return name
@@ -112,8 +116,8 @@ def display_name(work: Submission) -> str:
     return f"{name} (past)" if name.startswith(f"{work.term}/") else f"{name} (past: {work.term})"
 
 
-def main_file(pair: Pair, results: Results) -> str:
-    """The one file of a project that holds most of the match, if any. It may be a library's."""
+def find_main_file(pair: Pair, results: Results) -> str:
+    """Return the name of the one file of a project that holds most of the match, or else ""."""
     files = results.entries[pair.a].submission.files
     regions = pair.evidence.regions if pair.evidence else ()
     if len(files) < _PROJECT_FILES or not regions:
@@ -121,16 +125,17 @@ def main_file(pair: Pair, results: Results) -> str:
     tokens, weights = Counter[int](), defaultdict[int, float](float)
     for region in regions:
         tokens[region.a.file] += region.tokens
-        weights[region.a.file] += weight(region)
+        weights[region.a.file] += weigh_passage(region)
     heaviest = max(weights, key=weights.__getitem__)
     is_most = (
-        weights[heaviest] >= _MOST * sum(weights.values()) and 2 * tokens[heaviest] > tokens.total()
+        weights[heaviest] >= _MAIN_FILE_SHARE * sum(weights.values())
+        and 2 * tokens[heaviest] > tokens.total()
     )
     return files[heaviest].path.rpartition("/")[2] if is_most else ""
 
 
-def usual_score(results: Results) -> float | None:
-    """The median closest match of the current works that have neither a flag nor a partner."""
+def find_usual_score(results: Results) -> float | None:
+    """Return the median closest score of current works with no flag or partner; None if too few."""
     scores = [
         entry.closest_score
         for entry in results.entries.values()
@@ -139,45 +144,52 @@ def usual_score(results: Results) -> float | None:
     return quantile(np.array(scores), 0.5) if len(scores) >= _FEW else None
 
 
-def page_of(pair: Pair, results: Results, usual: float | None) -> Page:
+def make_page(pair: Pair, results: Results, usual: float | None) -> Page:
+    """Return the page of a pair that has evidence. `usual` is the class's usual closest score."""
     evidence = pair.evidence
     assert evidence is not None
     a, b = results.entries[pair.a].submission, results.entries[pair.b].submission
-    names, words = (display_name(a), display_name(b)), vocabulary_of(results, (pair.a, pair.b))
+    names, words = (format_name(a), format_name(b)), choose_vocabulary(results, (pair.a, pair.b))
     if names[0] == names[1]:
         names = a.id, b.id
     group = results.entries[pair.a].group
     is_shared = group and group == results.entries[pair.b].group
     fellows = len(results.groups[group - 1].members) - 2 if group and is_shared else 0
     listings = results.listings[a.id]
-    prose = prose_vocabulary(
+    prose = choose_prose_vocabulary(
         own.document.text for file, own in zip(a.files, listings, strict=True) if file.is_prose
     )
-    rows, table = file_rows(evidence, a, b), lists.counterpart_rows(pair, evidence, results, words)
-    matches = matches_of(evidence, rows, a, results.entries[a.id].answers, prose, _FEW + fellows)
+    rows, table = (
+        pair_up_files(evidence, a, b),
+        page_tables.make_counterpart_rows(pair, evidence, results, words),
+    )
+    matches = label_matches(evidence, rows, a, results.entries[a.id].answers, prose, _FEW + fellows)
     return Page(
-        pair,
-        evidence,
-        names,
-        words,
-        prose.language,
-        rows,
-        matches,
-        [
+        pair=pair,
+        evidence=evidence,
+        names=names,
+        words=words,
+        language=prose.language,
+        rows=rows,
+        matches=matches,
+        likeness=[
             *reasons.circumstances(pair, a, b),
-            *reasons.likeness(evidence, names, main_file(pair, results), table, words),
+            *reasons.likeness(evidence, names, find_main_file(pair, results), table, words),
             *reasons.limits(evidence, a, b),
         ],
-        lists.part_rows(pair, results),
-        table,
-        [lists.detail(quirk, words) for quirk in evidence.quirks],
-        reasons.differences(evidence, words),
-        list(standing(pair, results, usual, fellows, words)),
+        parts=page_tables.make_part_rows(pair, results),
+        counterparts=table,
+        details=[page_tables.make_detail_row(quirk, words) for quirk in evidence.quirks],
+        differences=reasons.differences(evidence, words),
+        standing=list(standing(pair, results, usual, fellows, words)),
     )
 
 
-def _ranges(listing: Listing) -> str:
-    """Two 32-bit numbers for each range: its start, and its length times 8 plus its code."""
+def _encode_ranges(listing: Listing) -> str:
+    """Return a file's syntax and starter ranges in base64, as the script reads them.
+
+    Each range is two 32-bit numbers: its start, and its length times 8 plus its code.
+    """
     coloured = listing.syntax[listing.syntax[:, 2] != Kind.NAME.value]
     ranges = np.concatenate([coloured[:, :2], listing.starter]).astype("<i4")
     ranges[:, 1] = (ranges[:, 1] - ranges[:, 0]) << 3
@@ -186,38 +198,43 @@ def _ranges(listing: Listing) -> str:
     return b64encode(ranges.tobytes()).decode()
 
 
-def work_data(work: Submission, listings: Sequence[Listing]) -> dict[str, Any]:
+def make_work_data(work: Submission, listings: Sequence[Listing]) -> dict[str, Any]:
+    """Return a work's files, with their text and colouring, as the script reads them."""
     files = [
         {
             "path": file.path,
             "text": listing.document.text,
             "prose": file.is_prose,
             "cells": listing.document.cells,
-            "ranges": _ranges(listing),
+            "ranges": _encode_ranges(listing),
         }
         for file, listing in zip(work.files, listings, strict=True)
     ]
     return {"id": work.id, "files": files}
 
 
-def page_constants() -> dict[str, Any]:
+def get_page_constants() -> dict[str, Any]:
+    """Return the constants that the scripts of a page share with Python."""
     return {"styles": STYLES}
 
 
-def page_script(page: Page) -> str:
-    html = template("evidence.html").render(page=page)
+def _render_page_script(page: Page) -> str:
+    """Return the script file that hands a pair's page to the report."""
+    html = load_template("evidence.html").render(page=page)
     return f"receivePage({as_json({**page.data(), 'html': html})});\n"
 
 
-def work_script(results: Results, id: str) -> str:
-    work = work_data(results.entries[id].submission, results.listings[id])
+def _render_work_script(results: Results, id: str) -> str:
+    """Return the script file that hands a work's code to the report."""
+    work = make_work_data(results.entries[id].submission, results.listings[id])
     return f"receiveWork({as_json(work)});\n"
 
 
-def page_files(results: Results) -> Iterator[tuple[str, Sequence[str]]]:
-    ranks, usual = sorted(results.pairs.evidence), usual_score(results)
+def render_page_files(results: Results) -> Iterator[tuple[str, Sequence[str]]]:
+    """Yield the name and text of a script for each pair with evidence, and for its two works."""
+    ranks, usual = sorted(results.pairs.evidence), find_usual_score(results)
     for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True):
-        yield f"pairs/{rank + 1}.js", [page_script(page_of(pair, results, usual))]
+        yield f"pairs/{rank + 1}.js", [_render_page_script(make_page(pair, results, usual))]
     for number, id in enumerate(results.entries, 1):
         if id in results.listings:
-            yield f"works/{number}.js", [work_script(results, id)]
+            yield f"works/{number}.js", [_render_work_script(results, id)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from detector.model.evidence import CHANGED, Evidence
 from detector.model.results import Pair
 from detector.model.submissions import Submission
-from detector.report.html.lists import CounterpartRow
+from detector.report.html.page_tables import CounterpartRow
 from detector.report.html.vocabulary import PROSE, Vocabulary
 from detector.support.wording import count, percent, rarity, series
 

@@ -19,7 +19,8 @@ as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 @cache
-def template(name: str) -> Template:
+def load_template(name: str) -> Template:
+    """Return the Jinja template of that name, which escapes every value."""
     environment = Environment(
         loader=FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -31,17 +32,19 @@ def template(name: str) -> Template:
     return environment.get_template(name)
 
 
-def joined(folder: str, names: Sequence[str], extension: str) -> str:
+def read_assets(folder: str, names: Sequence[str], extension: str) -> str:
+    """Return the named files of one folder of the templates, joined into one text."""
     return "\n".join((_FOLDER / folder / f"{name}{extension}").read_text("utf-8") for name in names)
 
 
-def document(
+def render_document(
     name: str, *, styles: Sequence[str], scripts: Sequence[str], data: object, view: object
 ) -> str:
-    script = joined("scripts", scripts, ".js")
-    return template(name).render(
+    """Return a template as one HTML file, with its styles, scripts and data inside it."""
+    script = read_assets("scripts", scripts, ".js")
+    return load_template(name).render(
         view=view,
-        style=Markup(joined("styles", styles, ".css")),
+        style=Markup(read_assets("styles", styles, ".css")),
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         data=Markup(as_json(data).replace("<", "\\u003c")),  # a student's </script> ends nothing

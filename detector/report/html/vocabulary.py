@@ -14,6 +14,8 @@ _CHARACTERS_SAMPLED = 2000
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The words in which a report speaks of one kind of work."""
+
     prose: bool
     language: str  # for the browser's choice of type; empty if unknown
     unit: str
@@ -25,6 +27,7 @@ class Vocabulary:
     differences: Mapping[str, str]  # by disguise
 
     def noun(self, kind: str) -> str:
+        """Return the word for a level of identical material, or for a kind of rare detail."""
         return self.nouns.get(kind, kind)
 
 
@@ -89,16 +92,19 @@ CODE_AND_PROSE = replace(
 CHINESE = replace(PROSE, language="zh", unit="character")
 
 
-def vocabulary_of(results: Results, ids: Iterable[str] | None = None) -> Vocabulary:
-    """For some of the submissions that have listings, or for the class as a whole."""
+def choose_vocabulary(results: Results, ids: Iterable[str] | None = None) -> Vocabulary:
+    """Return the words for code, prose or both, as suits those works or else the whole class."""
     ids = list(islice(results.listings if ids is None else ids, _WORKS_SAMPLED))
     works = (results.entries[id].submission for id in ids or results.entries)
     kinds = {file.is_prose for work in works for file in work.files}
     if False in kinds:
         return CODE_AND_PROSE if True in kinds else CODE
-    return prose_vocabulary(listing.document.text for id in ids for listing in results.listings[id])
+    return choose_prose_vocabulary(
+        listing.document.text for id in ids for listing in results.listings[id]
+    )
 
 
-def prose_vocabulary(texts: Iterable[str]) -> Vocabulary:
+def choose_prose_vocabulary(texts: Iterable[str]) -> Vocabulary:
+    """Return the words for Chinese documents if those texts mostly are, or else for other prose."""
     tokens = [han for text in texts for han in _TOKEN.findall(text, 0, _CHARACTERS_SAMPLED)]
     return CHINESE if 2 * sum(map(bool, tokens)) > len(tokens) else PROSE

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from detector.model.results import Entry, Results, Status
-from detector.report import digest
-from detector.report.html.pages import main_file
+from detector.report import sentences
+from detector.report.html.pages import find_main_file
 from detector.report.html.reasons import one_line
-from detector.report.html.vocabulary import vocabulary_of
-from detector.review.spellings import other_spellings, plain_letters
+from detector.report.html.vocabulary import choose_vocabulary
+from detector.review.spellings import list_other_spellings, map_plain_letters
 from detector.review.student_matching import MarkableStudent, StudentIndex
 from detector.score.candidates import LARGEST_FULL_GROUP
 
 
-def _seldom(entry: Entry, student: MarkableStudent, news: str) -> dict[str, object]:
-    """What most students lack."""
+def _collect_optional_facts(entry: Entry, student: MarkableStudent, news: str) -> dict[str, object]:
+    """Return the facts about a student that most lack, such as a term, without the empty ones."""
     work = entry.submission
     logins = [person.login for person in work.people]
     names = [work.name or work.id, *(person.name for person in work.people)]
@@ -29,19 +29,20 @@ def _seldom(entry: Entry, student: MarkableStudent, news: str) -> dict[str, obje
         "status": "" if entry.is_compared else entry.status_text,
         "isJoined": entry.status is Status.JOINED,
         "joinedTo": student.joined_to,
-        "lost": [f"{file.path}: {file.reason}" for file in digest.lost_work(entry)],
+        "lost": [f"{file.path}: {file.reason}" for file in sentences.list_lost_work(entry)],
         "number": student.number,
         "email": student.email,
         "signs": student.work.signs,
         "spellings": sorted(
-            set(logins).union(names[1:], *map(other_spellings, names)) - {"", work.name}
+            set(logins).union(names[1:], *map(list_other_spellings, names)) - {"", work.name}
         ),
         "news": news,
     }
     return {name: value for name, value in fields.items() if value}
 
 
-def _students(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
+def _make_student_rows(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
+    """Yield a row for each submission. `place` gives each id's position among those rows."""
     students, news = StudentIndex(results), {}
     if changes := results.changes:
         news = dict.fromkeys(changes.new, "new") | dict.fromkeys(changes.changed, "changed")
@@ -57,11 +58,12 @@ def _students(results: Results, place: Mapping[str, int]) -> Iterator[list[objec
             student.versions,
             student.work.files,
             entry.tokens,
-            _seldom(entry, student, news.get(id, "")),
+            _collect_optional_facts(entry, student, news.get(id, "")),
         ]
 
 
-def _pairs(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
+def _make_pair_rows(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]:
+    """Yield a row for each main pair. `place` gives each id's position among the students' rows."""
     new = set(results.changes.newly_flagged if results.changes else ())
     part_place = {part.name: number for number, part in enumerate(results.parts)}
     for rank, pair in zip(results.pairs.main_ranks, results.pairs.main, strict=True):
@@ -69,22 +71,25 @@ def _pairs(results: Results, place: Mapping[str, int]) -> Iterator[list[object]]
         row: list[object] = [place[pair.a], place[pair.b], pair.score, pair.strength]
         row += [pair.relation, parts, int((pair.a, pair.b) in new)]
         if seen := pair.evidence:
-            words = vocabulary_of(results, (pair.a, pair.b))
-            reason = one_line(seen, main_file(pair, results), words)
+            words = choose_vocabulary(results, (pair.a, pair.b))
+            reason = one_line(seen, find_main_file(pair, results), words)
             row += [rank + 1, seen.matched_a, seen.matched_b, reason]
-        elif lost := digest.describe_lost_page(pair):
+        elif lost := sentences.describe_lost_page(pair):
             row += [None, None, None, lost.capitalize()]
         yield row
 
 
-def class_data(results: Results) -> dict[str, Any]:
+def make_class_data(results: Results) -> dict[str, Any]:
+    """Return the students, pairs and parts of a scan, as the report's script reads them."""
     place = {id: number for number, id in enumerate(results.entries)}
     return {
-        "students": list(_students(results, place)),
-        "pairs": list(_pairs(results, place)),
+        "students": list(_make_student_rows(results, place)),
+        "pairs": list(_make_pair_rows(results, place)),
         "parts": [part.name for part in results.parts],
-        "shortIdentical": [(pair.a, pair.b) for pair in digest.short_identical(results)],
+        "shortIdentical": [
+            (pair.a, pair.b) for pair in sentences.list_unflagged_identical(results)
+        ],
         "flagScore": results.standard.score,
         "largestFullGroup": LARGEST_FULL_GROUP,
-        "plainLetters": plain_letters(),
+        "plainLetters": map_plain_letters(),
     }

@@ -21,94 +21,107 @@ _WHY_NO_PAGE = {
 }
 
 
-def some(names: Sequence[str]) -> str:
+def list_briefly(names: Sequence[str]) -> str:
+    """Return names as a series in words, of which a long one ends in "and 7 more"."""
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
     return series(names)
 
 
-def origin(work: Submission) -> str:
+def describe_origin(work: Submission) -> str:
+    """Return "outside" or "past" for such work, and "" for the current class's."""
     return "outside" if work.is_outside else "past" if work.term else ""
 
 
-def unjoined(entries: Iterable[Entry]) -> list[Entry]:
-    """An attempt that was joined with the student's others has a row, but is no one missing."""
+def drop_joined_attempts(entries: Iterable[Entry]) -> list[Entry]:
+    """Return the entries without the attempts that were joined with the same student's others."""
     return [entry for entry in entries if entry.status is not Status.JOINED]
 
 
-def also_compared(results: Results) -> str:
-    """What besides the class it was compared with; empty if nothing."""
-    done = Counter(origin(e.submission) for e in results.entries.values() if e.is_compared)
+def describe_other_work(results: Results) -> str:
+    """Return how many past and outside works were compared, in words; "" if none were."""
+    done = Counter(describe_origin(e.submission) for e in results.entries.values() if e.is_compared)
     nouns = {"past": "past submission", "outside": "outside work"}
     return " and ".join(count(done[kind], noun) for kind, noun in nouns.items() if done[kind])
 
 
-def compared(results: Results) -> str:
-    current = [entry for entry in unjoined(results.entries.values()) if not entry.submission.term]
+def describe_compared(results: Results) -> str:
+    """Return the sentence that says how many submissions were compared, and with what else."""
+    current = [
+        entry
+        for entry in drop_joined_attempts(results.entries.values())
+        if not entry.submission.term
+    ]
     done = sum(entry.is_compared for entry in current)
-    against = f", and with {others}" if (others := also_compared(results)) else ""
+    against = f", and with {others}" if (others := describe_other_work(results)) else ""
     found = count(len(current), "submission")
     return f"Compared {done:,} of {found}{against} (layout: {results.layout})."
 
 
-def lost_work(entry: Entry) -> list[LeftOut]:
-    """The left-out files that may be work, but for one that the status names already."""
+def list_lost_work(entry: Entry) -> list[LeftOut]:
+    """Return a work's left-out files that may be work, except one that its status names."""
     files = [file for file in entry.submission.left_out if file.may_be_work]
     is_named = entry.status in (Status.JOINED, Status.UNREADABLE, Status.FILE_LEFT_OUT)
     return files[1:] if is_named else files
 
 
-def why_not_compared(entry: Entry) -> str:
-    return "; ".join([entry.status_text, *(f"{f.path}: {f.reason}" for f in lost_work(entry))])
+def explain_not_compared(entry: Entry) -> str:
+    """Return a work's status in words, followed by any other left-out files that may be work."""
+    return "; ".join([entry.status_text, *(f"{f.path}: {f.reason}" for f in list_lost_work(entry))])
 
 
-def not_compared(entries: Iterable[Entry]) -> list[tuple[str, str]]:
-    """Who, and why; current work first."""
-    failed = [entry for entry in unjoined(entries) if not entry.is_compared]
+def list_not_compared(entries: Iterable[Entry]) -> list[tuple[str, str]]:
+    """Return the id and reason of each submission that was not compared, current work first."""
+    failed = [entry for entry in drop_joined_attempts(entries) if not entry.is_compared]
     failed.sort(key=lambda entry: bool(entry.submission.term))
-    return [
-        (f"{work.id} ({origin(work)})" if work.term else work.id, why_not_compared(entry))
-        for entry in failed
-        for work in [entry.submission]
-    ]
+    rows = []
+    for entry in failed:
+        work = entry.submission
+        who = f"{work.id} ({describe_origin(work)})" if work.term else work.id
+        rows.append((who, explain_not_compared(entry)))
+    return rows
 
 
-def may_be_work(entries: Iterable[Entry], nobodys: Iterable[LeftOut]) -> list[tuple[str, str]]:
-    """Left-out files of the current works that were compared, or of no one, and why."""
+def list_possible_work(
+    entries: Iterable[Entry], nobodys: Iterable[LeftOut]
+) -> list[tuple[str, str]]:
+    """Return the path and reason of each left-out file that may be work, except past work's."""
     files = [
         (f"{entry.submission.id}: {file.path}", file.reason)
         for entry in entries
         if entry.is_compared and not entry.submission.term
-        for file in lost_work(entry)
+        for file in list_lost_work(entry)
     ]
     return files + [(file.path, file.reason) for file in nobodys if file.may_be_work]
 
 
-def given_because(file: GivenFile) -> str:
+def explain_given(file: GivenFile) -> str:
+    """Return why a file counts for no one, as words that follow its name."""
     if file.kind == "library":
         return "looks like a library"
     return f"was handed back unchanged by {count(len(file.holders), 'student')}"
 
 
-def to_compare(name: str) -> str:
-    """The options that have a given file compared after all. Students choose their files' names."""
+def suggest_include_options(name: str) -> str:
+    """Return the options that have a given file compared after all, quoted for a shell."""
     return f"--include '*' --include {quote(name)}"
 
 
-def short_identical(results: Results) -> list[Pair]:
-    """Pairs that score 1 with no flag: what they share is too short, or too common."""
+def list_unflagged_identical(results: Results) -> list[Pair]:
+    """Return the pairs that score 1 with no flag, as what they share is too short or too common."""
     best = (pair for pair in results.pairs.main if pair.score >= 1)
     return [pair for pair in best if not (pair.flagged or pair.relation)]
 
 
-def flagged_pairs(results: Results) -> list[Pair]:
-    """Strong ones first."""
+def list_flagged_pairs(results: Results) -> list[Pair]:
+    """Return the flagged pairs that the report lists, strong ones first."""
     flagged = (pair for pair in results.pairs.main if pair.flagged)
     return sorted(flagged, key=lambda pair: pair.strength != "strong")
 
 
-def flagged(results: Results) -> str:
-    if not (strengths := Counter(pair.strength for pair in flagged_pairs(results))):
+def describe_flags(results: Results) -> str:
+    """Return the sentence that counts the flagged pairs, their groups and their strengths."""
+    if not (strengths := Counter(pair.strength for pair in list_flagged_pairs(results))):
         return "No pair is flagged."
     pairs, groups = count(strengths.total(), "pair"), count(len(results.groups), "group")
     members = count(sum(len(group.members) for group in results.groups), "submission")
@@ -121,46 +134,53 @@ def flagged(results: Results) -> str:
     )
 
 
-def flagged_by_part(results: Results) -> str:
-    pairs = Counter(name for pair in flagged_pairs(results) for name in pair.flagged_parts)
+def describe_flags_by_part(results: Results) -> str:
+    """Return the sentence that counts the flagged pairs in each part; "" if there are no parts."""
+    pairs = Counter(name for pair in list_flagged_pairs(results) for name in pair.flagged_parts)
     counts = (f"{part.name} {pairs[part.name]:,}" for part in results.parts)
     return f"Flagged pairs in each part: {', '.join(counts)}." if results.parts else ""
 
 
-def decisions_on(outcomes: Iterable[StudentOutcome]) -> str:
+def describe_outcomes(outcomes: Iterable[StudentOutcome]) -> str:
+    """Return the sentence that counts the students with each decision."""
     students = Counter(row.decision for row in outcomes)
     counts = [f"{students[each]:,} {each}" for each in GRAVEST_FIRST if students[each]]
     return f"Decisions on students: {series(counts or ['none'])}."
 
 
-def decided(results: Results) -> str:
-    """Empty if nothing is marked."""
+def describe_decisions(results: Results) -> str:
+    """Return the sentences that count decisions on students and pairs; "" if nothing is marked."""
     if not results.outcomes:
         return ""
-    pairs = Counter(pair.decision or "with no decision" for pair in flagged_pairs(results))
+    pairs = Counter(pair.decision or "with no decision" for pair in list_flagged_pairs(results))
     counts = [f"{number:,} {decision}" for decision, number in sorted(pairs.items())]
-    return decisions_on(results.outcomes) + (f" Flagged pairs: {series(counts)}." if pairs else "")
+    return describe_outcomes(results.outcomes) + (
+        f" Flagged pairs: {series(counts)}." if pairs else ""
+    )
 
 
-def what_changed(changes: Changes | None) -> str:
-    """Empty for a first scan."""
+def describe_changes(changes: Changes | None) -> str:
+    """Return the sentence on what has changed since the last scan; "" for a first scan."""
     if not changes:
         return ""
     works = {"new": changes.new, "changed": changes.changed, "gone": changes.gone}
     pairs = {"newly flagged": changes.newly_flagged, "no longer flagged": changes.no_longer_flagged}
     facts = [
-        f"{count(len(ids), 'submission')} {how} ({some(ids)})" for how, ids in works.items() if ids
+        f"{count(len(ids), 'submission')} {how} ({list_briefly(ids)})"
+        for how, ids in works.items()
+        if ids
     ]
     facts += [f"{count(len(found), 'pair')} {how}" for how, found in pairs.items() if found]
     return f"Since the last scan: {'; '.join(facts) or 'no work and no flag has changed'}."
 
 
-def exact_score(pair: Pair) -> str:
-    """Three places. Only a whole match reads as 1, as in the report."""
+def format_exact_score(pair: Pair) -> str:
+    """Return a pair's score to three places. Only a whole match reads as 1, as in the report."""
     return f"{pair.score if pair.score >= 1 else min(pair.score, 0.999):.3f}"
 
 
-def matched(pair: Pair) -> str:
+def format_matched_shares(pair: Pair) -> str:
+    """Return each side's matched share, as in " 91% /  88%"; "" if the pair has no evidence."""
     seen = pair.evidence
     return f"{percent(seen.matched_a):>4} / {percent(seen.matched_b):>4}" if seen else ""
 
@@ -177,25 +197,29 @@ def describe_lost_pages(results: Results) -> Iterator[str]:
         if lost:
             yield (
                 f"{count(len(lost), 'pair')} {'has' if len(lost) == 1 else 'have'} no page, because"
-                f" {why}: {some(lost)}. Scores and flags are not affected."
+                f" {why}: {list_briefly(lost)}. Scores and flags are not affected."
             )
 
 
-def progress(results: Results) -> list[str]:
-    """The sentences that follow the flagged pairs."""
-    said = flagged_by_part(results), what_changed(results.changes), decided(results)
+def list_closing_sentences(results: Results) -> list[str]:
+    """Return the sentences that follow the flagged pairs: on parts, changes and decisions."""
+    said = (
+        describe_flags_by_part(results),
+        describe_changes(results.changes),
+        describe_decisions(results),
+    )
     return list(filter(None, said))
 
 
-def remarks(results: Results) -> Iterator[str]:
-    """What the notices leave unsaid, since they name no one."""
+def list_remarks(results: Results) -> Iterator[str]:
+    """Yield remarks on lost pages, given files and unflagged identical pairs. They name people."""
     yield from describe_lost_pages(results)
     for file in results.given[:_MOST_NAMED]:
         yield (
-            f"{file.name} {given_because(file)} ({some(file.holders)}), so it counts for no one."
-            f" To compare it: {to_compare(file.name)}"
+            f"{file.name} {explain_given(file)} ({list_briefly(file.holders)}),"
+            f" so it counts for no one. To compare it: {suggest_include_options(file.name)}"
         )
     if rest := [file.name for file in results.given[_MOST_NAMED:]]:
         yield f"Also taken as given: {', '.join(rest)}."
-    if short := short_identical(results):
-        yield f"Score 1, but not flagged: {some([f'{p.a} ~ {p.b}' for p in short])}."
+    if short := list_unflagged_identical(results):
+        yield f"Score 1, but not flagged: {list_briefly([f'{p.a} ~ {p.b}' for p in short])}."

@@ -20,13 +20,16 @@ SUMMARY = b"## detector", "a summary of detector's"
 
 @dataclass(frozen=True)
 class Outcome:
+    """One test case of a JUnit file."""
+
     name: str
     kind: Literal["failure", "error", "skipped"] | None  # None for a pass
     message: str = ""
     lines: Sequence[str] = ()
 
 
-def junit(suite: str, outcomes: Sequence[Outcome]) -> str:
+def render_junit(suite: str, outcomes: Sequence[Outcome]) -> str:
+    """Return the JUnit XML of one suite with those test cases."""
     kinds = [outcome.kind for outcome in outcomes]
     totals = {
         "tests": str(len(kinds)),
@@ -50,19 +53,22 @@ def junit(suite: str, outcomes: Sequence[Outcome]) -> str:
     return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"
 
 
-def as_markdown(text: str) -> str:
+def escape_markdown(text: str) -> str:
+    """Return a text escaped so that Markdown shows it as it is."""
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
 
-def markdown_table(header: Sequence[str], rows: Sequence[Iterable[str]]) -> Iterator[str]:
+def render_markdown_table(header: Sequence[str], rows: Sequence[Iterable[str]]) -> Iterator[str]:
+    """Yield the lines of a Markdown table, cut to a size that CI accepts; none without rows."""
     if rows:
         yield f"| {' | '.join(header)} |\n|{'---|' * len(header)}"
         for row in rows[:_MOST_ROWS]:
-            yield f"| {' | '.join(as_markdown(cell[:_LONGEST_CELL]) for cell in row)} |"
+            yield f"| {' | '.join(escape_markdown(cell[:_LONGEST_CELL]) for cell in row)} |"
         yield f"\nAnd {len(rows) - _MOST_ROWS:,} more.\n" if len(rows) > _MOST_ROWS else ""
 
 
-def annotation(path: str, lines: tuple[int, int] | None, message: str) -> str:
+def render_annotation(path: str, lines: tuple[int, int] | None, message: str) -> str:
+    """Return the GitHub Actions command that puts a warning on some lines of a file."""
     file = path.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n:,"})
     where = f",line={lines[0]},endLine={lines[1]}" if lines else ""
     return f"::warning file={printable(file)}{where}::{printable(message).replace('%', '%25')}"

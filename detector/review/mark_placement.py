@@ -6,13 +6,15 @@ scripts/placing.js does the same for marks that are made offline.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from detector.review.marks import age, with_works
+from detector.review.marks import rank_by_time, upgrade_mark
 from detector.review.marks_file import Mark
 from detector.review.student_matching import MarkableStudent, StudentIndex
 
 
 @dataclass(frozen=True, eq=False)
 class PlacedMark:
+    """A mark, with the students of one scan that it is on."""
+
     mark: Mark
     members: Mapping[MarkableStudent, bool]  # whether each one's work has changed since
     recounted: frozenset[
@@ -23,12 +25,12 @@ class PlacedMark:
 
     @property
     def author(self) -> str:
-        """Who signs with one name is one reviewer, on any computer."""
+        """Who made the mark. Whoever signs with one name is one reviewer, on any computer."""
         name = " ".join(self.mark.by.lower().split())
         return f"by {name}" if name else f"in {self.mark.reviewer}"
 
     def has_regrouped(self, a: MarkableStudent, b: MarkableStudent) -> bool:
-        """Whether the group has lost members, and something else may now tie these two.
+        """Return whether the marked group has lost members, so something else may tie these two.
 
         One who leaves with unchanged work shows that what the group shared counts for less. But a
         late hand-in can tip a borderline member out, which says nothing of a group that lives on
@@ -44,7 +46,10 @@ class PlacedMark:
         return (is_remnant and not all(leavers)) or frozenset((a, b)) in self.apart
 
 
-def _placed(mark: Mark, students: StudentIndex, absent: dict[str, MarkableStudent]) -> PlacedMark:
+def _place_mark(
+    mark: Mark, students: StudentIndex, absent: dict[str, MarkableStudent]
+) -> PlacedMark:
+    """Return a mark with its students found in a scan. Any who have left are kept in `absent`."""
     found = [
         students.find(id, work)
         or absent.setdefault(
@@ -62,13 +67,16 @@ def _placed(mark: Mark, students: StudentIndex, absent: dict[str, MarkableStuden
     return PlacedMark(mark, members, recounted, apart)
 
 
-def marks_in_force(marks: Iterable[Mark], students: StudentIndex) -> list[PlacedMark]:
-    """Each reviewer's latest on the same students, oldest first.
+def find_marks_in_force(marks: Iterable[Mark], students: StudentIndex) -> list[PlacedMark]:
+    """Return each reviewer's latest mark on each set of students, oldest first.
 
     What they wrote meanwhile on another computer keeps its note, and loses its decision.
     """
     absent: dict[str, MarkableStudent] = {}
-    every = [_placed(with_works(mark), students, absent) for mark in sorted(marks, key=age)]
+    every = [
+        _place_mark(upgrade_mark(mark), students, absent)
+        for mark in sorted(marks, key=rank_by_time)
+    ]
     by_browser = {(frozenset(each.members), each.mark.reviewer): each for each in every}
     kept = list(filter(set(by_browser.values()).__contains__, every))
     by_author = {(frozenset(each.members), each.author): each for each in kept}

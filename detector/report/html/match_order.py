@@ -18,6 +18,8 @@ FileRow = tuple[int | None, int | None]  # a file of each side, to stand beside 
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """A matching passage, with the number and the labels that a page gives it."""
+
     number: int  # from 1, down the left side
     region: Region
     size: str
@@ -26,21 +28,25 @@ class Match:
     part: str
 
 
-def weight(region: Region) -> float:
-    """How much a passage tells: its length, less as more others have it."""
+def weigh_passage(region: Region) -> float:
+    """Return how much a passage tells: its length, less as more others have it."""
     return region.tokens / log2(region.spread + 2)
 
 
-def strongest_first(matches: Sequence[Match]) -> list[Match]:
-    return sorted(matches, key=lambda match: -weight(match.region))
+def sort_strongest_first(matches: Sequence[Match]) -> list[Match]:
+    """Return the matches with the longest and rarest first."""
+    return sorted(matches, key=lambda match: -weigh_passage(match.region))
 
 
-def file_rows(evidence: Evidence, a: Submission, b: Submission) -> list[FileRow]:
-    """The files that share the most, best first; then namesakes, and those with no partner."""
+def pair_up_files(evidence: Evidence, a: Submission, b: Submission) -> list[FileRow]:
+    """Return which file of `a` is shown beside which of `b`, in the order of the page.
+
+    Those that share the most come first, then namesakes, and then files with no partner.
+    """
     weights: dict[tuple[int, int], float] = {}
     for region in evidence.regions:
         files = region.a.file, region.b.file
-        weights[files] = weights.get(files, 0) + weight(region)
+        weights[files] = weights.get(files, 0) + weigh_passage(region)
     ours, theirs = ([file.path.rpartition("/")[2] for file in work.files] for work in (a, b))
     namesake = {name: number for number, name in enumerate(theirs)}
     wanted = sorted(weights, key=lambda files: -weights[files])
@@ -57,8 +63,8 @@ def file_rows(evidence: Evidence, a: Submission, b: Submission) -> list[FileRow]
     return sorted(rows, key=lambda row: not (row[0] in a_matched or row[1] in b_matched))
 
 
-def _part_at(region: Region, answers: Sequence[Answer]) -> str:
-    """The part that it lies in, or the first and last of several."""
+def _name_parts_of(region: Region, answers: Sequence[Answer]) -> str:
+    """Return the name of the part in which a passage lies, or of the first and last of several."""
     here = region.a
     least = _LEAST_IN_A_PART * (here.end - here.start)
     held: dict[str, int] = {}
@@ -70,7 +76,7 @@ def _part_at(region: Region, answers: Sequence[Answer]) -> str:
     return f"{names[0]} to {names[-1]}" if len(names) > 2 else " and ".join(names)
 
 
-def matches_of(
+def label_matches(
     evidence: Evidence,
     rows: Sequence[FileRow],
     work: Submission,
@@ -78,7 +84,10 @@ def matches_of(
     prose: Vocabulary,
     few: int,
 ) -> list[Match]:
-    """`work` and `answers` are side a's. A `few` others may have a match that is shown as rare."""
+    """Return a pair's passages, numbered in the order of the page and labelled.
+
+    `work` and `answers` are side a's. A `few` others may have a match that is shown as rare.
+    """
     place = {file: number for number, (file, _) in enumerate(rows)}
     regions = sorted(evidence.regions, key=lambda region: (place[region.a.file], region.a.start))
     return [
@@ -88,7 +97,7 @@ def matches_of(
             count(region.tokens, (prose if work.files[region.a.file].is_prose else CODE).unit),
             rarity(region.others, region.similar),
             region.spread <= few,
-            _part_at(region, answers),
+            _name_parts_of(region, answers),
         )
         for number, region in enumerate(regions, 1)
     ]

@@ -12,19 +12,25 @@ _BLOCK_COMMENT_FRAME = re.compile(r"\A/\*+|(?<!\*)\*+/\Z|^[ \t]*\*+(?![*/])", re
 
 
 class Detail(NamedTuple):
+    """A rare detail that both works have, as a page lists it."""
+
     kind: str
     text: str
     rarity: str
 
 
 class PartRow(NamedTuple):
+    """A pair's score in one part, as a page lists it."""
+
     name: str
     score: str
     flagged: bool
-    place: str  # see `_place`; empty if the answers are not known
+    place: str  # see `_format_link_target`; empty if the answers are not known
 
 
 class CounterpartRow(NamedTuple):
+    """Two files or functions that match each other, as a page lists them."""
+
     level: str
     a: str
     b: str
@@ -34,19 +40,21 @@ class CounterpartRow(NamedTuple):
     place: str
 
 
-def _place(a: Span, b: Span) -> str:
-    """Where a link takes the two sides."""
+def _format_link_target(a: Span, b: Span) -> str:
+    """Return the file and position of each side, as the script reads them from a link."""
     return f"{a.file} {a.start} {b.file} {b.start}"
 
 
-def detail(quirk: Quirk, words: Vocabulary) -> Detail:
+def make_detail_row(quirk: Quirk, words: Vocabulary) -> Detail:
+    """Return the row for a rare detail: its kind, its text and who else has it."""
     is_block = quirk.kind == "comment" and quirk.text.startswith("/*")
     text = _BLOCK_COMMENT_FRAME.sub("", quirk.text).strip() if is_block else quirk.text
     more = "…" if quirk.a.end - quirk.a.start > len(quirk.text) else ""
     return Detail(words.noun(quirk.kind), text + more, rarity(quirk.others))
 
 
-def part_rows(pair: Pair, results: Results) -> list[PartRow]:
+def make_part_rows(pair: Pair, results: Results) -> list[PartRow]:
+    """Return a row for each part that both works answer."""
     ours, theirs = (
         {answer.part: answer.span for answer in reversed(results.entries[id].answers)}
         for id in (pair.a, pair.b)
@@ -56,18 +64,24 @@ def part_rows(pair: Pair, results: Results) -> list[PartRow]:
             part.name,
             score(part.score),
             part.flagged,
-            _place(ours[part.name], theirs[part.name]) if part.name in ours.keys() & theirs else "",
+            _format_link_target(ours[part.name], theirs[part.name])
+            if part.name in ours.keys() & theirs
+            else "",
         )
         for part in pair.parts
     ]
 
 
-def counterpart_rows(
+def make_counterpart_rows(
     pair: Pair, evidence: Evidence, results: Results, words: Vocabulary
 ) -> list[CounterpartRow]:
-    """The row for the files is left out where it would only repeat the pair's own shares."""
+    """Return a row for each two files or functions that match each other.
+
+    The row for the files is left out where it would only repeat the pair's own shares.
+    """
 
     def name(id: str, span: Span, level: str) -> str:
+        """Return the path of a work's file, or the name of its function at that span."""
         if level == "file":
             return results.entries[id].submission.files[span.file].path
         return results.listings[id][span.file].document.text[span.start : span.end]
@@ -81,7 +95,7 @@ def counterpart_rows(
             percent(row.share_a),
             percent(row.share_b),
             f"identical{words.apart_from[row.apart_from]}" if row.apart_from else "",
-            _place(row.a, row.b),
+            _format_link_target(row.a, row.b),
         )
         for row in evidence.counterparts
         if not (is_single and row.level == "file")

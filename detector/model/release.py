@@ -1,3 +1,0 @@
-"""What this package is installed as."""
-
-DISTRIBUTION = "coursework-detector"
