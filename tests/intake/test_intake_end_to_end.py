@@ -82,7 +82,7 @@ def test_empty_and_one_line_submissions_are_listed_and_never_flagged(tmp_path):
     files = {"e1.py": "", "e2.py": "", "l1.py": "print(1)\n", "l2.py": "print(1)\n"}
     results = detector.scan(class_with(tmp_path, files), jobs=1)
     assert files.keys() <= results.entries.keys()
-    assert "empty" in results.entries["e1.py"].status
+    assert "empty" in results.entries["e1.py"].status_text
     assert not any(pair.flagged for pair in results.pairs if {pair.a, pair.b} & files.keys())
 
 
