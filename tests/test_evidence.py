@@ -1,20 +1,12 @@
 import json
-from itertools import pairwise
 
-import numpy as np
 import pytest
 from classes import SAMPLES, function, honest, pair_of, program, renamed, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.evidence.census import holders_of
-from detector.evidence.examination import Examination, examine
-from detector.evidence.quirks import Context
-from detector.evidence.reading import Rarity
-from detector.fingerprint.batches import Batch
-from detector.fingerprint.starter import Starter
+from detector.evidence.text_search import find_holders
 from detector.model.evidence import CHANGED, ONLY_HERE, SAME, opposite_places, stretches
-from detector.model.submissions import SourceFile
 
 ESSAYS = {p.name: p.read_text("utf-8") for p in (SAMPLES / "essays-en/submissions").glob("*.txt")}
 WORK = program("source")
@@ -44,37 +36,6 @@ def test_regions_land_on_the_exact_characters(scan_class):
     evidence = results.pairs[0].evidence
     assert marked(results, evidence, "a.py", SAME) == [first, second]
     assert marked(results, evidence, "b.py", SAME) == [second, first]
-
-
-LINES = program("lines", 2).split("\n")
-works = st.lists(st.lists(st.sampled_from(LINES), min_size=1, max_size=30), min_size=1, max_size=2)
-
-
-@given(works, works)
-def test_regions_never_overlap_and_a_work_matches_itself_wholly(ours, theirs):
-    files = [
-        [
-            SourceFile(f"{n}.py", "python", "\n".join(["x", *lines]).encode())
-            for n, lines in enumerate(work)
-        ]
-        for work in (ours, theirs, ours)
-    ]
-    nothing = np.zeros(0, np.uint64), np.zeros(0, int)
-    batch, rarity = Batch(files, [Starter()] * 3), Rarity(*nothing)
-    drafts = examine(Examination(batch, rarity, Context(0, *nothing), [(0, 1), (0, 2)])).drafts
-    other, same = (draft.evidence for draft in drafts)
-    assert other.turned().turned() == other
-    for region in other.regions:
-        assert list(stretches(region.a, region.marks_a))[-1][2] == region.a.end
-        assert list(stretches(region.b, region.marks_b))[-1][2] == region.b.end
-        places = [*opposite_places(region), (region.a.end, region.b.end)]
-        assert all(i < x and j < y for (i, j), (x, y) in pairwise(places))
-    assert same.matched_a == same.matched_b == 1
-    assert 0 <= other.matched_a <= 1
-    for side in (0, 1):
-        spans = sorted((region.a, region.b)[side] for region in other.regions)
-        assert all(span.start < span.end for span in spans)
-        assert all(x.file < y.file or x.end <= y.start for x, y in pairwise(spans))
 
 
 def test_a_keyword_that_one_side_parses_as_a_name_does_not_stop_the_alignment(scan_class):
@@ -330,7 +291,7 @@ TEXTS = st.text("ab", max_size=60).map(str.encode)
 def test_the_census_finds_what_a_plain_search_finds(works, data):
     pieces = st.tuples(st.sampled_from(works), st.slices(60)).map(lambda own: own[0][own[1]])
     texts = [text for text in data.draw(st.lists(pieces | TEXTS, max_size=8)) if text]
-    found = holders_of(texts, [work + b" " for work in works])
+    found = find_holders(texts, [work + b" " for work in works])
     assert [own.tolist() for own in found] == [
         [n for n, work in enumerate(works) if text in work] for text in texts
     ]

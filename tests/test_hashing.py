@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detector.fingerprint.grams import grams
-from detector.support.arrays import enclosers, innermost
-from detector.support.graphs import components
+from detector.support.arrays import find_enclosers, find_innermost
+from detector.support.graphs import label_components
 from detector.support.hashing import hash_of, mix, segment_ends, winnow
 
 symbols = st.lists(st.integers(0, 3), max_size=40)
@@ -63,8 +63,8 @@ def test_nested_ranges(tree):
 
     visit(tree, -1)
     starts, ends, parents = np.array(found).T
-    assert innermost(starts, ends, len(owner) + 1).tolist() == [*owner, -1]
-    assert enclosers(starts, ends).tolist() == parents.tolist()
+    assert find_innermost(starts, ends, len(owner) + 1).tolist() == [*owner, -1]
+    assert find_enclosers(starts, ends).tolist() == parents.tolist()
 
 
 @given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=12))
@@ -73,4 +73,4 @@ def test_components(links):
     for a, b in links:
         joined = {expected[a], expected[b]}
         expected = [min(joined) if label in joined else label for label in expected]
-    assert components(12, *np.array(links, int).reshape(-1, 2).T).tolist() == expected
+    assert label_components(12, *np.array(links, int).reshape(-1, 2).T).tolist() == expected

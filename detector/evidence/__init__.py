@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from detector.evidence.chunking import Sides, chunks_of
-from detector.evidence.counting import Census, Uncounted
-from detector.evidence.examination import Examination, examine
-from detector.evidence.patchwork import Coverage, sources
-from detector.evidence.quirks import MOST_OTHERS, Context
-from detector.evidence.reading import VIEWS_COUNTED, Rarity
+from detector.evidence.chunks import MemberPair, split_into_chunks
+from detector.evidence.examination import Examination, PairFindings, examine
+from detector.evidence.holders import Census
+from detector.evidence.patchwork import Coverage, find_sources
+from detector.evidence.quirks import MOST_OTHERS, ClassNorms
+from detector.evidence.token_batch import VIEWS_COUNTED, HolderCounts
 from detector.fingerprint.batches import Batch
 from detector.fingerprint.transcripts import Transcript
 from detector.fingerprint.views import View
-from detector.model.evidence import Evidence, EvidenceFailure, Listing
+from detector.model.evidence import Evidence, EvidenceFailure, Listing, Source
 from detector.model.progress import Progress
 from detector.score.cohort import Cohort
 from detector.score.index import Index
@@ -24,55 +24,101 @@ from detector.support import limits
 from detector.support.arrays import distinct
 from detector.support.pool import Death, Pool
 
+_CLASSMATES_PER_OTHER = 5  # what more than one classmate in five has is not rare
+
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Examined:
-    evidence: dict[Sides, Evidence]
+    """What a close look at the chosen pairs gave."""
+
+    evidence: dict[MemberPair, Evidence]
     listings: dict[int, tuple[Listing, ...]]  # of the members of the pairs that have evidence
-    failures: dict[Sides, EvidenceFailure]  # the pairs that `evidence` lacks
+    failures: dict[MemberPair, EvidenceFailure]  # the pairs that `evidence` lacks
 
 
-def _in_the_class(
-    drafts: Mapping[Sides, Uncounted], cohort: Cohort, few: int
-) -> dict[Sides, Evidence]:
-    """Add what takes the whole class: who else has each thing, and each work's sources."""
-    ids = [member.id for member in cohort.members]
-    census = Census(list(drafts.values()), [own or Transcript() for own in cohort.transcripts], ids)
+def _find_all_sources(
+    findings: Mapping[MemberPair, PairFindings], ids: Sequence[str]
+) -> dict[int, tuple[Source, ...]]:
+    """Return the sources of each member of the pairs: none, unless its work is a patchwork."""
     matches: defaultdict[int, dict[str, Coverage]] = defaultdict(dict)
-    for pair, draft in drafts.items():
-        for side, member in enumerate(pair):
-            matches[member][ids[pair[1 - side]]] = draft.coverage[side]
-    found = {member: sources(own) for member, own in matches.items()}
-    return {
-        (a, b): replace(census.evidence(draft, (a, b), few), sources_a=found[a], sources_b=found[b])
-        for (a, b), draft in drafts.items()
-    }
+    for (a, b), found in findings.items():
+        matches[a][ids[b]] = found.a_coverage
+        matches[b][ids[a]] = found.b_coverage
+    return {member: find_sources(own) for member, own in matches.items()}
 
 
-def _members_of(pairs: Sequence[Sides]) -> list[int]:
+def _complete_evidence(
+    findings: Mapping[MemberPair, PairFindings], cohort: Cohort, norms: ClassNorms
+) -> dict[MemberPair, Evidence]:
+    """Return each pair's evidence, with who else has each thing and with each work's sources.
+
+    A quirk that turns out not to be rare is left out.
+    """
+    ids = [member.id for member in cohort.members]
+    wanted = (
+        text
+        for found in findings.values()
+        for versions in found.region_versions + found.quirk_versions
+        for text in versions
+    )
+    census = Census(wanted, [own or Transcript() for own in cohort.transcripts], ids)
+    sources = _find_all_sources(findings, ids)
+    evidence = {}
+    for (a, b), found in findings.items():
+        regions = [
+            census.add_holders(region, versions, (a, b))
+            for region, versions in zip(found.evidence.regions, found.region_versions, strict=True)
+        ]
+        quirks = [
+            census.add_holders(quirk, versions, (a, b))
+            for quirk, versions in zip(found.evidence.quirks, found.quirk_versions, strict=True)
+        ]
+        rare = [quirk for quirk in quirks if quirk.others <= norms.most_others]
+        evidence[a, b] = replace(
+            found.evidence,
+            regions=tuple(regions),
+            quirks=tuple(sorted(rare, key=lambda quirk: quirk.others)),
+            sources_a=sources[a],
+            sources_b=sources[b],
+        )
+    return evidence
+
+
+def _measure_norms(index: Index) -> ClassNorms:
+    """Return how many may have a rare thing in this class, and the words that several use."""
+    is_common_word = (index.view == View.WORDS) & (index.holders > 2)
+    return ClassNorms(
+        most_others=min(MOST_OTHERS, (index.size - 2) // _CLASSMATES_PER_OTHER),
+        words=HolderCounts(index.hashes[is_common_word], index.holders[is_common_word]),
+    )
+
+
+def _list_members(pairs: Sequence[MemberPair]) -> list[int]:
     """Return the members of some pairs, each once, in the order in which they first appear."""
     return list(dict.fromkeys(member for pair in pairs for member in pair))
 
 
 def _make_task(
-    chunk: Sequence[Sides], cohort: Cohort, index: Index, context: Context
+    chunk: Sequence[MemberPair], cohort: Cohort, index: Index, norms: ClassNorms
 ) -> Examination:
     """Return all that a worker needs to examine a chunk of pairs."""
-    members = _members_of(chunk)
+    members = _list_members(chunk)
     batch = Batch(
         [cohort.members[m].files for m in members],
         [cohort.starters[m] for m in members],
         parses=[cohort.found[m].parses for m in members],
     )
     columns = distinct(index.columns_of(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
-    rarity = Rarity(index.hashes[columns], index.holders[columns])
+    counts = HolderCounts(index.hashes[columns], index.holders[columns])
     local = {member: number for number, member in enumerate(members)}
-    return Examination(batch, rarity, context, [(local[a], local[b]) for a, b in chunk])
+    return Examination(batch, counts, norms, [(local[a], local[b]) for a, b in chunk])
 
 
-def _pair_to_blame(chunk: Sequence[Sides], task: Examination, death: Death) -> Sides | None:
+def _find_pair_at_fault(
+    chunk: Sequence[MemberPair], task: Examination, death: Death
+) -> MemberPair | None:
     """Return the pair that a chunk failed on, or None if smaller chunks must be tried to tell.
 
     An exception may come from a step over all the chunk's works, whichever pair was at hand.
@@ -85,36 +131,33 @@ def _pair_to_blame(chunk: Sequence[Sides], task: Examination, death: Death) -> S
 
 
 def examine_pairs(
-    pool: Pool, cohort: Cohort, index: Index, pairs: Sequence[Sides], progress: Progress
+    pool: Pool, cohort: Cohort, index: Index, pairs: Sequence[MemberPair], progress: Progress
 ) -> Examined:
     """Return the evidence of each pair, or the reason why it has none.
 
     A chunk that fails is halved and tried again, so that a fault costs only the pairs concerned.
     """
-    is_word = (index.view == View.WORDS) & (index.holders > 2)
-    context = Context(
-        min(MOST_OTHERS, (index.size - 2) // 5), index.hashes[is_word], index.holders[is_word]
-    )
-    drafts: dict[Sides, Uncounted] = {}
+    norms = _measure_norms(index)
+    findings: dict[MemberPair, PairFindings] = {}
     listings: dict[int, tuple[Listing, ...]] = {}
-    failures: dict[Sides, EvidenceFailure] = {}
-    waiting = list(chunks_of(pairs, cohort.members, pool))
+    failures: dict[MemberPair, EvidenceFailure] = {}
+    waiting = list(split_into_chunks(pairs, cohort.members, pool))
     while chunks := [chunk for chunk in waiting if chunk]:
         waiting = []
-        tasks = [_make_task(chunk, cohort, index, context) for chunk in chunks]
+        tasks = [_make_task(chunk, cohort, index, norms) for chunk in chunks]
         answers = pool.map(examine, tasks, guarded=True, seconds=limits.PAIR_EVIDENCE_SECONDS)
         for number, answer in answers:
             chunk = chunks[number]
             if not isinstance(answer, Death):
-                drafts.update(zip(chunk, answer.drafts, strict=True))
-                listings.update(zip(_members_of(chunk), answer.listings, strict=True))
-            elif lost := _pair_to_blame(chunk, tasks[number], answer):
+                findings.update(zip(chunk, answer.pairs, strict=True))
+                listings.update(zip(_list_members(chunk), answer.listings, strict=True))
+            elif lost := _find_pair_at_fault(chunk, tasks[number], answer):
                 failure = EvidenceFailure.TIME_LIMIT if answer.stalled else EvidenceFailure.FAULT
                 failures[lost] = failure
                 _log.debug("no evidence for pair %s: %s", lost, answer.error or failure)
                 waiting.append([pair for pair in chunk if pair != lost])
             else:
                 waiting += chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]
-            progress("Aligning", len(drafts) + len(failures), len(pairs))
-    evidence = _in_the_class(drafts, cohort, context.few) if drafts else {}
+            progress("Aligning", len(findings) + len(failures), len(pairs))
+    evidence = _complete_evidence(findings, cohort, norms)
     return Examined(evidence, listings, dict(sorted(failures.items())))

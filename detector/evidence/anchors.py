@@ -1,65 +1,90 @@
-"""The places inside each passage that stand opposite each other, for lining the two sides up."""
+"""The places inside each passage that stand opposite each other, for lining the two sides up.
+
+`model.evidence.opposite_places` reads what is written here.
+"""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
-import numpy as np
-
-from detector.evidence.alignment import Aligned
-from detector.evidence.reading import Reading
-from detector.evidence.sides import Side, for_all_sides
-from detector.support.arrays import Ints, changes, totals_before
-from detector.support.hashing import code_points
+from detector.evidence.alignment import Alignment
+from detector.evidence.passages import MatchedPassage
+from detector.evidence.sides import Side, cached_per_batch
+from detector.evidence.token_batch import TokenBatch
+from detector.support.arrays import Ints, mark_changes
 
 _IN_MID_SENTENCE = re.compile(r"(\.\w\. |\.)\Z")  # after "e.g. ", or inside "ask.com"
+_LOOK_BACK = 4  # characters, the most that this pattern matches
 
 
-@for_all_sides
-def _lines(reading: Reading) -> list[Ints]:
-    """By written token: a number that rises by one with each line."""
-    written, texts = reading.own.written, [document.text for document in reading.documents]
-    breaks = (code_points("".join(texts)) == ord("\n")).nonzero()[0]
-    offsets = totals_before(np.array([len(text) for text in texts]))
-    lines = breaks.searchsorted(offsets[written.file] + written.start)
-    return [lines[part] for part in reading.parts(written.file)]
+@cached_per_batch
+def _number_lines(batch: TokenBatch) -> list[Ints]:
+    """Return, for each token of each work, a number that rises by one with each line."""
+    written = batch.own.written
+    characters, file_starts = batch.join_characters()
+    breaks = (characters == ord("\n")).nonzero()[0]
+    lines = breaks.searchsorted(file_starts[written.file] + written.start)
+    return [lines[part] for part in batch.slices_by_work(written.file)]
 
 
-def _rising(values: list[int]) -> list[int]:
-    """The places of a longest rising subsequence."""
-    tails, lasts, before = list[int](), list[int](), list[int]()
+def _find_longest_rising(values: list[int]) -> list[int]:
+    """Return the places of a longest strictly rising subsequence."""
+    tails, tail_places, before = list[int](), list[int](), list[int]()
     for place, value in enumerate(values):
         length = bisect_left(tails, value)
-        tails[length : length + 1], lasts[length : length + 1] = [value], [place]
-        before.append(lasts[length - 1] if length else -1)
-    places = lasts[-1:]
+        tails[length : length + 1], tail_places[length : length + 1] = [value], [place]
+        before.append(tail_places[length - 1] if length else -1)
+    places = tail_places[-1:]
     while places and before[places[-1]] >= 0:
         places.append(before[places[-1]])
     return places[::-1]
 
 
-def anchors_of(aligned: Aligned, a: Side, b: Side) -> Iterator[str]:
-    """Where a sentence begins, or a line of code that stands otherwise than the one before it."""
-    if a.is_prose:
-        ours = a.statements.bounds.searchsorted(aligned.i, "right") - 1
-        theirs = b.statements.bounds.searchsorted(aligned.j, "right") - 1
-    else:
-        ours, theirs = _lines(a)[aligned.i], _lines(b)[aligned.j]
-    firsts = changes(ours).nonzero()[0]
-    i, j, ours, theirs = aligned.i[firsts], aligned.j[firsts], ours[firsts], theirs[firsts]
-    bounds = i.searchsorted([passage.a_start for passage in aligned.passages]).tolist()
-    if a.is_prose:
-        i, j = a.statements.bounds[ours], b.statements.bounds[theirs]
-    x, y, lines = a.written.start[i].tolist(), b.written.start[j].tolist(), theirs.tolist()
-    shifts = (firsts if a.is_prose else theirs - ours).tolist()
-    for p, first, end in zip(aligned.passages, bounds, [*bounds[1:], len(i)], strict=False):
-        a_start, b_start = a.written.start.item(p.a_start), b.written.start.item(p.b_start)
-        shift = -1 if a.is_prose else _lines(b).item(p.b_start) - _lines(a).item(p.a_start)
-        anchors, text = [], a.documents[a.written.file.item(p.a_start)].text
-        for n in _rising(lines[first:end]) if set(shifts[first:end]) != {shift} else ():
-            n += first
-            is_inside = a.is_prose and _IN_MID_SENTENCE.search(text, max(x[n] - 4, 0), x[n])
-            if shifts[n] != shift and x[n] > a_start and y[n] > b_start and not is_inside:
+def _split_by_passage(alignment: Alignment, i: Ints) -> Iterator[tuple[MatchedPassage, int, int]]:
+    """Yield each passage with the start and end of its part of `i`, rising tokens of side a."""
+    starts = i.searchsorted([passage.a_start for passage in alignment.passages]).tolist()
+    for passage, (start, end) in zip(alignment.passages, pairwise([*starts, len(i)]), strict=True):
+        yield passage, start, end
+
+
+def find_line_anchors(alignment: Alignment, a: Side, b: Side) -> Iterator[str]:
+    """Yield each passage's anchors: the lines of code at which the two sides fall out of step."""
+    a_lines, b_lines = _number_lines(a), _number_lines(b)
+    opens_line = mark_changes(a_lines[alignment.i])
+    i, j = alignment.i[opens_line], alignment.j[opens_line]
+    x, y = a.written.start[i].tolist(), b.written.start[j].tolist()
+    their_lines, shifts = b_lines[j].tolist(), (b_lines[j] - a_lines[i]).tolist()
+    for passage, first, end in _split_by_passage(alignment, i):
+        shift = b_lines.item(passage.b_start) - a_lines.item(passage.a_start)
+        if set(shifts[first:end]) == {shift}:
+            yield ""
+            continue
+        a_start = a.written.start.item(passage.a_start)
+        b_start = b.written.start.item(passage.b_start)
+        anchors = []
+        for offset in _find_longest_rising(their_lines[first:end]):
+            n = first + offset
+            if shifts[n] != shift and x[n] > a_start and y[n] > b_start:
                 anchors.append(f"{x[n] - a_start},{y[n] - b_start}")
                 shift = shifts[n]
+        yield " ".join(anchors)
+
+
+def find_sentence_anchors(alignment: Alignment, a: Side, b: Side) -> Iterator[str]:
+    """Yield each passage's anchors: the starts of the sentences that stand for each other."""
+    ours, theirs = a.statements.holding(alignment.i), b.statements.holding(alignment.j)
+    opens_sentence = mark_changes(ours)
+    ours, theirs = ours[opens_sentence], theirs[opens_sentence]
+    x = a.written.start[a.statements.bounds[ours]].tolist()
+    y = b.written.start[b.statements.bounds[theirs]].tolist()
+    for passage, first, end in _split_by_passage(alignment, alignment.i[opens_sentence]):
+        file, a_start, _ = a.span(passage.a_start, passage.a_end)
+        b_start, text = b.written.start.item(passage.b_start), a.documents[file].text
+        anchors = []
+        for offset in _find_longest_rising(theirs[first:end].tolist()):
+            n = first + offset
+            is_inside = _IN_MID_SENTENCE.search(text, max(x[n] - _LOOK_BACK, 0), x[n])
+            if x[n] > a_start and y[n] > b_start and not is_inside:
+                anchors.append(f"{x[n] - a_start},{y[n] - b_start}")
         yield " ".join(anchors)

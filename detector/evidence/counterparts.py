@@ -5,110 +5,157 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detector.evidence.alignment import Aligned
+from detector.evidence.alignment import Alignment
 from detector.evidence.passages import SHORTEST
-from detector.evidence.reading import Reading
-from detector.evidence.sides import Side, for_all_sides, once
-from detector.model.evidence import Counterpart, Identical, Level, Span
+from detector.evidence.sides import Side, cached_per_batch, cached_per_side
+from detector.evidence.token_batch import TokenBatch
+from detector.model.evidence import Counterpart, Identical, Span
 from detector.parse.stream import Kind, Tokens, spelt
-from detector.support.arrays import Ints, Mask, changes, next_true, packed, runs, unpacked
+from detector.support.arrays import (
+    Ints,
+    Mask,
+    find_runs,
+    mark_changes,
+    next_true,
+    pack_columns,
+    unpack_columns,
+)
 
 _LEAST_OF_A_FUNCTION = 0.3  # of one side's; less is a scrap that they happen to share
 
 
-class _Parts(NamedTuple):
+class _Segments(NamedTuple):
     """A side's functions, and the stretches between them."""
 
     of_token: Ints
     file: list[int]
-    size: list[int]  # without starter code
+    size: list[int]  # tokens, without starter code
     start: list[int]  # characters
     name: list[Span | None]  # None outside functions
 
 
-def _names(whole: Tokens, starts: Ints, ends: Ints) -> Ints:
-    """The one before a bracket, but no annotation's; or else the first, as in `f = x => x`."""
-    is_name = whole.kind == Kind.NAME.value
-    is_annotation = np.roll(spelt(whole.text, "@"), 1) & ~changes(whole.file)
-    called = next_true(is_name & whole.precedes("(") & ~is_annotation, starts)
-    heading_end = np.minimum(ends, next_true(spelt(whole.text, "{ =>"), starts + 1))
+class _Overlap(NamedTuple):
+    """A segment of each side, and how many tokens of each match the other one."""
+
+    a_segment: int
+    b_segment: int
+    a_tokens: int
+    b_tokens: int
+
+
+def round_share(part: int, whole: int) -> float:
+    """Return part / whole to four decimals, rounded down so that only all of it reads as 1."""
+    return 10_000 * part // max(whole, 1) / 10_000
+
+
+def _find_function_names(tokens: Tokens, starts: Ints, ends: Ints) -> Ints:
+    """Return the token that names each function, given the functions' ranges of tokens.
+
+    It is the one before a bracket, but no annotation's; or else the first, as in `f = x => x`.
+    """
+    is_name = tokens.kind == Kind.NAME.value
+    is_annotation = np.roll(spelt(tokens.text, "@"), 1) & ~mark_changes(tokens.file)
+    called = next_true(is_name & tokens.precedes("(") & ~is_annotation, starts)
+    heading_end = np.minimum(ends, next_true(spelt(tokens.text, "{ =>"), starts + 1))
     first = next_true(is_name, starts)
     return np.where(called < heading_end, called, np.where(first < ends, first, starts))
 
 
-@for_all_sides
-def _parts(reading: Reading) -> list[_Parts]:
-    whole, written = reading.whole.written, reading.own.written
-    starts, ends = runs(changes(whole.segment))
-    named, file = _names(whole, starts, ends), whole.file[starts]
-    is_function = (whole.function[starts] > 0) & (not reading.whole.is_prose)
-    spans = zip(reading.spans(whole, named, named + 1), is_function.tolist(), strict=True)
+@cached_per_batch
+def _list_segments(batch: TokenBatch) -> list[_Segments]:
+    """Return each work's functions and the stretches between them, with their sizes and names."""
+    whole = batch.whole.written
+    starts, ends = find_runs(mark_changes(whole.segment))
+    named, file = _find_function_names(whole, starts, ends), whole.file[starts]
+    is_function = (whole.function[starts] > 0) & (not batch.whole.is_prose)
+    spans = zip(batch.spans(whole, named, named + 1), is_function.tolist(), strict=True)
     name = [span if is_named else None for span, is_named in spans]
-    of_token = whole.segment[~reading.is_given] - 1
-    files, start = reading.number[file].tolist(), whole.start[starts].tolist()
+    of_token = whole.segment[~batch.is_given] - 1
+    files, start = batch.number_in_work[file].tolist(), whole.start[starts].tolist()
     size = np.bincount(of_token, minlength=len(starts)).tolist()
+    token_slices = batch.slices_by_work(batch.own.written.file)
     return [
-        _Parts(of_token[tokens] - part.start, files[part], size[part], start[part], name[part])
-        for tokens, part in zip(reading.parts(written.file), reading.parts(file), strict=True)
+        _Segments(of_token[tokens] - own.start, files[own], size[own], start[own], name[own])
+        for tokens, own in zip(token_slices, batch.slices_by_work(file), strict=True)
     ]
 
 
-@once
-def _file_sizes(side: Side) -> list[int]:
+@cached_per_side
+def _count_tokens_by_file(side: Side) -> list[int]:
+    """Return how many tokens each of a side's files has, without starter code."""
     sizes: list[int] = np.bincount(side.written.file).tolist()
     return sizes
 
 
-def _tally(
-    own: Ints, other: Ints, at: Ints, partners: Ints, is_matched: Mask
+def _count_matches(
+    own_segment: Ints, other_segment: Ints, paired: Ints, partners: Ints, is_matched: Mask
 ) -> dict[tuple[int, int], int]:
-    """Matched tokens, by their part and their partner's. Reworded ones go with a neighbour."""
-    order = at.argsort()
-    matched = is_matched.nonzero()[0]
-    nearest = order[np.maximum(at[order].searchsorted(matched, "right") - 1, 0)]
-    is_apart = own[at[nearest]] != own[matched]
-    nearest[is_apart] = order.take(at[order].searchsorted(matched[is_apart]), mode="clip")
-    cells = np.sort(packed(own[matched], other[partners[nearest]]))
-    starts, ends = runs(changes(cells))
-    keys = zip(*(column.tolist() for column in unpacked(cells[starts])), strict=True)
+    """Return how many of a side's tokens match, by their segment and their partner's segment.
+
+    A reworded token has no partner, and goes with the nearest paired token of its segment.
+    """
+    order = paired.argsort()
+    rising, matched = paired[order], is_matched.nonzero()[0]
+    nearest = order[np.maximum(rising.searchsorted(matched, "right") - 1, 0)]
+    is_apart = own_segment[paired[nearest]] != own_segment[matched]
+    nearest[is_apart] = order.take(rising.searchsorted(matched[is_apart]), mode="clip")
+    cells = np.sort(pack_columns(own_segment[matched], other_segment[partners[nearest]]))
+    starts, ends = find_runs(mark_changes(cells))
+    own, other = unpack_columns(cells[starts])
+    keys = zip(own.tolist(), other.tolist(), strict=True)
     return dict(zip(keys, (ends - starts).tolist(), strict=True))
 
 
-def share(part: int, whole: int) -> float:
-    """Rounded down, so that only all of it reads as 1."""
-    return 10_000 * part // max(whole, 1) / 10_000
+def _find_overlaps(
+    alignment: Alignment, ours: _Segments, theirs: _Segments
+) -> dict[tuple[int, int], list[_Overlap]]:
+    """Return the pairs of segments that have tokens in common, by their pair of files."""
+    i, j = alignment.i, alignment.j
+    a_counts = _count_matches(ours.of_token, theirs.of_token, i, j, alignment.a_matched)
+    b_counts = _count_matches(theirs.of_token, ours.of_token, j, i, alignment.b_matched)
+    by_files: dict[tuple[int, int], list[_Overlap]] = {}
+    for (x, y), tokens in a_counts.items():
+        overlap = _Overlap(x, y, tokens, b_counts.get((y, x), 0))
+        by_files.setdefault((ours.file[x], theirs.file[y]), []).append(overlap)
+    return by_files
 
 
-def _place(level: Level, a: Span, b: Span) -> tuple[object, ...]:
-    return (level, a.file, b.file) if level == "file" else (level, a.file, b.file, a.start, b.start)
-
-
-def counterparts(
-    aligned: Aligned, a: Side, b: Side, same: list[Identical]
+def find_counterparts(
+    alignment: Alignment, a: Side, b: Side, identical: list[Identical]
 ) -> Iterator[Counterpart]:
-    """Pairs of files, those that share the most first. An identical file's functions go unsaid."""
-    if not len(aligned.i):
+    """Yield the pairs of matching files, each followed by its pairs of matching functions.
+
+    The files that share the most come first. An identical file's functions are left out.
+    """
+    if not len(alignment.i):
         return
-    ours, theirs = _parts(a), _parts(b)
-    a_tally = _tally(ours.of_token, theirs.of_token, aligned.i, aligned.j, aligned.matched[0])
-    b_tally = _tally(theirs.of_token, ours.of_token, aligned.j, aligned.i, aligned.matched[1])
-    files: dict[tuple[int, int], list[tuple[int, int, int, int]]] = {}
-    for (x, y), tokens in a_tally.items():
-        row = tokens, b_tally.get((y, x), 0), x, y
-        files.setdefault((ours.file[x], theirs.file[y]), []).append(row)
-    twins = {_place(row.level, row.a, row.b): row.apart_from for row in same if row.a and row.b}
-    for (f, g), rows in sorted(files.items(), key=lambda item: -sum(row[0] for row in item[1])):
+    twin_files, twin_functions = {}, {}
+    for unit in identical:
+        if unit.a and unit.b and unit.level == "file":
+            twin_files[unit.a.file, unit.b.file] = unit.apart_from
+        elif unit.a and unit.b and unit.level == "function":
+            twin_functions[unit.a.file, unit.b.file, unit.a.start, unit.b.start] = unit.apart_from
+    ours, theirs = _list_segments(a), _list_segments(b)
+    by_files = _find_overlaps(alignment, ours, theirs)
+    a_totals = {files: sum(row.a_tokens for row in rows) for files, rows in by_files.items()}
+    for files in sorted(by_files, key=lambda files: -a_totals[files]):
+        (a_file, b_file), overlaps = files, by_files[files]
         yield Counterpart(
             "file",
-            Span(f, 0, len(a.documents[f].text)),
-            Span(g, 0, len(b.documents[g].text)),
-            share(sum(row[0] for row in rows), _file_sizes(a)[f]),
-            share(sum(row[1] for row in rows), _file_sizes(b)[g]),
-            twins.get(("file", f, g)),
+            Span(a_file, 0, len(a.documents[a_file].text)),
+            Span(b_file, 0, len(b.documents[b_file].text)),
+            round_share(a_totals[files], _count_tokens_by_file(a)[a_file]),
+            round_share(sum(row.b_tokens for row in overlaps), _count_tokens_by_file(b)[b_file]),
+            twin_files.get(files),
         )
-        for a_tokens, b_tokens, x, y in () if ("file", f, g) in twins else rows:
-            here, there = ours.name[x], theirs.name[y]
-            shares = share(a_tokens, ours.size[x]), share(b_tokens, theirs.size[y])
-            if here and there and a_tokens >= SHORTEST and max(shares) >= _LEAST_OF_A_FUNCTION:
-                apart = twins.get(("function", f, g, ours.start[x], theirs.start[y]))
-                yield Counterpart("function", here, there, *shares, apart)
+        if files in twin_files:
+            continue
+        for x, y, a_tokens, b_tokens in overlaps:
+            a_name, b_name = ours.name[x], theirs.name[y]
+            if not (a_name and b_name and a_tokens >= SHORTEST):
+                continue
+            a_share = round_share(a_tokens, ours.size[x])
+            b_share = round_share(b_tokens, theirs.size[y])
+            if max(a_share, b_share) >= _LEAST_OF_A_FUNCTION:
+                apart_from = twin_functions.get((a_file, b_file, ours.start[x], theirs.start[y]))
+                yield Counterpart("function", a_name, b_name, a_share, b_share, apart_from)

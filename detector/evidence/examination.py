@@ -1,39 +1,54 @@
 """A close look at chosen pairs, which runs in a worker.
 
 Tokens are made again for these submissions, so that a scan need not keep everyone's.
+Code and prose part ways here: each is compared with its own kind, and the findings are joined.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from typing import NamedTuple
 
-import numpy as np
-
-from detector.evidence.alignment import Aligned, align
-from detector.evidence.counterparts import counterparts, share
-from detector.evidence.counting import Uncounted, looked_for
-from detector.evidence.differences import disguises
-from detector.evidence.identical import greatest, identical, wholly
-from detector.evidence.marking import regions_of
-from detector.evidence.patchwork import Coverage
-from detector.evidence.quirks import Context, quirks
-from detector.evidence.reading import Rarity, Reading
-from detector.evidence.renaming import renaming
+from detector.evidence.alignment import Alignment, align_code, align_prose
+from detector.evidence.anchors import find_line_anchors, find_sentence_anchors
+from detector.evidence.counterparts import find_counterparts
+from detector.evidence.disguises import find_code_disguises, find_prose_disguises
+from detector.evidence.holders import Versions, versions_as_code, versions_as_words
+from detector.evidence.identical_units import (
+    classify_whole_sides,
+    find_identical_units,
+    greatest_difference,
+)
+from detector.evidence.patchwork import Coverage, measure_coverage
+from detector.evidence.quirks import ClassNorms, find_quirks
+from detector.evidence.regions import make_regions
+from detector.evidence.renamings import find_renamings
 from detector.evidence.sides import Side
+from detector.evidence.token_batch import HolderCounts, TokenBatch
 from detector.fingerprint.batches import Batch
 from detector.fingerprint.starter import Starter
-from detector.model.evidence import Evidence, Identical, Listing
+from detector.model.evidence import (
+    Counterpart,
+    Disguise,
+    Evidence,
+    Identical,
+    Listing,
+    Quirk,
+    Region,
+    Renaming,
+)
 from detector.model.submissions import SourceFile
 from detector.support.worker import announce
 
-Work = dict[bool, Side]  # its code and its prose, by `is_prose`
+_Work = dict[bool, Side]  # its code and its prose, by `is_prose`
 
 
 @dataclass(frozen=True)
 class Examination:
+    """A worker's task: some pairs, their works, and what is needed of the rest of the class."""
+
     batch: Batch  # may hold both code and prose
-    rarity: Rarity
-    context: Context
+    counts: HolderCounts  # of the batch's fingerprints in VIEWS_COUNTED
+    norms: ClassNorms
     pairs: Sequence[tuple[int, int]]  # by their numbers in the batch
 
     @property
@@ -43,95 +58,154 @@ class Examination:
 
 
 @dataclass(frozen=True)
-class Findings:
-    drafts: list[Uncounted]
-    listings: list[tuple[Listing, ...]]
+class PairFindings:
+    """What can be found from two works alone. Who else has each thing is not yet counted."""
+
+    evidence: Evidence
+    region_versions: list[Versions]  # what to look for in the class, for each region
+    quirk_versions: list[Versions]
+    a_coverage: Coverage
+    b_coverage: Coverage
 
 
-def _by_kind(batch: Batch) -> Iterator[tuple[Batch, list[list[int]]]]:
-    """The code, and the prose; each with its files' numbers in their submissions."""
+@dataclass(frozen=True)
+class BatchFindings:
+    """A worker's answer to an Examination."""
+
+    pairs: list[PairFindings]
+    listings: list[tuple[Listing, ...]]  # by work
+
+
+class _Comparison(NamedTuple):
+    """What is found in one way for code, and in another for prose."""
+
+    alignment: Alignment
+    regions: list[tuple[Region, Versions]]
+    renamings: tuple[Renaming, ...]
+    disguises: tuple[Disguise, ...]
+
+
+def _compare_code(a: Side, b: Side) -> _Comparison:
+    """Return the alignment of two programs, with its regions, renamings and disguises."""
+    alignment = align_code(a, b)
+    regions = make_regions(alignment, a, b, find_line_anchors(alignment, a, b))
+    renamings = find_renamings(alignment, a, b)
+    return _Comparison(
+        alignment,
+        [(region, versions_as_code(region, a, b)) for region in regions],
+        renamings,
+        find_code_disguises(alignment, a, b, is_renamed=bool(renamings)),
+    )
+
+
+def _compare_prose(a: Side, b: Side) -> _Comparison:
+    """Return the alignment of two texts, with its regions and disguises."""
+    alignment = align_prose(a, b)
+    regions = make_regions(alignment, a, b, find_sentence_anchors(alignment, a, b))
+    return _Comparison(
+        alignment,
+        [(region, versions_as_words(region, a, b)) for region in regions],
+        renamings=(),
+        disguises=find_prose_disguises(alignment, a, b),
+    )
+
+
+def _quirk_versions(quirk: Quirk, a: Side, b: Side) -> Versions:
+    """Return each side's version of a quirk: as code if its signs matter, and else as words."""
+    if quirk.kind in ("number", "dead-code"):
+        return versions_as_code(quirk, a, b)
+    return versions_as_words(quirk, a, b)
+
+
+def _find_identical_works(ours: _Work, theirs: _Work) -> Identical | None:
+    """Return that two whole works are identical, and apart from what; or None if they are not."""
+    if ours.keys() != theirs.keys():
+        return None
+    differences = [classify_whole_sides(ours[kind], theirs[kind]) for kind in ours]
+    if None in differences:
+        return None
+    return Identical("submission", greatest_difference(filter(None, differences)), None, None)
+
+
+def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings:
+    """Return the evidence that two works give, comparing code with code and prose with prose."""
+    regions, quirks = list[tuple[Region, Versions]](), list[tuple[Quirk, Versions]]()
+    renamings, disguises = list[Renaming](), list[Disguise]()
+    identical, counterparts = list[Identical](), list[Counterpart]()
+    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
+    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    for is_prose in sorted(ours.keys() & theirs.keys()):
+        a, b = ours[is_prose], theirs[is_prose]
+        compared = _compare_prose(a, b) if is_prose else _compare_code(a, b)
+        units = find_identical_units(a, b)
+        regions += compared.regions
+        renamings += compared.renamings
+        disguises += compared.disguises
+        identical += units
+        counterparts += find_counterparts(compared.alignment, a, b, units)
+        quirks += [(quirk, _quirk_versions(quirk, a, b)) for quirk in find_quirks(a, b, norms)]
+        a_parts[is_prose], b_parts[is_prose] = measure_coverage(compared.alignment)
+
+    regions.sort(key=lambda row: row[0])
+    whole = _find_identical_works(ours, theirs)
+    a_coverage = Coverage.concatenate(list(a_parts.values()))
+    b_coverage = Coverage.concatenate(list(b_parts.values()))
+    evidence = Evidence(
+        regions=tuple(region for region, _ in regions),
+        matched_a=a_coverage.share,
+        matched_b=b_coverage.share,
+        longest=max((region.tokens for region, _ in regions), default=0),
+        identical=(whole,) if whole else tuple(identical),
+        renaming=tuple(renamings),
+        disguises=tuple(dict.fromkeys(disguises)),
+        quirks=tuple(quirk for quirk, _ in quirks),
+        counterparts=tuple(counterparts),
+    )
+    return PairFindings(
+        evidence,
+        region_versions=[versions for _, versions in regions],
+        quirk_versions=[versions for _, versions in quirks],
+        a_coverage=a_coverage,
+        b_coverage=b_coverage,
+    )
+
+
+def _tokenize_works(batch: Batch, counts: HolderCounts) -> list[_Work]:
+    """Return each work of a batch as a side for its code and one for its prose, if it has any."""
+    works: list[_Work] = [{} for _ in batch.files]
     for is_prose in sorted({file.is_prose for files in batch.files for file in files}):
         numbers = [
-            [n for n, f in enumerate(files) if f.is_prose == is_prose] for files in batch.files
+            [number for number, file in enumerate(files) if file.is_prose == is_prose]
+            for files in batch.files
         ]
         chosen = [[files[n] for n in own] for files, own in zip(batch.files, numbers, strict=True)]
-        yield replace(batch, files=chosen), numbers
-
-
-def _works(whole: Batch, rarity: Rarity) -> list[Work]:
-    works: list[Work] = [{} for _ in whole.files]
-    for batch, numbers in _by_kind(whole):
-        reading = Reading(batch, numbers, rarity)
-        for number, files in enumerate(numbers):
-            if files:
-                side = Side(reading, number)
-                works[number][side.is_prose] = side
+        tokens = TokenBatch(replace(batch, files=chosen), numbers, counts)
+        for work, own in enumerate(numbers):
+            if own:
+                works[work][is_prose] = Side(tokens, work)
     return works
 
 
-def _coverage(work: Work, aligned: dict[bool, Aligned], side: int) -> Coverage:
-    matched, rare = [], []
-    for kind, own in work.items():
-        nothing = np.zeros(len(own.written), bool)
-        matched.append(aligned[kind].matched[side] if kind in aligned else nothing)
-        rare.append(aligned[kind].rare(side) if kind in aligned else nothing)
-    return Coverage(np.concatenate(matched), np.concatenate(rare))
+def _list_files(work: _Work) -> tuple[Listing, ...]:
+    """Return a work's files, code and prose, ready to show and in their own order."""
+    by_number: dict[int, Listing] = {}
+    for side in work.values():
+        by_number |= side.make_listings()
+    return tuple(by_number[number] for number in sorted(by_number))
 
 
-def _evidence(aligned: Aligned, a: Side, b: Side, context: Context) -> Evidence:
-    """Without the figures, which are of the works as a whole."""
-    same, names = identical(a, b), renaming(aligned, a, b)
-    return Evidence(
-        tuple(regions_of(aligned, a, b)),
-        *(0, 0, 0),
-        tuple(same),
-        names,
-        disguises(aligned, a, b, renamed=bool(names)),
-        tuple(quirks(a, b, context)),
-        tuple(counterparts(aligned, a, b, same)),
-    )
-
-
-def _draft(ours: Work, theirs: Work, context: Context) -> Uncounted:
-    """Code is compared with code and prose with prose, and the findings are put together."""
-    aligned = {kind: align(ours[kind], theirs[kind]) for kind in ours if kind in theirs}
-    found = [_evidence(own, ours[kind], theirs[kind], context) for kind, own in aligned.items()]
-    regions = sorted(region for own in found for region in own.regions)
-    same = [unit for own in found for unit in own.identical]
-    wholes = [apart for kind in aligned if (apart := wholly(ours[kind], theirs[kind]))]
-    if len(wholes) == len(ours) == len(theirs):
-        same = [Identical("submission", greatest(wholes), None, None)]
-    a, b = _coverage(ours, aligned, 0), _coverage(theirs, aligned, 1)
-    evidence = Evidence(
-        tuple(regions),
-        share(int(np.count_nonzero(a.matched)), len(a.matched)),
-        share(int(np.count_nonzero(b.matched)), len(b.matched)),
-        max((region.tokens for region in regions), default=0),
-        tuple(same),
-        tuple(row for own in found for row in own.renaming),
-        tuple(dict.fromkeys(disguise for own in found for disguise in own.disguises)),
-        tuple(quirk for own in found for quirk in own.quirks),
-        tuple(row for own in found for row in own.counterparts),
-    )
-    return Uncounted(evidence, looked_for(evidence, [*ours.values()], [*theirs.values()]), (a, b))
-
-
-def _listings(work: Work) -> tuple[Listing, ...]:
-    by_file = dict(chain.from_iterable(side.listings().items() for side in work.values()))
-    return tuple(by_file[file] for file in sorted(by_file))
-
-
-def examine(task: Examination) -> Findings:
-    works = _works(task.batch, task.rarity)
-    drafts = []
+def examine(task: Examination) -> BatchFindings:
+    """Return the findings for each pair of a task, and the listings of each of its works."""
+    works = _tokenize_works(task.batch, task.counts)
+    pairs = []
     for item, (a, b) in enumerate(task.pairs, task.first_pair_item):
         announce(item)
-        drafts.append(_draft(works[a], works[b], task.context))
+        pairs.append(_examine_pair(works[a], works[b], task.norms))
     announce(None)
-    return Findings(drafts, list(map(_listings, works)))
+    return BatchFindings(pairs, list(map(_list_files, works)))
 
 
-def listings_of(files: Sequence[SourceFile]) -> tuple[Listing, ...]:
-    """One work, ready to show, without regard to starter code."""
-    alone = Rarity(np.zeros(0, np.uint64), np.zeros(0, np.int64))
-    return _listings(_works(Batch([files], [Starter()]), alone)[0])
+def make_listings(files: Sequence[SourceFile]) -> tuple[Listing, ...]:
+    """Return one work's files, ready to show, with no starter code marked."""
+    [work] = _tokenize_works(Batch([files], [Starter()]), HolderCounts.empty())
+    return _list_files(work)

@@ -1,42 +1,77 @@
 """Share a work out among the submissions that each match another part of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from detector.evidence.counterparts import share
+from detector.evidence.alignment import Alignment
+from detector.evidence.counterparts import round_share
 from detector.model.evidence import Source
 from detector.support.arrays import Mask
 
 # What a source must match of the work, in rare passages that no source before it matches.
 _LEAST_SHARE, _LEAST_TOKENS = 0.03, 40
+_FEW_OTHERS = 4  # who may have a rare passage: as many as a small ring has
+_SHORTEST_RARE = 30  # tokens; someone in a large class has any shorter passage by chance
 
 
 class Coverage(NamedTuple):
-    """By token of a work, against one other."""
+    """Which tokens of a work one other work matches."""
 
     matched: Mask
-    rare: Mask  # matched, in a passage that few others have
+    rare: Mask  # matched, in a long passage that few others have
+
+    @staticmethod
+    def empty(size: int) -> "Coverage":
+        """Return the coverage of `size` tokens of which none is matched."""
+        return Coverage(np.zeros(size, bool), np.zeros(size, bool))
+
+    @staticmethod
+    def concatenate(parts: Sequence["Coverage"]) -> "Coverage":
+        """Return the coverage of a whole work, given that of its code and of its prose."""
+        matched = np.concatenate([part.matched for part in parts])
+        return Coverage(matched, np.concatenate([part.rare for part in parts]))
+
+    @property
+    def share(self) -> float:
+        """Return the share of the tokens that are matched, rounded down."""
+        return round_share(int(np.count_nonzero(self.matched)), len(self.matched))
 
 
-def sources(matches: Mapping[str, Coverage]) -> tuple[Source, ...]:
-    """`matches` is by the other's id.
+def measure_coverage(alignment: Alignment) -> tuple[Coverage, Coverage]:
+    """Return, for side a and for side b, which tokens are matched, and which in rare passages."""
+    a_rare, b_rare = alignment.a_matched.copy(), alignment.b_matched.copy()
+    for passage in alignment.passages:
+        if passage.similar > _FEW_OTHERS or passage.size < _SHORTEST_RARE:
+            a_rare[passage.a_start : passage.a_end] = False
+            b_rare[passage.b_start : passage.b_end] = False
+    return Coverage(alignment.a_matched, a_rare), Coverage(alignment.b_matched, b_rare)
 
-    No token counts for two sources, so the shares add up to no more than the whole.
+
+def find_sources(matches: Mapping[str, Coverage]) -> tuple[Source, ...]:
+    """Return the others that each match another part of a work, if there are at least two.
+
+    `matches` is by the other's id. No token counts for two sources, so the shares add up to no
+    more than the whole.
     """
     if len(matches) < 2:
         return ()
     ids = sorted(matches)
-    matched, rare = (np.array([matches[id][column] for id in ids]) for column in (0, 1))
-    size, chosen = matched.shape[1], list[int]()
-    is_left, least = np.ones(size, bool), max(_LEAST_SHARE * size, _LEAST_TOKENS)
+    rare = np.array([matches[id].rare for id in ids])
+    size = rare.shape[1]
+    least = max(_LEAST_SHARE * size, _LEAST_TOKENS)
+
+    chosen, is_left = [], np.ones(size, bool)
     while (counts := (rare & is_left).sum(axis=1)).max() >= least:
-        chosen.append(int(counts.argmax()))
-        is_left &= ~rare[chosen[-1]]
-    found, is_left = [], np.ones(size, bool)
-    for n in chosen:
-        if (own := np.count_nonzero(matched[n] & is_left)) >= least:
-            found.append(Source(ids[n], share(int(own), size)))
-            is_left &= ~matched[n]
-    return tuple(found) if len(found) > 1 else ()
+        best = int(counts.argmax())
+        chosen.append(ids[best])
+        is_left &= ~rare[best]
+
+    sources, is_left = [], np.ones(size, bool)
+    for id in chosen:
+        tokens = int(np.count_nonzero(matches[id].matched & is_left))
+        if tokens >= least:
+            sources.append(Source(id, round_share(tokens, size)))
+            is_left &= ~matches[id].matched
+    return tuple(sources) if len(sources) > 1 else ()

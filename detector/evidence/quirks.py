@@ -8,130 +8,147 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detector.evidence.reading import Reading
-from detector.evidence.sides import Side, for_all_sides, once
+from detector.evidence.sides import Side, cached_per_batch, cached_per_side
+from detector.evidence.token_batch import HolderCounts, TokenBatch
 from detector.fingerprint.grams import statements
 from detector.fingerprint.transcripts import letters_of
 from detector.fingerprint.views import View, in_view
 from detector.model.evidence import Quirk, QuirkKind, Span
 from detector.parse.stream import Kind, Tokens
-from detector.score.index import truncated
-from detector.support.arrays import Hashes, Ints, find
+from detector.support.arrays import Hashes, Ints
 from detector.support.hashing import hashes_of
 
-MOST_OTHERS = 2
-_LONGEST_TEXT = 200
+MOST_OTHERS = 2  # who may have a quirk, however large the class
+_LONGEST_TEXT = 200  # characters that are quoted
 _FEWEST_LETTERS = 4  # "%lf %lf" has none
+_FEWEST_LETTER_PAIRS = {"comment": 3, "string": 2}  # which tell words from figures and signs
+_LETTER_PAIR = re.compile(r"[^\W\d_]{2}")
 _VOWELS = "aeiou"
-_WORDS = re.compile(r"[^\W\d_]{2}")
+_LONG_WORD = 7  # letters; in a shorter word, another vowel makes another word
 _ODD_NUMBER = re.compile(r"[1-9]\.?\d+\.?\d*[1-9]|0[xX]")  # three digits or more, and not round
 _PLAIN_ASSIGNMENT = re.compile(r"(?:\w+\s+)*(?P<name>\w+)\s*=[-\w\s.,'\"\[\]{}]+;?")
 
 
 @dataclass(frozen=True)
-class Context:
+class ClassNorms:
     """What the rest of the class says about rarity and spelling."""
 
-    few: int  # how many others may have a thing that is still rare
-    words: Hashes  # the sorted words that several submissions use, as the index keeps them
-    word_holders: Ints
+    most_others: int  # who may have a thing that is still rare
+    words: HolderCounts  # of the words that several submissions use
 
 
-class _Rare(NamedTuple):
+class _RareItem(NamedTuple):
     others: int
     span: Span
 
 
-@for_all_sides
-def _rarities(reading: Reading) -> list[dict[QuirkKind, dict[int, _Rare]]]:
-    """By kind and hash: the first place of each thing that few others spell so."""
+def _find_rare_ranges(
+    batch: TokenBatch, view: View, tokens: Tokens, starts: Ints, ends: Ints, hashes: Hashes
+) -> list[dict[int, _RareItem]]:
+    """Return, for each work and by hash, the first place of each range that few works share."""
+    shared, holders = batch.counts.look_up(in_view(view, hashes))
+    others = holders - 2
+    kept, others = shared[others <= MOST_OTHERS], others[others <= MOST_OTHERS]
+    items = map(_RareItem, others.tolist(), batch.spans(tokens, starts[kept], ends[kept]))
+    rows = list(zip(hashes[kept].tolist(), items, strict=True))
+    return [dict(reversed(rows[part])) for part in batch.slices_by_work(tokens.file[starts[kept]])]
 
-    def rare(
-        view: View, tokens: Tokens, starts: Ints, ends: Ints, hashes: Hashes
-    ) -> list[dict[int, _Rare]]:
-        shared, holders = reading.rarity.of(in_view(view, hashes))
-        kept, others = shared[holders <= MOST_OTHERS + 2], holders[holders <= MOST_OTHERS + 2] - 2
-        found = map(_Rare, others.tolist(), reading.spans(tokens, starts[kept], ends[kept]))
-        rows = list(zip(hashes[kept].tolist(), found, strict=True))
-        return [dict(reversed(rows[part])) for part in reading.parts(tokens.file[starts[kept]])]
 
-    def singles(view: View, tokens: Tokens, kind: Kind) -> list[dict[int, _Rare]]:
-        at = np.flatnonzero(tokens.kind == kind.value)
-        return rare(view, tokens, at, at + 1, tokens.text[at])
+def _find_rare_tokens(
+    batch: TokenBatch, view: View, tokens: Tokens, kind: Kind
+) -> list[dict[int, _RareItem]]:
+    """Return, for each work and by hash, the first use of each token of a kind that few share."""
+    at = np.flatnonzero(tokens.kind == kind.value)
+    return _find_rare_ranges(batch, view, tokens, at, at + 1, tokens.text[at])
 
-    own = reading.own
-    kinds: dict[QuirkKind, list[dict[int, _Rare]]] = {
-        "misspelling": singles(View.WORDS, own.words, Kind.COMMENT),
-        "comment": singles(View.QUIRKS, reading.whole.comments, Kind.COMMENT),
-        "dead-code": rare(View.QUIRKS, own.dead, *statements(own.dead)),
-        "string": singles(View.QUIRKS, own.written, Kind.STRING),
-        "number": singles(View.QUIRKS, own.written, Kind.NUMBER),
+
+@cached_per_batch
+def _find_rare_items(batch: TokenBatch) -> list[dict[QuirkKind, dict[int, _RareItem]]]:
+    """Return, for each work, by kind and by hash, the things that it shares with few others."""
+    own = batch.own
+    starts, ends, hashes = statements(own.dead)
+    by_kind: dict[QuirkKind, list[dict[int, _RareItem]]] = {
+        "misspelling": _find_rare_tokens(batch, View.WORDS, own.words, Kind.COMMENT),
+        "comment": _find_rare_tokens(batch, View.QUIRKS, batch.whole.comments, Kind.COMMENT),
+        "dead-code": _find_rare_ranges(batch, View.QUIRKS, own.dead, starts, ends, hashes),
+        "string": _find_rare_tokens(batch, View.QUIRKS, own.written, Kind.STRING),
+        "number": _find_rare_tokens(batch, View.QUIRKS, own.written, Kind.NUMBER),
     }
-    return [dict(zip(kinds, row, strict=True)) for row in zip(*kinds.values(), strict=True)]
+    works = range(len(batch.file_numbers))
+    return [{kind: items[work] for kind, items in by_kind.items()} for work in works]
 
 
-def _corrections(word: str) -> Iterator[str]:
-    """The word with one common slip undone. Endings are left alone, being mostly grammar."""
+def _suggest_corrections(word: str) -> Iterator[str]:
+    """Yield the word with one common slip undone. Endings are left alone, being mostly grammar."""
     for at in range(1, len(word) - 1):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
         yield head + tail[0] + letter + tail[1:]
         yield head + letter + letter + tail
         if letter == tail[0]:
             yield head + tail
-        if len(word) > 6 and len(tail) > 2:
+        if len(word) >= _LONG_WORD and len(tail) > 2:
             rest = tail if letter in _VOWELS else letter + tail
             yield from (head + vowel + rest for vowel in _VOWELS)
 
 
-def _is_misspelt(word: str, holders: int, context: Context) -> bool:
-    """No dictionary knows every course's language, but the class does: more spell it otherwise."""
-    hashes = hashes_of(list(_corrections(word)))
-    at, known = find(context.words, truncated(in_view(View.WORDS, hashes)))
-    return bool((context.word_holders[at[known]] > holders).any())
+def _is_misspelt(word: str, holders: int, norms: ClassNorms) -> bool:
+    """Return whether more submissions than a word's `holders` have it with one slip corrected.
+
+    No dictionary knows every course's language, but the class does.
+    """
+    corrections = hashes_of(list(_suggest_corrections(word)))
+    _, their_holders = norms.words.look_up(in_view(View.WORDS, corrections))
+    return bool((their_holders > holders).any())
 
 
-@once
-def _word_counts(side: Side) -> Counter[str]:
+@cached_per_side
+def _count_words(side: Side) -> Counter[str]:
     """Return how often each word stands in a side's files, comments and strings included."""
     texts = (document.text for document in side.documents.values())
     return Counter(word for text in texts for word in re.findall(r"\w+", text))
 
 
-def _is_unused(side: Side, span: Span) -> bool:
-    """It gives a variable plain values, and the work has that variable's name nowhere else."""
-    if not (found := _PLAIN_ASSIGNMENT.fullmatch(side.text(span))):
-        return False
-    return _word_counts(side)[found["name"]] == 1
+def _is_unused_variable(side: Side, statement: Span) -> bool:
+    """Return whether a statement gives plain values to a variable that is named nowhere else."""
+    found = _PLAIN_ASSIGNMENT.fullmatch(side.text(statement))
+    return found is not None and _count_words(side)[found["name"]] == 1
 
 
-def _is_telling(quirk: Quirk, a: Side, b: Side, context: Context) -> bool:
+def _is_worth_showing(quirk: Quirk, a: Side, b: Side, norms: ClassNorms) -> bool:
+    """Return whether a rare thing is what its kind says, and is no trifle such as 100 or "%d"."""
     match quirk.kind:
         case "misspelling":
-            return _is_misspelt(quirk.text.lower(), quirk.others + 2, context)
+            return _is_misspelt(quirk.text.lower(), quirk.others + 2, norms)
         case "dead-code":
-            return _is_unused(a, quirk.a) and _is_unused(b, quirk.b)
+            return _is_unused_variable(a, quirk.a) and _is_unused_variable(b, quirk.b)
         case "number":
             return bool(_ODD_NUMBER.match(quirk.text))
     if len(letters_of(quirk.text)) < _FEWEST_LETTERS:
         return False
-    return len(_WORDS.findall(quirk.text)) >= (3 if quirk.kind == "comment" else 2)
+    return len(_LETTER_PAIR.findall(quirk.text)) >= _FEWEST_LETTER_PAIRS[quirk.kind]
 
 
-def quirks(a: Side, b: Side, context: Context) -> Iterator[Quirk]:
-    """Those that may be rare. Who else has each, however spaced, is counted later."""
-    for kind, ours in _rarities(a).items():
-        theirs = _rarities(b)[kind]
-        for x, y in sorted((ours[key], theirs[key]) for key in ours.keys() & theirs.keys()):
-            here, there = x.span, y.span
-            if kind == "misspelling":
-                here, there = _with_capital(a, here), _with_capital(b, there)
-            # A macro's name is not the value that it stands for.
-            if x.others <= context.few and letters_of(a.text(here)) == letters_of(b.text(there)):
-                quirk = Quirk(kind, a.text(here)[:_LONGEST_TEXT], here, there, x.others)
-                if _is_telling(quirk, a, b, context):
-                    yield quirk
-
-
-def _with_capital(side: Side, word: Span) -> Span:
+def _include_capital(side: Side, word: Span) -> Span:
+    """Return a word's span, widened to a capital letter just before it, if there is one."""
     before = side.documents[word.file].text[max(word.start - 1, 0) : word.start]
     return Span(word.file, word.start - before.isupper(), word.end)
+
+
+def find_quirks(a: Side, b: Side, norms: ClassNorms) -> Iterator[Quirk]:
+    """Yield the things that both sides have and few others seem to.
+
+    Who else has each, however it is spaced, is counted later.
+    """
+    for kind, ours in _find_rare_items(a).items():
+        theirs = _find_rare_items(b)[kind]
+        for x, y in sorted((ours[key], theirs[key]) for key in ours.keys() & theirs.keys()):
+            if x.others > norms.most_others:
+                continue
+            here, there = x.span, y.span
+            if kind == "misspelling":
+                here, there = _include_capital(a, here), _include_capital(b, there)
+            if letters_of(a.text(here)) != letters_of(b.text(there)):
+                continue  # a macro's name is not the value that it stands for
+            quirk = Quirk(kind, a.text(here)[:_LONGEST_TEXT], here, there, x.others)
+            if _is_worth_showing(quirk, a, b, norms):
+                yield quirk

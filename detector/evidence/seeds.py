@@ -6,14 +6,24 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from detector.evidence.sides import Side, once
+from detector.evidence.links import Link
+from detector.evidence.sides import Side, cached_per_side
+from detector.evidence.statement_table import PROSE_RUN
 from detector.evidence.statements import Statements
-from detector.evidence.table import PROSE_RUN
-from detector.support.arrays import Ints, changes, covered, find, packed, ranges, runs, unpacked
+from detector.support.arrays import (
+    Ints,
+    find_runs,
+    find_sorted,
+    join_ranges,
+    mark_changes,
+    mark_covered,
+    pack_columns,
+    unpack_columns,
+)
 
 LEAST_WEIGHT = 7  # tokens without punctuation, which are about 12 with it
 _MOST_PAIRINGS = 16  # past this, a repeated statement's nth use meets only the other side's nth
-_LEAST_KEYWORDS = 3
+_LEAST_KEYWORDS = 3  # that two similar sentences share; any two on one subject share fewer
 _LEAST_SHARE = 0.5  # of two sentences' keywords together
 _MOST_USES = 40  # a keyword in more of a document's sentences tells none from another
 
@@ -21,46 +31,57 @@ Key = Literal["wording", "shape", "form"]
 
 
 class Seed(NamedTuple):
-    """The better of two sorts first: the heavier, the one with the same names, the less moved."""
+    """A run of statements that two sides have alike.
+
+    The better of two sorts first: the heavier, the one with the same names, the less moved.
+    """
 
     rank: tuple[int, int]
     weight: int
     ours: list[int]  # statements
     theirs: list[int]
-    is_shaped: bool  # they have the same shapes, and none is skipped; else the same forms
+    is_unbroken: bool  # it skips no statement, as a run of forms does with padding
 
 
-class _Keyed(NamedTuple):
+class _KeyIndex(NamedTuple):
+    """Some of a side's statements, with one kind of key."""
+
     statements: list[int]
-    keys: list[object]
+    keys: list[int]
     places: dict[object, list[int]]  # by the key of a heavy statement, or of two light ones
 
 
-def _keyed(own: Statements, hashes: list[int], *, whole: bool) -> _Keyed:
-    statements = [n for n, key in enumerate(hashes) if key or whole]
+def _index_statements(own: Statements, statements: list[int], hashes: list[int]) -> _KeyIndex:
+    """Return the chosen statements, indexed by their hash; a light one with the next one's too."""
     keys = [hashes[n] for n in statements]
+    following = [*keys[1:], 0]
     places: dict[object, list[int]] = {}
-    for place, (n, key, following) in enumerate(
-        zip(statements, keys, [*keys[1:], 0], strict=False)
-    ):
-        is_heavy = own.weight[n] >= LEAST_WEIGHT
-        places.setdefault(key if is_heavy else (key, following), []).append(place)
-    return _Keyed(statements, list(keys), places)
+    for place, (statement, key) in enumerate(zip(statements, keys, strict=True)):
+        is_heavy = own.weight[statement] >= LEAST_WEIGHT
+        places.setdefault(key if is_heavy else (key, following[place]), []).append(place)
+    return _KeyIndex(statements, keys, places)
 
 
-@once
-def _keys(side: Side) -> dict[Key, _Keyed]:
-    """By form, only the statements that have an effect, so that padding parts no run."""
+@cached_per_side
+def _index_side(side: Side) -> dict[Key, _KeyIndex]:
+    """Return a side's statements, indexed by each kind of key.
+
+    By form, only the statements that have an effect are there, so that padding parts no run.
+    """
     own = side.statements
+    every = list(range(len(own)))
     return {
-        "wording": _keyed(own, own.wording, whole=True),
-        "shape": _keyed(own, own.shape, whole=True),
-        "form": _keyed(own, own.form, whole=False),
+        "wording": _index_statements(own, every, own.wording),
+        "shape": _index_statements(own, every, own.shape),
+        "form": _index_statements(own, [n for n in every if own.form[n]], own.form),
     }
 
 
-def weight_of(a: Statements, b: Statements, ours: Sequence[int], theirs: Sequence[int]) -> int:
-    """A very small file, or a blank in the starter code, weighs enough if it matches as a whole."""
+def weigh_run(a: Statements, b: Statements, ours: Sequence[int], theirs: Sequence[int]) -> int:
+    """Return the weight of a run of matching statements: its tokens, without punctuation.
+
+    A very small file, or a blank in the starter code, weighs enough if it matches as a whole.
+    """
     weight = sum(map(a.weight.__getitem__, ours))
     is_whole = ours[0] in a.piece_bounds and ours[-1] + 1 in a.piece_bounds
     if is_whole and theirs[0] in b.piece_bounds and theirs[-1] + 1 in b.piece_bounds:
@@ -68,92 +89,105 @@ def weight_of(a: Statements, b: Statements, ours: Sequence[int], theirs: Sequenc
     return weight
 
 
-def statement_runs(
-    a_side: Side, b_side: Side, by: Key, least: int = LEAST_WEIGHT
-) -> Iterator[Seed]:
-    """The maximal runs of equal keys."""
-    a, b = _keys(a_side)[by], _keys(b_side)[by]
-    meetings = list[tuple[int, int]]()
+def _find_equal_keys(a: _KeyIndex, b: _KeyIndex) -> list[tuple[int, int]]:
+    """Return the sorted pairs of places at which two indexes have the same key."""
+    pairs: list[tuple[int, int]] = []
     for key in a.places.keys() & b.places.keys():
         ours, theirs = a.places[key], b.places[key]
         if len(ours) * len(theirs) <= _MOST_PAIRINGS:
-            meetings += [(i, j) for i in ours for j in theirs]
+            pairs += [(i, j) for i in ours for j in theirs]
         else:
-            meetings += zip(ours, theirs, strict=False)
+            pairs += zip(ours, theirs, strict=False)
+    return sorted(pairs)
+
+
+def find_statement_runs(
+    a_side: Side, b_side: Side, by: Key, least_weight: int = LEAST_WEIGHT
+) -> list[Seed]:
+    """Return the maximal runs of statements with equal keys on two sides, if they weigh enough."""
+    a, b = _index_side(a_side)[by], _index_side(b_side)[by]
     own, other = a_side.statements, b_side.statements
-    reached: dict[int, int] = {}
-    for i, j in sorted(meetings):
-        if i < reached.get(shift := j - i, 0):
+    seeds = []
+    last_end: dict[int, int] = {}  # by how far side b is shifted
+    for start, their_start in _find_equal_keys(a, b):
+        shift = their_start - start
+        if start < last_end.get(shift, 0):
             continue
-        end, last = i + 1, min(len(a.keys), len(b.keys) - shift)
-        while min(i, i + shift) > 0 and a.keys[i - 1] == b.keys[i - 1 + shift]:
-            i -= 1
-        while end < last and a.keys[end] == b.keys[end + shift]:
+        end, limit = start + 1, min(len(a.keys), len(b.keys) - shift)
+        while min(start, start + shift) > 0 and a.keys[start - 1] == b.keys[start - 1 + shift]:
+            start -= 1
+        while end < limit and a.keys[end] == b.keys[end + shift]:
             end += 1
-        reached[shift] = end
-        ours, theirs = a.statements[i:end], b.statements[i + shift : end + shift]
-        if (weight := weight_of(own, other, ours, theirs)) >= least:
-            names = own.names(ours[0], ours[-1] + 1), other.names(theirs[0], theirs[-1] + 1)
-            rank = -weight - sum(map(eq, *names)), abs(ours[0] - theirs[0])
-            yield Seed(rank, weight, ours, theirs, by != "form")
+        last_end[shift] = end
+        ours, theirs = a.statements[start:end], b.statements[start + shift : end + shift]
+        if (weight := weigh_run(own, other, ours, theirs)) >= least_weight:
+            our_names = own.names(ours[0], ours[-1] + 1)
+            same_names = sum(map(eq, our_names, other.names(theirs[0], theirs[-1] + 1)))
+            rank = -weight - same_names, abs(ours[0] - theirs[0])
+            seeds.append(Seed(rank, weight, ours, theirs, is_unbroken=by != "form"))
+    return seeds
 
 
-@once
-def _keywords(side: Side) -> tuple[Ints, Ints]:
-    """Sorted, each once for every sentence that has it; and those sentences."""
+@cached_per_side
+def _list_keywords(side: Side) -> tuple[Ints, Ints]:
+    """Return a text's sorted keywords, once for each sentence that has one, and those sentences."""
     own = side.statements
-    at = own.terms.nonzero()[0]
-    text, holder = own.terms[at].view(np.int64), own.bounds.searchsorted(at, "right") - 1
-    order = np.lexsort((holder, text))
-    text, holder = text[order], holder[order]
-    is_new = changes(text) | changes(holder)
-    text, holder = text[is_new], holder[is_new]
-    first, last = runs(changes(text))
-    kept = np.repeat(last - first <= _MOST_USES, last - first)
-    return text[kept], holder[kept]
+    at = own.term_array.nonzero()[0]
+    keyword, sentence = own.term_array[at].view(np.int64), own.holding(at)
+    order = np.lexsort((sentence, keyword))
+    keyword, sentence = keyword[order], sentence[order]
+    is_new = mark_changes(keyword) | mark_changes(sentence)
+    keyword, sentence = keyword[is_new], sentence[is_new]
+    starts, ends = find_runs(mark_changes(keyword))
+    kept = np.repeat(ends - starts <= _MOST_USES, ends - starts)
+    return keyword[kept], sentence[kept]
 
 
-def alike_sentences(a: Side, b: Side) -> Iterator[tuple[int, int]]:
-    """Those that have most of their keywords in common, in whatever order. Most alike first."""
-    (ours, our_holder), (theirs, their_holder) = _keywords(a), _keywords(b)
+def find_similar_sentences(a: Side, b: Side) -> Iterator[tuple[int, int]]:
+    """Return the pairs of sentences that have most keywords in common, the most alike first."""
+    ours, our_sentence = _list_keywords(a)
+    theirs, their_sentence = _list_keywords(b)
     first = theirs.searchsorted(ours)
     count = theirs.searchsorted(ours, "right") - first
-    meetings = packed(our_holder.repeat(count), their_holder[ranges(first, count)])
+    meetings = pack_columns(our_sentence.repeat(count), their_sentence[join_ranges(first, count)])
     pairs, shared = np.unique(meetings, return_counts=True)
-    i, j = unpacked(pairs)
-    alike = 2 * shared / (np.bincount(our_holder)[i] + np.bincount(their_holder)[j])
-    order = np.flatnonzero((shared >= _LEAST_KEYWORDS) & (alike >= _LEAST_SHARE))
-    order = order[np.lexsort((abs(i - j)[order], -shared[order], -alike[order]))]
-    return zip(i[order].tolist(), j[order].tolist(), strict=True)
+    s, t = unpack_columns(pairs)
+    similarity = 2 * shared / (np.bincount(our_sentence)[s] + np.bincount(their_sentence)[t])
+    order = np.flatnonzero((shared >= _LEAST_KEYWORDS) & (similarity >= _LEAST_SHARE))
+    order = order[np.lexsort((abs(s - t)[order], -shared[order], -similarity[order]))]
+    return zip(s[order].tolist(), t[order].tolist(), strict=True)
 
 
-def token_runs(a: Statements, b: Statements, taken: Ints) -> Iterator[tuple[int, int, int]]:
-    """Runs outside the taken ranges, for where the two sides end their statements differently.
+def find_token_runs(a: Statements, b: Statements, links: list[Link], shortest: int) -> list[Link]:
+    """Return new links for the runs of `shortest` or more equal tokens that lie outside `links`.
 
-    `taken` has a row of starts and a row of ends for each side.
+    They find what is shared where the two sides end their statements or sentences differently.
     """
-    (ours, our_at), (theirs, their_at) = a.sorted_runs, b.sorted_runs
-    found, is_shared = find(theirs, ours)
+    taken = np.array([(x.a_start, x.a_end, x.b_start, x.b_end) for x in links], np.int64)
+    a_starts, a_ends, b_starts, b_ends = taken.reshape(-1, 4).T
+    a_free = ~mark_covered(a_starts, a_ends, len(a.text))
+    b_free = ~mark_covered(b_starts, b_ends, len(b.text))
+    is_a_free, is_b_free = a_free.data, b_free.data  # which are faster to read item by item
+
+    def can_join(x: int, y: int, pieces: tuple[int, int]) -> bool:
+        """Return whether tokens x and y are free, equal but for names, and in those pieces."""
+        if not (0 <= x < len(a_free) and 0 <= y < len(b_free) and is_a_free[x] and is_b_free[y]):
+            return False
+        return a.symbol[x] == b.symbol[y] and (a.piece[x], b.piece[y]) == pieces
+
+    ours, our_at = a.sorted_runs
+    theirs, their_at = b.sorted_runs
+    found, is_shared = find_sorted(theirs, ours)
     i, j = our_at[is_shared], their_at[found[is_shared]]
-    a_free = ~covered(taken[0], taken[1], len(a.text))
-    b_free = ~covered(taken[2], taken[3], len(b.text))
     is_open = a_free[i] & b_free[j]
-    is_a_free, is_b_free = a_free.data, b_free.data
-
-    def fits(x: int, y: int, like: tuple[int, int]) -> bool:
-        return bool(
-            0 <= x < len(a_free)
-            and 0 <= y < len(b_free)
-            and is_a_free[x]
-            and is_b_free[y]
-            and (a.symbol[x], a.piece[x], b.piece[y]) == (b.symbol[y], *like)
-        )
-
+    runs = []
     for x, y in sorted(zip(i[is_open].tolist(), j[is_open].tolist(), strict=True)):
         pieces, length = (a.piece[x], b.piece[y]), 0
-        while fits(x + length, y + length, pieces):
+        while can_join(x + length, y + length, pieces):
             length += 1
-        while length and fits(x - 1, y - 1, pieces):
+        while length and can_join(x - 1, y - 1, pieces):
             x, y, length = x - 1, y - 1, length + 1
         a_free[x : x + length] = b_free[y : y + length] = False
-        yield x, y, length
+        if length >= shortest:
+            runs.append(Link(x, x + length, y, y + length))
+    return runs

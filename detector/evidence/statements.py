@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from detector.evidence.table import StatementTable
-from detector.support.arrays import Hashes, Ints, changes, packed
+from detector.evidence.statement_table import StatementTable
+from detector.support.arrays import Hashes, Ints, mark_changes
 from detector.support.hashing import hashes_of
 
 _ARITHMETIC = frozenset(hashes_of(["+", "-", "*", "/", "%", "//"]).tolist())
@@ -14,74 +14,96 @@ _ASSIGNMENT = frozenset(hashes_of(["="]).tolist())
 
 
 class Statements:
-    """One side's part of the table. What is read item by item is in lists, which are faster."""
+    """One side's part of a StatementTable, whose fields say what these are.
 
-    def __init__(self, table: StatementTable, own: slice) -> None:
-        numbers = slice(*table.starts.searchsorted((own.start, own.stop)))
-        self.is_prose = table.is_prose
-        self.bounds = np.append(table.starts[numbers], own.stop) - own.start
+    What is read item by item is in lists and memory views, which are faster than arrays.
+    """
+
+    def __init__(self, table: StatementTable, tokens: slice) -> None:
+        # By statement.
+        own = slice(*table.starts.searchsorted((tokens.start, tokens.stop)))
+        self.bounds = np.append(table.starts[own], tokens.stop) - tokens.start
         self.starts: list[int] = self.bounds.tolist()  # and then the number of tokens
-        self.wording: list[int] = table.wording[numbers].tolist()
-        self.outline: list[int] = table.outline[numbers].tolist()
-        self.shape: list[int] = table.shape[numbers].tolist()
-        self.form: list[int] = table.form[numbers].tolist()
-        self.weight: list[int] = table.weight[numbers].tolist()
-        self.is_repeated = table.is_repeated[numbers].tobytes()
-        self._before, self._after = (reach[numbers].tolist() for reach in table.reach)
+        self.wording: list[int] = table.wording[own].tolist()
+        self.outline: list[int] = table.outline[own].tolist()
+        self.shape: list[int] = table.shape[own].tolist()
+        self.form: list[int] = table.form[own].tolist()
+        self.weight: list[int] = table.weight[own].tolist()
+        self._neighbours_before: list[int] = table.neighbours_before[own].tolist()
+        self._neighbours_after: list[int] = table.neighbours_after[own].tolist()
+        first_tokens = table.starts[own]
+        pieces = table.piece[first_tokens]
+        self.piece_of: list[int] = pieces.tolist()
+        self.function_of: list[int] = table.tokens.function[first_tokens].tolist()
+        self.piece_bounds = {*mark_changes(pieces).nonzero()[0].tolist(), len(pieces)}
 
-        piece, function = table.piece[own], table.tokens.function[own]
-        self.piece, self.function, self.symbol = piece.data, function.data, table.symbol[own].data
-        self.run, self.mate = table.run[own], table.mate[own]
-        self.live_before = table.live_before[own.start : own.stop + 1].data
-        self.terms, self._gist = table.term[own], table.gist[own].data
-        self.text, self.term = table.tokens.text[own].data, self.terms.data
-        self.content = table.is_content[own].tobytes()
-        firsts = self.bounds[:-1]
-        self.piece_of: list[int] = piece[firsts].tolist()
-        self.piece_bounds = {*changes(piece[firsts]).nonzero()[0].tolist(), len(firsts)}
-        self.scope: list[int] = packed(piece[firsts], function[firsts]).tolist()
+        # By token.
+        self.piece = table.piece[tokens].data
+        self.function = table.tokens.function[tokens].data
+        self.symbol = table.symbol[tokens].data
+        self.text = table.tokens.text[tokens].data
+        self.term_array = table.term[tokens]
+        self.term = self.term_array.data
+        self._operator = table.operator[tokens].data
+        self._run = table.run[tokens]
+        self.mate = table.mate[tokens]
+        self.live_before = table.live_before[tokens.start : tokens.stop + 1].data
+        self.is_content = table.is_content[tokens].tobytes()
 
-        names_before = table.names_before[self.bounds + own.start]
-        self._names: list[int] = table.tokens.text[own][table.is_name[own]].tolist()
+        names_before = table.names_before[self.bounds + tokens.start]
+        self._names: list[int] = table.tokens.text[tokens][table.is_name[tokens]].tolist()
         self._names_before: list[int] = (names_before - names_before[0]).tolist()
         self._form_names = table.form_names.data
-        self._form_names_before = table.form_origin.searchsorted(self.bounds + own.start).data
-        self._bags: dict[int, tuple[frozenset[int], frozenset[int]]] = {}
+        self._form_names_before = table.form_origin.searchsorted(self.bounds + tokens.start).data
+        self._contents: dict[int, tuple[frozenset[int], frozenset[int]]] = {}
 
     def __len__(self) -> int:
         return len(self.shape)
 
     def tokens(self, statement: int) -> range:
+        """Return the numbers of a statement's tokens."""
         return range(self.starts[statement], self.starts[statement + 1])
 
-    def is_whole(self, start: int, end: int) -> bool:
-        """Whether those tokens are all of a file, or of a blank in the starter code."""
+    def holding(self, tokens: Ints) -> Ints:
+        """Return the statement that holds each of some tokens."""
+        return self.bounds.searchsorted(tokens, "right") - 1
+
+    def is_whole_piece(self, start: int, end: int) -> bool:
+        """Return whether a range of tokens is all of a file, or of a blank in the starter code."""
         first = bisect_left(self.starts, start)
         return first in self.piece_bounds and bisect_left(self.starts, end) in self.piece_bounds
 
-    def neighbours(self, statement: int, step: int, free: bytearray) -> list[int]:
-        """The free ones in that direction, nearest first."""
-        count = (self._after if step > 0 else self._before)[statement]
-        return [n for n in range(statement + step, statement + step * (count + 1), step) if free[n]]
+    def free_neighbours(self, statement: int, step: int, is_free: bytearray) -> list[int]:
+        """Return the free statements near one, nearest first: after it if `step` is 1, not -1."""
+        count = (self._neighbours_after if step > 0 else self._neighbours_before)[statement]
+        near = range(statement + step, statement + step * (count + 1), step)
+        return [n for n in near if is_free[n]]
 
     def names(self, first: int, end: int) -> list[int]:
+        """Return the hashes of the names in a half-open range of statements, as they are used."""
         return self._names[self._names_before[first] : self._names_before[end]]
 
     def form_names(self, statement: int) -> list[int]:
+        """Return the hashes of the names in a statement's canonical form, as they are used."""
         before = self._form_names_before
         return self._form_names[before[statement] : before[statement + 1]].tolist()
 
-    def bags(self, statement: int) -> tuple[frozenset[int], frozenset[int]]:
-        """Its terms, and the gist of the rest. `i++`, `i += 1` and `i = i + 1` have the same."""
-        if statement not in self._bags:
+    def terms_and_operators(self, statement: int) -> tuple[frozenset[int], frozenset[int]]:
+        """Return the set of a statement's names and literals, and the set of its operators.
+
+        `i++`, `i += 1` and `i = i + 1` have the same.
+        """
+        if statement not in self._contents:
             tokens = slice(self.starts[statement], self.starts[statement + 1])
-            rest = frozenset(filter(None, self._gist[tokens]))
-            rest = rest if rest.isdisjoint(_ARITHMETIC) else rest - _ASSIGNMENT
-            self._bags[statement] = frozenset(filter(None, self.term[tokens])), rest
-        return self._bags[statement]
+            operators = frozenset(filter(None, self._operator[tokens]))
+            if not operators.isdisjoint(_ARITHMETIC):
+                operators -= _ASSIGNMENT
+            self._contents[statement] = frozenset(filter(None, self.term[tokens])), operators
+        return self._contents[statement]
 
     @cached_property
     def sorted_runs(self) -> tuple[Hashes, Ints]:
-        at = self.run.nonzero()[0]
-        at = at[self.run[at].argsort()]
-        return self.run[at], at
+        """Return the sorted hashes of the side's runs of tokens, and where each run begins."""
+        at = self._run.nonzero()[0]
+        at = at[self._run[at].argsort()]
+        return self._run[at], at

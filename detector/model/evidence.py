@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Literal, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace as changed
+from msgspec.structs import replace as replace_fields
 
 from detector.model.submissions import Document
 from detector.support.arrays import Ints
@@ -67,12 +67,12 @@ class Region(Struct, frozen=True, order=True):
 
     @property
     def spread(self) -> int:
-        """About how many others have it in some form."""
+        """Return about how many other submissions have this region in some form."""
         return max(self.others, self.similar)
 
 
 def stretches(span: Span, marks: str) -> Iterator[tuple[str, int, int]]:
-    """One side of a region, piece by piece: what it is, its start and its end.
+    """Yield the kind, start and end of each stretch of one side of a region, from its marks.
 
     "s4c3" is four characters that are the same and three that are changed. The rest is the same.
     """
@@ -84,7 +84,7 @@ def stretches(span: Span, marks: str) -> Iterator[tuple[str, int, int]]:
 
 
 def opposite_places(region: Region) -> list[tuple[int, int]]:
-    """Rising places, from the region's start, that stand opposite each other on the two sides.
+    """Return rising pairs of places, from a region's start on, that stand opposite each other.
 
     "30,42" is 30 characters into side a and 42 into side b. Between two such places, code goes
     on line for line. Prose has one for each pair of sentences.
@@ -94,6 +94,8 @@ def opposite_places(region: Region) -> list[tuple[int, int]]:
 
 
 class Identical(Struct, frozen=True):
+    """A unit that both submissions have whole, and what the two may still differ in."""
+
     level: Level
     apart_from: ApartFrom
     a: Span | None  # None for a whole submission
@@ -112,6 +114,8 @@ class Counterpart(Struct, frozen=True):
 
 
 class Renaming(Struct, frozen=True):
+    """A name of side a, and the name that side b has in its place."""
+
     a: str
     b: str
     uses: int  # how often they stand opposite each other
@@ -141,6 +145,8 @@ Held = TypeVar("Held", Region, Quirk)
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """All that a pair's page states about two submissions."""
+
     regions: tuple[Region, ...]  # in the order of side a
     matched_a: float  # the share of a's tokens that are the same or changed; not starter code
     matched_b: float
@@ -154,26 +160,30 @@ class Evidence:
     sources_b: tuple[Source, ...] = ()
 
     def turned(self) -> "Evidence":
-        """The same, with the sides exchanged."""
+        """Return this evidence with sides a and b exchanged."""
 
-        def rows(sided: tuple[Sided, ...]) -> tuple[Sided, ...]:
-            return tuple(changed(row, a=row.b, b=row.a) for row in sided)
+        def turn_rows(sided: tuple[Sided, ...]) -> tuple[Sided, ...]:
+            """Return the rows with their `a` and `b` exchanged."""
+            return tuple(replace_fields(row, a=row.b, b=row.a) for row in sided)
 
-        def region(r: Region) -> Region:
+        def turn_region(r: Region) -> Region:
+            """Return a region with its spans, marks and anchors exchanged."""
             anchors = re.sub(r"(\d+),(\d+)", r"\2,\1", r.anchors)
-            return changed(r, a=r.b, b=r.a, marks_a=r.marks_b, marks_b=r.marks_a, anchors=anchors)
+            return replace_fields(
+                r, a=r.b, b=r.a, marks_a=r.marks_b, marks_b=r.marks_a, anchors=anchors
+            )
 
         return Evidence(
-            tuple(sorted(map(region, self.regions))),
+            tuple(sorted(map(turn_region, self.regions))),
             self.matched_b,
             self.matched_a,
             self.longest,
-            rows(self.identical),
-            rows(self.renaming),
+            turn_rows(self.identical),
+            turn_rows(self.renaming),
             self.disguises,
-            rows(self.quirks),
+            turn_rows(self.quirks),
             tuple(
-                changed(row, a=row.b, b=row.a, share_a=row.share_b, share_b=row.share_a)
+                replace_fields(row, a=row.b, b=row.a, share_a=row.share_b, share_b=row.share_a)
                 for row in self.counterparts
             ),
             self.sources_b,
@@ -181,15 +191,16 @@ class Evidence:
         )
 
     def under(self, ids: Mapping[str, str]) -> "Evidence":
-        """The same, with other ids for the submissions that it names."""
+        """Return this evidence with the id of each holder and source replaced as `ids` says."""
 
-        def held(row: Held) -> Held:
-            return changed(row, holders=tuple(sorted(ids[id] for id in row.holders)))
+        def rename_holders(row: Held) -> Held:
+            """Return a region or quirk with its holders' ids replaced, and sorted again."""
+            return replace_fields(row, holders=tuple(sorted(ids[id] for id in row.holders)))
 
         return replace(
             self,
-            regions=tuple(map(held, self.regions)),
-            quirks=tuple(map(held, self.quirks)),
+            regions=tuple(map(rename_holders, self.regions)),
+            quirks=tuple(map(rename_holders, self.quirks)),
             sources_a=tuple(Source(ids[row.id], row.share) for row in self.sources_a),
             sources_b=tuple(Source(ids[row.id], row.share) for row in self.sources_b),
         )

@@ -1,4 +1,4 @@
-"""What is connected to what."""
+"""Connected components and reachability."""
 
 from collections.abc import Hashable, Iterable
 from itertools import pairwise
@@ -6,13 +6,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from detector.support.arrays import Ints, Mask, distinct, packed, ranges, totals_before, unpacked
+from detector.support.arrays import (
+    Ints,
+    Mask,
+    distinct,
+    join_ranges,
+    pack_columns,
+    totals_before,
+    unpack_columns,
+)
 
 Node = TypeVar("Node", bound=Hashable)
 
 
-def components(size: int, a: Ints, b: Ints) -> Ints:
-    """Label each of `size` nodes with the least node that the links a-b connect it to."""
+def label_components(size: int, a: Ints, b: Ints) -> Ints:
+    """Return, for each of `size` nodes, the least node that the links a-b connect it to."""
     label = np.arange(size)
     while (apart := label[a] != label[b]).any():
         a, b = a[apart], b[apart]
@@ -22,25 +30,28 @@ def components(size: int, a: Ints, b: Ints) -> Ints:
     return label
 
 
-def connected(circles: Iterable[Iterable[Node]]) -> list[list[Node]]:
-    """Join the circles that share a member: ["ab", "cd", "be"] gives [a, b, e] and [c, d]."""
+def merge_overlapping(groups: Iterable[Iterable[Node]]) -> list[list[Node]]:
+    """Return the groups, with those that share a member merged.
+
+    ["ab", "cd", "be"] gives [a, b, e] and [c, d].
+    """
     numbers: dict[Node, int] = {}
-    numbered = [[numbers.setdefault(node, len(numbers)) for node in circle] for circle in circles]
-    links = np.array([link for circle in numbered for link in pairwise(circle)], np.int64)
-    labels = components(len(numbers), links.reshape(-1, 2)[:, 0], links.reshape(-1, 2)[:, 1])
+    numbered = [[numbers.setdefault(node, len(numbers)) for node in group] for group in groups]
+    links = np.array([link for group in numbered for link in pairwise(group)], np.int64)
+    labels = label_components(len(numbers), links.reshape(-1, 2)[:, 0], links.reshape(-1, 2)[:, 1])
     joined: dict[int, list[Node]] = {}
     for node, label in zip(numbers, labels.tolist(), strict=True):
         joined.setdefault(label, []).append(node)
     return list(joined.values())
 
 
-def reached(size: int, start: int, tail: Ints, head: Ints) -> Mask:
-    """Which of `size` nodes can be reached from `start` along the arrows tail -> head."""
-    tail, head = unpacked(distinct(packed(tail, head)))
+def mark_reachable(size: int, start: int, tail: Ints, head: Ints) -> Mask:
+    """Return which of `size` nodes can be reached from `start` along the arrows tail -> head."""
+    tail, head = unpack_columns(distinct(pack_columns(tail, head)))
     counts = np.bincount(tail, minlength=size)
     firsts, seen, frontier = totals_before(counts), np.zeros(size, bool), np.array([start])
     while len(frontier):
         seen[frontier] = True
-        following = head[ranges(firsts[frontier], counts[frontier])]
+        following = head[join_ranges(firsts[frontier], counts[frontier])]
         frontier = distinct(following[~seen[following]])
     return seen

@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from detector.support.arrays import Hashes, Ints, Mask, changes, runs, totals_before
+from detector.support.arrays import Hashes, Ints, Mask, find_runs, mark_changes, totals_before
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 _INVERSE = pow(_BASE, -1, 2**64)
 
 
 def mix(values: Hashes | Ints) -> Hashes:
-    """Spread every input bit over the output (the SplitMix64 finaliser)."""
+    """Return the values scrambled, so that each bit affects all (the SplitMix64 finaliser)."""
     mixed = values.astype(np.uint64, copy=False) + np.uint64(_BASE)
     mixed ^= mixed >> np.uint64(30)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
@@ -23,12 +23,13 @@ def mix(values: Hashes | Ints) -> Hashes:
 
 
 def combine(first: Hashes, second: Hashes | Ints) -> Hashes:
-    """One hash for two values, in order."""
+    """Return one hash for each pair of values, which depends on their order."""
     return mix(first * np.uint64(_BASE) + second.astype(np.uint64, copy=False))
 
 
 @cache
 def _powers(base: int, bits: int) -> Hashes:
+    """Return the first 2**bits powers of `base`, modulo 2**64."""
     table = np.full(1 << bits, base, np.uint64)
     table[0] = 1
     return np.cumprod(table)
@@ -47,10 +48,11 @@ class KarpRabin:
         prefix.cumsum(out=prefix)
 
     def of(self, starts: Ints, ends: Ints) -> Hashes:
+        """Return the hash of each half-open range of the sequence."""
         return mix((self._prefix[ends] - self._prefix[starts]) * self._inverses[starts])
 
     def renamed(self, ends: Ints, previous: Ints) -> Hashes:
-        """Hash each range i..ends[i] as if its names were v1, v2, ... by first use within it.
+        """Return a hash of each range i..ends[i], as if its names were v1, v2, ... by first use.
 
         `previous[j]` is where token j's name was last used, or -1. Two ranges number their
         names alike exactly when the distances back to a use inside the range are alike. So
@@ -70,28 +72,30 @@ class KarpRabin:
 
 
 def code_points(text: str) -> Ints:
+    """Return a text's characters as an array of their Unicode numbers."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def hashes_of(texts: Sequence[str]) -> Hashes:
-    """What tokens with those spellings hash to."""
+    """Return the hash that a token has, for each of some spellings."""
     ends = totals_before(np.array([len(text) for text in texts]))
     return KarpRabin(code_points("".join(texts))).of(ends[:-1], ends[1:])
 
 
 @cache
 def hash_of(text: str) -> np.uint64:
+    """Return the hash that a token of this spelling has."""
     return np.uint64(hashes_of([text])[0])
 
 
 def segment_ends(segment: Ints) -> Ints:
-    """For each place, where its run of equal `segment` values ends."""
-    starts, ends = runs(changes(segment))
+    """Return, for each place, where its run of equal `segment` values ends."""
+    starts, ends = find_runs(mark_changes(segment))
     return np.repeat(ends, ends - starts)
 
 
 def winnow(hashes: Hashes, ends: Ints, window: int) -> Mask:
-    """Keep the least hash of every `window` in a row, never looking past a place's `ends`.
+    """Return a mask of the least hash of every `window` in a row, not looking past `ends`.
 
     So any run of window + k - 1 tokens that two works share gives both the same fingerprint.
     """
@@ -101,7 +105,7 @@ def winnow(hashes: Hashes, ends: Ints, window: int) -> Mask:
     for step, is_inside in steps:
         outside = is_inside.astype(np.uint64) - np.uint64(1)  # all ones, which is never the least
         np.minimum(least[:-step], hashes[step:] | outside, out=least[:-step])
-    whole = (room >= window) | changes(ends)  # a short segment is one window
+    whole = (room >= window) | mark_changes(ends)  # a short segment is one window
     kept: Mask = whole & (least == hashes)
     for step, is_inside in steps:
         kept[step:] |= whole[:-step] & is_inside & (least[:-step] == hashes[step:])

@@ -22,8 +22,10 @@ PAST_A_LIMIT = "past a limit"  # starts the reason for whatever a limit left out
 
 
 def past(what: str) -> str:
+    """Return the reason to show for input that a limit left out, given what was too much."""
     return f"{PAST_A_LIMIT}: {what}"
 
 
 def larger_than(limit: int) -> str:
+    """Return the reason to show for input that is left out for having over `limit` bytes."""
     return past(f"larger than {limit // MB} MB")

@@ -1,4 +1,4 @@
-"""A pool of worker processes that survives a parser that crashes or stalls."""
+"""A pool of worker processes that survives a task that crashes or stalls."""
 
 import os
 import pickle
@@ -13,7 +13,7 @@ from typing import IO, Any, Self, TypeVar
 
 from detector.errors import DetectorError
 from detector.support import limits
-from detector.support.processes import can_fork, processor_seconds, start
+from detector.support.processes import can_fork, processor_seconds, start_worker
 from detector.support.worker import NOTE, Failure
 
 Task = TypeVar("Task")
@@ -22,12 +22,12 @@ Result = TypeVar("Result")
 STALL_SECONDS = 10  # of the processor, for one item
 _ITEMS_IN_A_STEP = 2  # what a step of a guarded task may take that announces no item
 LOST = "a worker process was lost; the machine may be out of memory"
-_CHEAP_FORKS = 8
+_CHEAP_FORKS = 8  # workers that are forked at once, while no thread yet forbids it
 
 
 @dataclass(frozen=True)
 class Death:
-    """What a task gives when its worker is lost."""
+    """What a task gives in place of a result when it crashes, stalls or, if guarded, raises."""
 
     item: int | None  # the last one that the task announced
     stalled: bool
@@ -35,22 +35,25 @@ class Death:
 
     @property
     def reason(self) -> str:
-        """Why that item is left out."""
+        """Return the reason to show for a file that is left out because its parser died so."""
         took = f"it took the parser over {STALL_SECONDS} seconds"
         return limits.past(took if self.stalled else "it crashed the parser")
 
 
 class _Worker:
+    """One worker process, as the main process sees it."""
+
     def __init__(self, modules: Sequence[str]) -> None:
         # A file, not a pipe: nobody has to read the notes unless something goes wrong.
         self._notes: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        self._process = start(self._notes, modules)
+        self._process = start_worker(self._notes, modules)
         self._seen = 0  # bytes of notes
         self._quiet_since: float | None = None  # by the process's own clock
         self._stalled = self._guarded = False
         self._seconds: float = STALL_SECONDS
 
-    def _item(self) -> int | None:
+    def _announced_item(self) -> int | None:
+        """Return the item that the worker last announced, or None if it is on none."""
         if (size := os.fstat(self._notes.fileno()).st_size) < NOTE.size:
             return None
         # Mapped, since the worker shares the file's position, and moves it whenever it writes.
@@ -61,6 +64,10 @@ class _Worker:
     def call(
         self, function: Callable[[Task], Result], task: Task, guarded: bool, seconds: float
     ) -> Result | Death:
+        """Run one task in the worker, and return its result or its Death.
+
+        An exception in a task is raised here, unless the task is `guarded`.
+        """
         self._guarded, self._seconds = guarded, seconds
         requests, answers = self._process.requests, self._process.answers
         try:
@@ -68,7 +75,7 @@ class _Worker:
             requests.flush()
             answer: Result | Failure = pickle.load(answers)
         except (OSError, EOFError, pickle.UnpicklingError):
-            return Death(self._item(), self._stalled)
+            return Death(self._announced_item(), self._stalled)
         finally:
             self._guarded = False
         if not isinstance(answer, Failure):
@@ -84,9 +91,12 @@ class _Worker:
         raise error
 
     def check_progress(self) -> None:
-        """Counts processor time, so that neither a busy machine nor its sleep is a stall."""
+        """Kill the worker if it has spent too long on one item.
+
+        This counts processor time, so that neither a busy machine nor its sleep is a stall.
+        """
         size = os.fstat(self._notes.fileno()).st_size
-        is_on_item = self._item() is not None
+        is_on_item = self._announced_item() is not None
         limit = self._seconds * (1 if is_on_item else _ITEMS_IN_A_STEP)
         if size != self._seen or not (is_on_item or self._guarded):
             self._seen, self._quiet_since = size, None
@@ -97,6 +107,7 @@ class _Worker:
             self._process.kill()
 
     def stop(self) -> None:
+        """Kill the worker, and close its pipes and its notes."""
         _, requests, answers, kill, wait = self._process
         for step in (kill, wait, requests.close, answers.close, self._notes.close):
             with suppress(OSError):
@@ -104,7 +115,10 @@ class _Worker:
 
 
 class Pool:
-    """The `eager` workers start at once, and import `modules`. More start when there are tasks."""
+    """Worker processes that run tasks, and are replaced when they die.
+
+    The `eager` workers start at once, and import `modules`. More start when there are tasks.
+    """
 
     def __init__(
         self, jobs: int | None = None, eager: int = 2, modules: Sequence[str] = ()
@@ -128,12 +142,14 @@ class Pool:
                 worker.stop()
 
     def _watch(self) -> None:
+        """Check every worker for a stall once a second, until the pool is closed."""
         while not self._closed.wait(1):
             with self._lock:
                 for worker in () if self._closed.is_set() else self._workers:
                     worker.check_progress()
 
-    def _replace(self, slot: int) -> None:
+    def _replace_worker(self, slot: int) -> None:
+        """Put a new worker in the place of a dead one, unless the pool is closed."""
         with self._lock:
             if not self._closed.is_set():
                 self._workers[slot].stop()
@@ -158,14 +174,15 @@ class Pool:
         for number in range(len(tasks)):
             waiting.put(number)
 
-        def drive(slot: int) -> None:
+        def feed_worker(slot: int) -> None:
+            """Give one worker the waiting tasks in turn, and queue their results."""
             with suppress(Empty):
                 while not self._closed.is_set():
                     number = waiting.get_nowait()
                     try:
                         result = self._workers[slot].call(function, tasks[number], guarded, limit)
                         if isinstance(result, Death) and not result.error:
-                            self._replace(slot)
+                            self._replace_worker(slot)
                         finished.put((number, result))
                     except Exception as error:
                         finished.put((number, error))
@@ -174,15 +191,16 @@ class Pool:
             wanted = min(self.size, len(tasks))
             self._workers += [_Worker(self._modules) for _ in range(len(self._workers), wanted)]
         for slot in range(wanted):
-            threading.Thread(target=drive, args=(slot,), daemon=True).start()
+            threading.Thread(target=feed_worker, args=(slot,), daemon=True).start()
         for _ in tasks:
-            number, result = _next(finished)
+            number, result = _wait_for_item(finished)
             if isinstance(result, Exception):
                 raise result
             yield number, result
 
 
-def _next(finished: SimpleQueue[Result]) -> Result:
+def _wait_for_item(finished: SimpleQueue[Result]) -> Result:
+    """Return the next item of a queue, waiting in a way that Ctrl-C can interrupt."""
     while True:
         with suppress(Empty):
             return finished.get(timeout=0.2)  # Windows delivers Ctrl-C only between waits

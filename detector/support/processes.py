@@ -12,7 +12,7 @@ from contextlib import suppress
 from subprocess import PIPE, Popen
 from typing import IO, NamedTuple
 
-from detector.support.worker import get_ready, serve
+from detector.support.worker import serve, warm_up
 
 # -P keeps the working folder, which may be a student's, off the import path.
 _START = (
@@ -22,6 +22,8 @@ _START = (
 
 
 class Process(NamedTuple):
+    """A running worker: its pipes, and the means to end it."""
+
     id: int
     requests: IO[bytes]
     answers: IO[bytes]
@@ -30,6 +32,7 @@ class Process(NamedTuple):
 
 
 def processor_seconds(process: Process) -> float:
+    """Return the processor time that a process and its children have used, or 0 if it is gone."""
     import psutil  # 15 ms, and needed only when an item takes over a second
 
     try:
@@ -41,13 +44,17 @@ def processor_seconds(process: Process) -> float:
 
 
 def can_fork() -> bool:
-    """It spares each worker the imports, but is safe only on Linux and with no other thread."""
+    """Return whether forking is safe, which it is only on Linux and with no other thread.
+
+    A fork spares each worker the imports.
+    """
     with suppress(OSError):
         return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1  # noqa: PTH208
     return False
 
 
-def _spawned(notes: IO[bytes], modules: Sequence[str]) -> Process:
+def _spawn(notes: IO[bytes], modules: Sequence[str]) -> Process:
+    """Start a worker as a new Python interpreter, and return it."""
     command = [sys.executable, "-P", "-c", _START, " ".join(modules), *sys.path]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=notes, env=environment)
@@ -56,7 +63,8 @@ def _spawned(notes: IO[bytes], modules: Sequence[str]) -> Process:
     return Process(child.pid, child.stdin, child.stdout, child.kill, child.wait)
 
 
-def _forked(notes: IO[bytes], modules: Sequence[str]) -> Process:
+def _fork(notes: IO[bytes], modules: Sequence[str]) -> Process:
+    """Start a worker as a copy of this process, and return it."""
     import fcntl  # which Windows lacks
 
     (inbox, requests), (answers, outbox) = os.pipe(), os.pipe()
@@ -78,8 +86,8 @@ def _forked(notes: IO[bytes], modules: Sequence[str]) -> Process:
     )
 
 
-def start(notes: IO[bytes], modules: Sequence[str]) -> Process:
-    """The worker writes what it announces to `notes`."""
+def start_worker(notes: IO[bytes], modules: Sequence[str]) -> Process:
+    """Start a worker that imports `modules` and writes what it announces to `notes`."""
     if can_fork():
-        get_ready(modules)  # which may itself start threads
-    return (_forked if can_fork() else _spawned)(notes, modules)
+        warm_up(modules)  # which may itself start threads
+    return _fork(notes, modules) if can_fork() else _spawn(notes, modules)

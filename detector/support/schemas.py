@@ -20,21 +20,25 @@ class _Header(Struct):
     format: str = ""
 
 
-def encoded(content: object, indent: int | None = None) -> str:
+def encode_json(content: object, indent: int | None = None) -> str:
+    """Return structs and plain values as JSON: compact and in ASCII, unless it is indented."""
     separators = None if indent else (",", ":")
     fields = msgspec.to_builtins(content)
     return json.dumps(fields, indent=indent, separators=separators, ensure_ascii=not indent)
 
 
-def decoded(text: str | bytes, schema: type[Schema]) -> Schema:
-    """Raises ValueError for anything else."""
+def decode_json(text: str | bytes, schema: type[Schema]) -> Schema:
+    """Return JSON text as an object of the schema; raise ValueError if it does not fit."""
     return msgspec.convert(json.loads(text), schema)
 
 
 def read_document(
     path: Path, schema: type[Schema], format: str, version: int, fault: str
 ) -> Schema:
-    """`fault` ends the message for a file that is not in that format."""
+    """Return a JSON file as an object of the schema, if it has this format and no later version.
+
+    Otherwise raise DetectorError. `fault` ends the message for a file that is not in that format.
+    """
     try:
         content = json.loads(path.read_bytes())
         header = msgspec.convert(content, _Header)

@@ -26,14 +26,18 @@ class Failure(NamedTuple):
 
 
 def announce(item: int | None) -> None:
-    """Say which of the task's items is at risk now, or that none is."""
+    """Tell the pool which of the task's items the worker is on, or that it is on none.
+
+    The pool blames that item for a crash or a stall, and starts its clock anew.
+    """
     global _item
     _item = item
     if _notes is not None:
         os.write(_notes, NOTE.pack(_NOTHING if item is None else item))
 
 
-def get_ready(modules: Sequence[str]) -> None:
+def warm_up(modules: Sequence[str]) -> None:
+    """Import the modules that tasks will need, and prime the memory allocator."""
     for module in modules:
         importlib.import_module(module)
 
@@ -42,7 +46,10 @@ def get_ready(modules: Sequence[str]) -> None:
 
 
 def serve(requests: int, answers: int, notes: int, modules: Sequence[str]) -> None:
-    """Takes file descriptors, and returns when the main process has gone."""
+    """Run the tasks that come in and send back their results, until the main process has gone.
+
+    `requests`, `answers` and `notes` are file descriptors.
+    """
     global _notes
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process stops us
     if hasattr(os, "nice"):
@@ -52,7 +59,7 @@ def serve(requests: int, answers: int, notes: int, modules: Sequence[str]) -> No
     _notes, silence = os.dup(notes), os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)
     os.dup2(silence, 2)
-    get_ready(modules)
+    warm_up(modules)
     gc.freeze()
     with suppress(EOFError, BrokenPipeError):
         while True:

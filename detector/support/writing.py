@@ -12,7 +12,10 @@ _START_BYTES = 1000  # a signature lies within them
 
 
 def check_replaceable(path: Path, signature: bytes, kind: str) -> None:
-    """Refuse a file that holds something, unless the signature near its start shows its kind."""
+    """Raise DetectorError if `path` is a folder, or a file with content of another kind.
+
+    A file of the right `kind` has the signature near its start.
+    """
     try:
         if path.is_dir():
             raise DetectorError(f"{path} is a folder; name a file to write")
@@ -33,19 +36,23 @@ def write_file(
     *,
     private: bool = False,
 ) -> None:
-    """Without a signature, any file is replaced. Only its owner can read a `private` one."""
+    """Write a file whole or not at all; raise DetectorError rather than replace another kind.
+
+    Without a signature, any file is replaced. Only its owner can read a `private` one.
+    """
     check_replaceable(path, signature, kind)
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # such as /dev/stdout, which must stay what it is
         else:
-            _replace(path.resolve(), data, private)
+            _replace_atomically(path.resolve(), data, private)
     except OSError as error:
         raise DetectorError(f"cannot write to {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, data: bytes, private: bool) -> None:
+def _replace_atomically(path: Path, data: bytes, private: bool) -> None:
+    """Write the data beside `path`, and then move it into place in one step."""
     aside = path.with_name(f".detector-{secrets.token_hex(4)}")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
