@@ -22,8 +22,11 @@ from .disguises.planting import programs, sample_class
 from .disguises.tracing import Traced, traced_copy
 
 
-def _tally(results: Results, source: str, id: str, copy: Traced) -> Counter[str]:
-    """A copy that has no page with its source has nothing highlighted."""
+def _count_highlights(results: Results, source: str, id: str, copy: Traced) -> Counter[str]:
+    """Return counts of a copy's highlighted and copied characters, and of its renamings.
+
+    A copy that has no page with its source has nothing highlighted.
+    """
     pair = next((p for p in results.pairs if {p.a, p.b} == {source, id} and p.evidence), None)
     paths = [file.path for file in results.entries[id].submission.files]
     lit = {path: bytearray(len(text)) for path, text in copy.files.items()}
@@ -47,7 +50,7 @@ def _tally(results: Results, source: str, id: str, copy: Traced) -> Counter[str]
 def measure(
     folder: Path, names: Collection[str], *, size: int, copies: int, min_lines: int, seed: int
 ) -> Counter[str]:
-    """Plant copies with those disguises in a sample of the class."""
+    """Plant copies with the named disguises in a sample of a class; count what is highlighted."""
     rng = Random(f"{seed} {sorted(names)}")
     with TemporaryDirectory() as temporary:
         sample = sample_class(folder, Path(temporary, "class"), size, seed, min_lines)
@@ -59,17 +62,20 @@ def measure(
             for path, text in copy.files.items():
                 (sample / id / path).write_bytes(text.encode())
         results = detector.scan(sample)
-    return sum((_tally(results, *ids, copy) for ids, copy in planted.items()), Counter[str]())
+    return sum(
+        (_count_highlights(results, *ids, copy) for ids, copy in planted.items()), Counter[str]()
+    )
 
 
 def figures(tally: Counter[str]) -> tuple[float, float, float]:
-    """Precision, recall, and the precision of the renamings."""
+    """Return the highlights' precision and recall, and the precision of the renamings."""
     ratios = ("both", "highlighted"), ("both", "copied"), ("made", "listed")
     precision, recall, names = (tally[x] / tally[y] if tally[y] else 1.0 for x, y in ratios)
     return precision, recall, names
 
 
-def _print(label: str, tally: Counter[str]) -> None:
+def _print_row(label: str, tally: Counter[str]) -> None:
+    """Print one line of the table of figures."""
     print("{:<32}{:>10.3f}{:>8.3f}{:>11.3f}{:>8}".format(label, *figures(tally), tally["listed"]))
 
 
@@ -90,11 +96,11 @@ def main() -> None:
         own = Counter[str]()
         for label, names in recipes.items():
             own += (tally := measure(folder, names, **options))
-            _print(label, tally)
-        _print("together", own)
+            _print_row(label, tally)
+        _print_row("together", own)
         total += own
     print()
-    _print("every class", total)
+    _print_row("every class", total)
 
 
 if __name__ == "__main__":

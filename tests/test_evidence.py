@@ -105,19 +105,19 @@ def test_what_is_identical_and_how_the_rest_differs(scan_class, copy, identical,
     assert evidence.disguises == disguises
 
 
-def test_an_identical_file(scan_class):
+def test_an_identical_file_is_found_under_another_name(scan_class):
     files = {"a/x.py": WORK, "a/y.py": function(1), "b/z.py": WORK, "b/w.py": function(2)}
     (unit,) = scan_class(files).pairs[0].evidence.identical
     assert (unit.level, unit.apart_from, unit.a.file, unit.b.file) == ("file", "nothing", 0, 1)
 
 
-def test_the_renaming(scan_class):
+def test_each_renamed_name_is_listed_with_its_new_name(scan_class):
     _, evidence = evidence_of(scan_class, WORK, renamed(WORK))
     assert len(evidence.renaming) >= 8
     assert all(row.b == f"{row.a}_x" for row in evidence.renaming)
 
 
-def test_rare_things_that_both_have(scan_class):
+def test_each_kind_of_rare_thing_that_both_have_is_a_quirk(scan_class):
     usual = "# We receive the values first.\nprint('Enter a value', 100)\n"
     odd = "# it works, do not ask why\ndef f():\n unused = [4, 2]\n print('Ooh la la', 48271)\n"
     others = {name: usual + text for name, text in honest(10).items()}
@@ -131,6 +131,13 @@ def test_rare_things_that_both_have(scan_class):
         ("number", "48271"),
     }
     assert not [quirk for quirk in evidence.quirks if quirk.text in usual]
+
+
+def test_a_misspelling_is_quoted_with_its_capital(scan_class):
+    others = {name: f"# We receive values.\n{text}" for name, text in honest(4).items()}
+    a, b = (f"# Recieve {what}\n{WORK}" for what in ("it", "them"))
+    _, evidence = evidence_of(scan_class, a, b, others)
+    assert [q.text for q in evidence.quirks if q.kind == "misspelling"] == ["Recieve"]
 
 
 def test_a_detail_that_others_have_in_another_spacing_is_not_rare(scan_class):
@@ -288,7 +295,7 @@ TEXTS = st.text("ab", max_size=60).map(str.encode)
 
 
 @given(st.lists(TEXTS, min_size=1, max_size=6), st.data())
-def test_the_census_finds_what_a_plain_search_finds(works, data):
+def test_the_search_of_the_class_finds_what_a_plain_search_finds(works, data):
     pieces = st.tuples(st.sampled_from(works), st.slices(60)).map(lambda own: own[0][own[1]])
     texts = [text for text in data.draw(st.lists(pieces | TEXTS, max_size=8)) if text]
     found = find_holders(texts, [work + b" " for work in works])

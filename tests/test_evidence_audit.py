@@ -22,13 +22,13 @@ def java():
 
 
 @pytest.mark.parametrize("sample", ["c", "python", "essays-en"])
-def test_no_claim_is_false(sample):
+def test_no_claim_of_the_evidence_is_false(sample):
     findings = audit(detector.scan(SAMPLES / sample / "submissions", jobs=1))
     assert findings.false == []
     assert min(findings.checked["rarity"], findings.checked["share"]) >= 5
 
 
-def test_nor_around_starter_code(java):
+def test_no_claim_is_false_around_starter_code(java):
     findings = audit(java)
     assert findings.false == []
     assert findings.checked["renaming"] >= 10

@@ -50,7 +50,7 @@ def test_hashes_are_the_documented_polynomial_on_every_machine():
 
 
 @given(st.recursive(st.just([]), lambda inner: st.lists(inner, min_size=1, max_size=3)))
-def test_nested_ranges(tree):
+def test_innermost_and_enclosing_ranges_agree_with_a_plain_search(tree):
     found, owner = [], [-1]
 
     def visit(node, parent):
@@ -68,7 +68,7 @@ def test_nested_ranges(tree):
 
 
 @given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=12))
-def test_components(links):
+def test_components_are_labelled_with_their_least_node(links):
     expected = list(range(12))
     for a, b in links:
         joined = {expected[a], expected[b]}

@@ -19,6 +19,7 @@ class Findings:
 
 
 def audit(results: Results) -> Findings:
+    """Return how many claims of each kind a scan's evidence makes, and those that are false."""
     compared = (entry for entry in results.entries.values() if entry.status == COMPARED)
     auditor = Auditor({entry.submission.id: Work(entry.submission) for entry in compared}, results)
     findings = Findings()

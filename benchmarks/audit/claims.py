@@ -19,7 +19,8 @@ _NO_TYPES = "return new throw throws else case import extends implements in not 
 _KEYWORDS = {"if", "else", "for", "while", "do", "return", "int", "char", "double", "float", "void"}
 
 
-def _marked(file: File, span: Span, marks: str, kinds: str) -> list[Token]:
+def _find_marked_tokens(file: File, span: Span, marks: str, kinds: str) -> list[Token]:
+    """Return the tokens of one side of a region whose mark is among the letters of `kinds`."""
     tokens, at = [], span.start
     for kind, length in re.findall(r"(\D)(\d+)", f"{marks}s{span.end}"):
         end = min(at + int(length), span.end)
@@ -29,28 +30,30 @@ def _marked(file: File, span: Span, marks: str, kinds: str) -> list[Token]:
 
 
 def _defines(work: Work, name: str) -> bool:
-    """It follows a type or stands in a list of declarations, or it is given a value."""
+    """Return whether a name follows a type, stands in a declaration, or is given a value."""
     word = rf"(?!(?:{_NO_TYPES.replace(' ', '|')}) )[^\W\d]\w*"
     typed = rf" (?:{word}|[\]>}}])(?: [*&.])* {name} "
     listed = rf" {word}(?: \*)* \w+ (?:[^;]* )?[,(](?: [*&])* {name} (?:[,;=\[):]|in |\( \d+ \))"
     return any(re.search(form, work.bare) for form in (typed, rf" {name}(?: , \w+)* = ", listed))
 
 
-def _outline(tokens: Sequence[Token]) -> list[str]:
-    """Every word but a keyword is any name."""
+def _hide_names(tokens: Sequence[Token]) -> list[str]:
+    """Return the tokens' texts, with "x" for every word that is no keyword."""
     return ["x" if _NAME.fullmatch(t.text) and t.text not in _KEYWORDS else t.text for t in tokens]
 
 
 class Auditor:
     def __init__(self, works: Mapping[str, Work], results: Results) -> None:
         self._works, self._results = works, results
-        self._holders = cache(self._search)
+        self._holders = cache(self._find_holders)
 
-    def _search(self, text: str, *, is_code: bool) -> set[str]:
+    def _find_holders(self, text: str, *, is_code: bool) -> set[str]:
+        """Return the ids of the works whose code, or whose letters, hold a text."""
         works = self._works.items()
         return {id for id, work in works if text in (work.code if is_code else work.letters)}
 
-    def _rarity(self, pair: Pair, row: Region | Quirk) -> Claim:
+    def _check_rarity(self, pair: Pair, row: Region | Quirk) -> Claim:
+        """Check the stated number of others who have a region or quirk."""
         holders = set[str]()
         for id, span in ((pair.a, row.a), (pair.b, row.b)):
             file = self._works[id].files[span.file]
@@ -63,12 +66,13 @@ class Auditor:
         is_true = row.others == len(holders) and holders >= set(row.holders)
         return "rarity", is_true, f"{row.others} others have {row.a}; {len(holders)} do"
 
-    def _sameness(self, pair: Pair, region: Region) -> Claim:
-        """What is marked as the same is there on both sides."""
+    def _check_sameness(self, pair: Pair, region: Region) -> Claim:
+        """Check that what a region marks as the same is there on both sides."""
         ours, theirs = (
             Counter(
                 "".join(
-                    t.text for t in _marked(self._works[id].files[span.file], span, marks, "s")
+                    t.text
+                    for t in _find_marked_tokens(self._works[id].files[span.file], span, marks, "s")
                 ).lower()
             )
             for id, span, marks in (
@@ -79,14 +83,14 @@ class Auditor:
         odd = "".join(((ours - theirs) + (theirs - ours)).elements())
         return "same", not re.search(r"\w", odd), f"{region.a} is the same but for {odd[:40]!r}"
 
-    def _share(self, id: str, evidence: Evidence) -> Claim:
-        """Of side a."""
+    def _check_share(self, id: str, evidence: Evidence) -> Claim:
+        """Check the stated share of side a that matches, against the tokens that are marked."""
         files, listings = self._works[id].files, self._results.listings[id]
         own = sum(file.count(file.tokens) for file in files)
         for file, listing in zip(files, listings, strict=True):
             own -= sum(len(file.between(start, end)) for start, end in listing.starter.tolist())
         matched = sum(
-            files[r.a.file].count(_marked(files[r.a.file], r.a, r.marks_a, "sc"))
+            files[r.a.file].count(_find_marked_tokens(files[r.a.file], r.a, r.marks_a, "sc"))
             for r in evidence.regions
         )
         is_near = abs(matched / own - evidence.matched_a) <= SHARE_TOLERANCE
@@ -94,24 +98,25 @@ class Auditor:
         return "share", is_true, f"{evidence.matched_a} of {id} matches; {matched / own:.4f} does"
 
     def _is_renamed(self, id: str, evidence: Evidence, row: Renaming) -> bool:
-        """Side a made the name up, and it is marked as changed as often as is said."""
+        """Return whether side a defines a name, and has it marked changed as often as is said."""
         work = self._works[id]
         marked = sum(
             len(re.findall(rf"\b{re.escape(row.a)}\b", token.text))
             for r in evidence.regions
-            for token in _marked(work.files[r.a.file], r.a, r.marks_a, "c")
+            for token in _find_marked_tokens(work.files[r.a.file], r.a, r.marks_a, "c")
         )
         return marked >= row.uses and _defines(work, re.escape(row.a))
 
     def _neighbours(self, id: str, name: str) -> set[tuple[int, str]]:
-        """What stands before and after each use of a name."""
+        """Return the tokens that stand before and after the uses of a name, without names."""
         found = set()
         for file in self._works[id].files:
             for at in (n for n, token in enumerate(file.tokens) if token.text == name):
-                found |= set(enumerate(_outline(file.tokens[max(at - 1, 0) : at + 2 : 2])))
+                found |= set(enumerate(_hide_names(file.tokens[max(at - 1, 0) : at + 2 : 2])))
         return found
 
-    def _identity(self, pair: Pair, row: Identical) -> Claim:
+    def _check_identity(self, pair: Pair, row: Identical) -> Claim:
+        """Check that two units are identical, apart from what the evidence says."""
         sides = []
         for id, span in ((pair.a, row.a), (pair.b, row.b)):
             files = self._works[id].files
@@ -131,26 +136,30 @@ class Auditor:
                     units.append(letters("".join(token.text for token in tokens)))
                 elif tokens:
                     words = (
-                        _outline(tokens) if row.apart_from == "names" else [t.text for t in tokens]
+                        _hide_names(tokens)
+                        if row.apart_from == "names"
+                        else [t.text for t in tokens]
                     )
                     units.append("".join("".join(words).split()))
             sides.append(sorted(units))
         return "identity", sides[0] == sides[1], f"{row}"
 
     def _is_unused(self, id: str, span: Span) -> bool:
+        """Return whether a statement only gives a value to a name that is used nowhere else."""
         work = self._works[id]
         words = [token.text for token in work.files[span.file].between(span.start, span.end)]
         is_inert = words.count("=") == 1 and {"(", "++", "--"}.isdisjoint(words)
         return is_inert and work.bare.count(f" {words[words.index('=') - 1]} ") == 1
 
     def claims(self, pair: Pair) -> Iterator[Claim]:
+        """Yield each claim of a pair's evidence, with whether the files bear it out."""
         seen = pair.evidence
         assert seen
         turned = seen.turned()
-        yield from (self._rarity(pair, row) for row in (*seen.regions, *seen.quirks))
-        yield from (self._sameness(pair, region) for region in seen.regions)
-        yield from (self._share(pair.a, seen), self._share(pair.b, turned))
-        yield from (self._identity(pair, row) for row in seen.identical)
+        yield from (self._check_rarity(pair, row) for row in (*seen.regions, *seen.quirks))
+        yield from (self._check_sameness(pair, region) for region in seen.regions)
+        yield from (self._check_share(pair.a, seen), self._check_share(pair.b, turned))
+        yield from (self._check_identity(pair, row) for row in seen.identical)
         for row, back in zip(seen.renaming, turned.renaming, strict=True):
             is_true = self._is_renamed(pair.a, seen, row) and self._is_renamed(pair.b, turned, back)
             alike = self._neighbours(pair.a, row.a) & self._neighbours(pair.b, row.b)

@@ -26,7 +26,7 @@ class Token(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """In small letters, without accents or spacing."""
+    """Return a text in small letters, without accents or spacing."""
     bare = text if text.isascii() else unicodedata.normalize("NFKD", text)
     bare = (
         bare
@@ -37,7 +37,7 @@ def plain(text: str) -> str:
 
 
 def letters(text: str) -> str:
-    """Signs outside ASCII count as letters, as they do in the scan."""
+    """Return a text's letters and digits. Signs outside ASCII count, as they do in the scan."""
     text = re.sub(r"%[0-9.-]*l*[dfiscgux]", "", re.sub(r"\\[nt]", "", text.lower()))
     return re.sub(r"[\0-/:-@\[-`{-\x7f]", "", plain(text))
 
@@ -50,15 +50,16 @@ class File:
         self._starts = [token.start for token in self.tokens]
 
     def between(self, start: int, end: int) -> list[Token]:
+        """Return the tokens that begin in a range of characters."""
         return self.tokens[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
     def count(self, tokens: list[Token]) -> int:
-        """As the scan counts them: the body of a macro with parameters is one token."""
+        """Return how many tokens the scan makes of these: a macro's body may be only one."""
         bodies = [found.span(1) for found in _MACRO_BODY.finditer(self.text)]
         return len(set(tokens).difference(*(self.between(*body)[1:] for body in bodies)))
 
     def code(self, start: int, end: int) -> str:
-        """Without comments."""
+        """Return a range of characters in small letters, without comments or spacing."""
         first = max(bisect_left(self._starts, start) - 1, 0)
         tokens = self.tokens[first : bisect_left(self._starts, end)]
         return plain("".join(self.text[max(t.start, start) : min(t.end, end)] for t in tokens))
@@ -70,13 +71,15 @@ class Work:
 
     @cached_property
     def code(self) -> str:
+        """Return the work's code in small letters, without comments or spacing."""
         return " ".join(file.code(0, len(file.text)) for file in self.files if not file.is_prose)
 
     @cached_property
     def letters(self) -> str:
+        """Return the letters and digits of all the work's files."""
         return " ".join(letters(file.text) for file in self.files)
 
     @cached_property
     def bare(self) -> str:
-        """Its tokens, with a space before each."""
+        """Return the work's tokens as one text, with spaces around each."""
         return "".join(f" {token.text}" for file in self.files for token in file.tokens) + " "

@@ -66,7 +66,8 @@ class Statements:
 
     def holding(self, tokens: Ints) -> Ints:
         """Return the statement that holds each of some tokens."""
-        return self.bounds.searchsorted(tokens, "right") - 1
+        statements: Ints = self.bounds.searchsorted(tokens, "right") - 1
+        return statements
 
     def is_whole_piece(self, start: int, end: int) -> bool:
         """Return whether a range of tokens is all of a file, or of a blank in the starter code."""
