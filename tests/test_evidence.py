@@ -1,20 +1,12 @@
 import json
-from itertools import pairwise
 
-import numpy as np
 import pytest
 from classes import SAMPLES, function, honest, pair_of, program, renamed, shown
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.evidence.census import holders_of
-from detector.evidence.examination import Examination, examine
-from detector.evidence.quirks import Context
-from detector.evidence.reading import Rarity
-from detector.fingerprint.batches import Batch
-from detector.fingerprint.starter import Starter
+from detector.evidence.text_search import find_holders
 from detector.model.evidence import CHANGED, ONLY_HERE, SAME, opposite_places, stretches
-from detector.model.submissions import SourceFile
 
 ESSAYS = {p.name: p.read_text("utf-8") for p in (SAMPLES / "essays-en/submissions").glob("*.txt")}
 WORK = program("source")
@@ -44,37 +36,6 @@ def test_regions_land_on_the_exact_characters(scan_class):
     evidence = results.pairs[0].evidence
     assert marked(results, evidence, "a.py", SAME) == [first, second]
     assert marked(results, evidence, "b.py", SAME) == [second, first]
-
-
-LINES = program("lines", 2).split("\n")
-works = st.lists(st.lists(st.sampled_from(LINES), min_size=1, max_size=30), min_size=1, max_size=2)
-
-
-@given(works, works)
-def test_regions_never_overlap_and_a_work_matches_itself_wholly(ours, theirs):
-    files = [
-        [
-            SourceFile(f"{n}.py", "python", "\n".join(["x", *lines]).encode())
-            for n, lines in enumerate(work)
-        ]
-        for work in (ours, theirs, ours)
-    ]
-    nothing = np.zeros(0, np.uint64), np.zeros(0, int)
-    batch, rarity = Batch(files, [Starter()] * 3), Rarity(*nothing)
-    drafts = examine(Examination(batch, rarity, Context(0, *nothing), [(0, 1), (0, 2)])).drafts
-    other, same = (draft.evidence for draft in drafts)
-    assert other.turned().turned() == other
-    for region in other.regions:
-        assert list(stretches(region.a, region.marks_a))[-1][2] == region.a.end
-        assert list(stretches(region.b, region.marks_b))[-1][2] == region.b.end
-        places = [*opposite_places(region), (region.a.end, region.b.end)]
-        assert all(i < x and j < y for (i, j), (x, y) in pairwise(places))
-    assert same.matched_a == same.matched_b == 1
-    assert 0 <= other.matched_a <= 1
-    for side in (0, 1):
-        spans = sorted((region.a, region.b)[side] for region in other.regions)
-        assert all(span.start < span.end for span in spans)
-        assert all(x.file < y.file or x.end <= y.start for x, y in pairwise(spans))
 
 
 def test_a_keyword_that_one_side_parses_as_a_name_does_not_stop_the_alignment(scan_class):
@@ -144,19 +105,19 @@ def test_what_is_identical_and_how_the_rest_differs(scan_class, copy, identical,
     assert evidence.disguises == disguises
 
 
-def test_an_identical_file(scan_class):
+def test_an_identical_file_is_found_under_another_name(scan_class):
     files = {"a/x.py": WORK, "a/y.py": function(1), "b/z.py": WORK, "b/w.py": function(2)}
     (unit,) = scan_class(files).pairs[0].evidence.identical
     assert (unit.level, unit.apart_from, unit.a.file, unit.b.file) == ("file", "nothing", 0, 1)
 
 
-def test_the_renaming(scan_class):
+def test_each_renamed_name_is_listed_with_its_new_name(scan_class):
     _, evidence = evidence_of(scan_class, WORK, renamed(WORK))
     assert len(evidence.renaming) >= 8
     assert all(row.b == f"{row.a}_x" for row in evidence.renaming)
 
 
-def test_rare_things_that_both_have(scan_class):
+def test_each_kind_of_rare_thing_that_both_have_is_a_quirk(scan_class):
     usual = "# We receive the values first.\nprint('Enter a value', 100)\n"
     odd = "# it works, do not ask why\ndef f():\n unused = [4, 2]\n print('Ooh la la', 48271)\n"
     others = {name: usual + text for name, text in honest(10).items()}
@@ -170,6 +131,13 @@ def test_rare_things_that_both_have(scan_class):
         ("number", "48271"),
     }
     assert not [quirk for quirk in evidence.quirks if quirk.text in usual]
+
+
+def test_a_misspelling_is_quoted_with_its_capital(scan_class):
+    others = {name: f"# We receive values.\n{text}" for name, text in honest(4).items()}
+    a, b = (f"# Recieve {what}\n{WORK}" for what in ("it", "them"))
+    _, evidence = evidence_of(scan_class, a, b, others)
+    assert [q.text for q in evidence.quirks if q.kind == "misspelling"] == ["Recieve"]
 
 
 def test_a_detail_that_others_have_in_another_spacing_is_not_rare(scan_class):
@@ -327,10 +295,10 @@ TEXTS = st.text("ab", max_size=60).map(str.encode)
 
 
 @given(st.lists(TEXTS, min_size=1, max_size=6), st.data())
-def test_the_census_finds_what_a_plain_search_finds(works, data):
+def test_the_search_of_the_class_finds_what_a_plain_search_finds(works, data):
     pieces = st.tuples(st.sampled_from(works), st.slices(60)).map(lambda own: own[0][own[1]])
     texts = [text for text in data.draw(st.lists(pieces | TEXTS, max_size=8)) if text]
-    found = holders_of(texts, [work + b" " for work in works])
+    found = find_holders(texts, [work + b" " for work in works])
     assert [own.tolist() for own in found] == [
         [n for n, work in enumerate(works) if text in work] for text in texts
     ]

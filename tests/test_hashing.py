@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detector.fingerprint.grams import grams
-from detector.support.arrays import enclosers, innermost
-from detector.support.graphs import components
+from detector.support.arrays import find_enclosers, find_innermost
+from detector.support.graphs import label_components
 from detector.support.hashing import hash_of, mix, segment_ends, winnow
 
 symbols = st.lists(st.integers(0, 3), max_size=40)
@@ -50,7 +50,7 @@ def test_hashes_are_the_documented_polynomial_on_every_machine():
 
 
 @given(st.recursive(st.just([]), lambda inner: st.lists(inner, min_size=1, max_size=3)))
-def test_nested_ranges(tree):
+def test_innermost_and_enclosing_ranges_agree_with_a_plain_search(tree):
     found, owner = [], [-1]
 
     def visit(node, parent):
@@ -63,14 +63,14 @@ def test_nested_ranges(tree):
 
     visit(tree, -1)
     starts, ends, parents = np.array(found).T
-    assert innermost(starts, ends, len(owner) + 1).tolist() == [*owner, -1]
-    assert enclosers(starts, ends).tolist() == parents.tolist()
+    assert find_innermost(starts, ends, len(owner) + 1).tolist() == [*owner, -1]
+    assert find_enclosers(starts, ends).tolist() == parents.tolist()
 
 
 @given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=12))
-def test_components(links):
+def test_components_are_labelled_with_their_least_node(links):
     expected = list(range(12))
     for a, b in links:
         joined = {expected[a], expected[b]}
         expected = [min(joined) if label in joined else label for label in expected]
-    assert components(12, *np.array(links, int).reshape(-1, 2).T).tolist() == expected
+    assert label_components(12, *np.array(links, int).reshape(-1, 2).T).tolist() == expected
