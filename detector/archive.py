@@ -7,8 +7,8 @@ from pathlib import Path
 from detector.commands import start_pool
 from detector.errors import DetectorError
 from detector.fingerprint.past import database, exports
-from detector.fingerprint.past.connection import check_file
-from detector.fingerprint.past.preparing import prepared
+from detector.fingerprint.past.connection import check_archive_file
+from detector.fingerprint.past.fingerprints import fingerprint_terms
 from detector.fingerprint.past.terms import Term
 from detector.fingerprint.starter import Starter
 from detector.intake import read_assignment, read_starter
@@ -25,6 +25,8 @@ from detector.support.writing import check_replaceable, write_file
 
 @dataclass(frozen=True)
 class Added:
+    """What `add` did."""
+
     new: int
     already_there: int
     layout: str
@@ -35,6 +37,8 @@ class Added:
 
 @dataclass(frozen=True)
 class Stored:
+    """One term of an archive, as `contents` lists it."""
+
     label: str
     students: tuple[str, ...]
     works: int  # a student whose work was added again after a change has several
@@ -55,12 +59,15 @@ def add(
     jobs: int | None = None,
     progress: Progress = quietly,
 ) -> Added:
-    """Add an assignment's submissions to a term, making the archive if there is none."""
+    """Add an assignment's submissions to a term, and return what was added and what was not.
+
+    The archive is made if there is none.
+    """
     archive, given = Path(archive), list(map(Path, absolute_paths(starter)))
     paths = list(map(Path, one_or_many(path)))
     if not label.strip() or not label.isprintable():
         raise DetectorError("the label must be a line of text, such as 2026-autumn")
-    check_file(archive, may_be_new=True)
+    check_archive_file(archive, may_be_new=True)
     with start_pool(jobs) as pool:
         found = read_assignment(
             paths,
@@ -69,13 +76,15 @@ def add(
             skip=[archive, Path(f"{archive}-journal"), *given],
             further=list(map(Path, one_or_many(further))),
         )
-        files = read_starter(given, language, found) or database.starter_of(archive, label)
-        [term] = prepared([Term(label, found.submissions, files)], Starter(), pool, progress)
+        files = read_starter(given, language, found) or database.read_starter_files(archive, label)
+        [term] = fingerprint_terms(
+            [Term(label, found.submissions, files)], Starter(), pool, progress
+        )
     entries = tuple(entry_of(work, term.known[work.id]) for work in term.submissions)
     if not any(entry.status == COMPARED for entry in entries):
         raise DetectorError(f"{paths[0]} holds nothing that can be compared")
     stored = replace(term, submissions=tuple(work for work in term.submissions if work.files))
-    new = database.add(archive, stored)
+    new = database.add_term(archive, stored)
     return Added(
         new,
         len(stored.submissions) - new,
@@ -86,8 +95,8 @@ def add(
     )
 
 
-def _terms(archive: Location, labels: Collection[str]) -> list[Term]:
-    """Those terms, or all of them."""
+def _read_terms(archive: Location, labels: Collection[str]) -> list[Term]:
+    """Return an archive's terms with these labels, or else all; raise for an unknown label."""
     terms = database.read_archive(Path(archive))
     if unknown := set(labels) - {term.label for term in terms}:
         raise DetectorError(f"{archive} has no term {min(unknown)!r}")
@@ -95,6 +104,7 @@ def _terms(archive: Location, labels: Collection[str]) -> list[Term]:
 
 
 def contents(archive: Location, label: str | None = None) -> list[Stored]:
+    """Return a summary of each term in an archive, or of the one with this label."""
     return [
         Stored(
             term.label,
@@ -102,12 +112,16 @@ def contents(archive: Location, label: str | None = None) -> list[Stored]:
             len(term.submissions),
             len(term.starter_files),
         )
-        for term in _terms(archive, [] if label is None else [label])
+        for term in _read_terms(archive, [] if label is None else [label])
     ]
 
 
 def _student_ids(terms: Iterable[Term], student: str) -> list[tuple[str, str]]:
-    """Labels and ids. An exact id is meant by itself; else a login, number or address may be."""
+    """Return the term label and stored id of each work of one student.
+
+    In a term that has `student` as an id, only that counts. In others, the same login, number or
+    address does.
+    """
     works = [(term.label, work) for term in terms for work in term.submissions]
     people = [work for _, work in works if work.student == student]
     wanted = {sign for work in people for sign in signs(work)} or signs_of(student)
@@ -117,22 +131,24 @@ def _student_ids(terms: Iterable[Term], student: str) -> list[tuple[str, str]]:
 
 
 def _serial_ids(term: Term) -> set[str]:
+    """Return a term's ids that name no one, such as "student1", which other terms may reuse."""
     return names_no_one({fold(without_extension(work.student)) for work in term.submissions})
 
 
 def remove(archive: Location, *, label: str | None = None, student: str | None = None) -> int:
-    """Erase a term, or one student from a term or from all. Returns how many works that was."""
+    """Erase a term, or one student from a term or from all, and return how many works that was."""
     archive = Path(archive)
     if label is None and student is None:
         raise DetectorError("say what to remove, with --label, --student or both")
-    terms = _terms(archive, [] if label is None else [label])
+    terms = _read_terms(archive, [] if label is None else [label])
     if student is None:
         return database.erase(archive, [(term.label, None) for term in terms])
     if not (ids := _student_ids(terms, student)):
         raise DetectorError(f"{label or archive} has no student {student!r}")
-    if len(terms := [term for term in terms if term.label in dict(ids)]) > 1 and any(
-        fold(without_extension(student)) in _serial_ids(term) for term in terms
-    ):
+    labels = {label for label, _ in ids}
+    terms = [term for term in terms if term.label in labels]
+    is_serial = any(fold(without_extension(student)) in _serial_ids(term) for term in terms)
+    if len(terms) > 1 and is_serial:
         raise DetectorError(f"{student!r} may be someone else in each term; name one with --label")
     return database.erase(archive, ids)
 
@@ -145,11 +161,11 @@ def export(
     jobs: int | None = None,
     progress: Progress = quietly,
 ) -> int:
-    """Write a reference for `check` that holds no code and no names. Returns how many works."""
-    if not (terms := _terms(archive, one_or_many(labels))):
+    """Write a reference for `check` that has no code or names, and return its number of works."""
+    if not (terms := _read_terms(archive, one_or_many(labels))):
         raise DetectorError(f"{archive} is empty")
     check_replaceable(Path(output), exports.MAGIC, "an export")
     with start_pool(jobs) as pool:
-        data, works = exports.export(prepared(terms, Starter(), pool, progress))
+        data, works = exports.encode_export(fingerprint_terms(terms, Starter(), pool, progress))
     write_file(data, Path(output), exports.MAGIC, "an export")
     return works

@@ -113,7 +113,7 @@ def test_a_stale_cache_is_rebuilt_from_the_sources(stored, now):
     assert sql(stored, "SELECT * FROM work_cache") == cache
 
 
-def test_what_is_removed_is_really_gone(stored, tmp_path):
+def test_removed_work_leaves_no_bytes_in_the_archive(stored, tmp_path):
     secret = {"quentin/zebra.py": "# xylophone\n" * 900 + program("q"), "rosa.py": program("q")}
     teams = write(tmp_path, {"teams.csv": "quentin,rosa.py\n"}) / "teams.csv"
     for label in ("first-term", "second-term"):
@@ -136,7 +136,7 @@ def test_what_is_removed_is_really_gone(stored, tmp_path):
 
 
 @on_unix
-def test_only_its_owner_can_read_it(stored):
+def test_only_its_owner_can_read_an_archive(stored):
     assert stored.stat().st_mode & 0o777 == 0o600
 
 
@@ -162,7 +162,7 @@ def test_a_newer_or_foreign_file_is_refused_untouched(stored, tmp_path, now, kin
 
 
 @pytest.mark.parametrize("is_new", [False, True])
-def test_a_kill_at_any_moment_loses_nothing(stored, bulky, now, is_new):
+def test_a_kill_at_any_moment_loses_nothing_from_an_archive(stored, bulky, now, is_new):
     random, journal, interrupted = Random(0), Path(f"{stored}-journal"), 0
     before = {} if is_new else {"2025": 6}
     original = b"" if is_new else stored.read_bytes()
@@ -184,7 +184,7 @@ def test_a_kill_at_any_moment_loses_nothing(stored, bulky, now, is_new):
 
 
 @on_unix
-def test_a_full_disk_loses_nothing(stored, bulky):
+def test_a_full_disk_loses_nothing_from_an_archive(stored, bulky):
     import resource
 
     before = stored.read_bytes()
@@ -197,7 +197,7 @@ def test_a_full_disk_loses_nothing(stored, bulky):
     assert sizes(stored) == {"2025": 6}
 
 
-def test_writers_at_once_lose_nothing(tmp_path, bulky):
+def test_several_writers_at_once_lose_nothing_from_an_archive(tmp_path, bulky):
     writers = [adding(tmp_path / "db", bulky, label) for label in "aabc"]
     assert [writer.communicate()[1] for writer in writers] == [b""] * 4
     assert sizes(tmp_path / "db") == dict.fromkeys("abc", 15)

@@ -14,9 +14,9 @@ from detector.fingerprint.grams import shapes
 from detector.fingerprint.views import VIEW_SHIFT, View
 from detector.parse.languages import LANGUAGES, Grammar
 from detector.parse.roles import selectors
-from detector.parse.stream import Kind
-from detector.parse.tokenizing import FileText, tokenize
-from detector.parse.trees import casting
+from detector.parse.tokenizer import FileText, tokenize
+from detector.parse.tokens import Kind
+from detector.parse.trees import role_table
 
 GRAMMARS = sorted(name for name, row in LANGUAGES.items() if isinstance(row.reader, Grammar))
 BRACED = "c cpp java csharp"
@@ -94,22 +94,22 @@ def spellings(text, tokens):
 
 
 @pytest.mark.parametrize("language", GRAMMARS)
-def test_a_row_names_only_nodes_that_its_grammar_has(language):
+def test_a_languages_row_names_only_nodes_that_its_grammar_has(language):
     grammar = LANGUAGES[language].reader
     named = {name for _, parents, kinds in selectors(grammar.nodes) for name in parents + kinds}
-    assert named - set(casting(grammar).numbers) == set()
+    assert named - set(role_table(grammar).numbers) == set()
 
 
 @pytest.mark.parametrize(
     ("language", "plain", "other"),
     [(name, row[1], other) for row in SAME for name in row[0].split() for other in row[2:]],
 )
-def test_equivalent_forms_are_equal(language, plain, other):
+def test_equivalent_code_has_one_canonical_form(language, plain, other):
     assert form(language, plain) == form(language, other) != form(language, "")
 
 
 @pytest.mark.parametrize(("language", "one", "other"), DIFFERENT)
-def test_code_with_an_effect_is_kept(language, one, other):
+def test_code_with_an_effect_stays_in_the_canonical_form(language, one, other):
     assert form(language, one) != form(language, other)
 
 
@@ -118,12 +118,12 @@ def view(text, wanted):
     return set(hashes[hashes >> VIEW_SHIFT == wanted].tolist())
 
 
-def test_python_block_structure_counts():
+def test_python_code_that_differs_only_in_indentation_has_other_fingerprints():
     inside, after = (f"for x in xs:\n    a(x)\n{indent}b(x, y, z)\n" for indent in ("    ", ""))
     assert view(inside, View.RENAMED) != view(after, View.RENAMED)
 
 
-def test_one_added_variable_renumbers_nothing_else():
+def test_one_added_variable_leaves_the_other_fingerprints_as_they_are():
     text = "total = price * count + tax\nprint(total, price, count)\n"
     assert view(text, View.RENAMED) < view(f"extra = 1\n{text}", View.RENAMED)
 
@@ -149,7 +149,7 @@ def unreachable(language, added):
 
 
 @pytest.mark.parametrize("language", GRAMMARS)
-def test_a_function_that_nothing_calls_is_told(language):
+def test_a_function_that_nothing_calls_is_marked_unreachable(language):
     assert unreachable(language, HELPERS[language].replace("NAME", "k"))
     assert not unreachable(language, "")
 
@@ -220,7 +220,7 @@ def test_only_what_certainly_has_no_effect_is_called_dead(language, body, unused
     assert " ".join(spellings(text, streams(language, text).dead)) == unused
 
 
-def test_the_names_that_a_work_defines():
+def test_only_names_that_a_work_itself_defines_are_listed_as_defined():
     text = (
         "class Till { int sum; String tell(List<Item> items, int most) {"
         " StringBuilder out = new StringBuilder(); for (Item item : items) out.append(item.name);"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from detector.fingerprint import fingerprint
 from detector.fingerprint.views import View, of_views
-from detector.parse.tokenizing import FileText, tokenize
+from detector.parse.tokenizer import FileText, tokenize
 from detector.support.hashing import hash_of
 
 ROOT = Path(__file__).parents[1]
@@ -45,7 +45,7 @@ def test_the_walk_through_shows_real_output():
     assert blocks("text") == walk_through()
 
 
-def test_the_tree_is_in_the_order_of_the_layers():
+def test_the_documented_package_tree_is_in_the_order_of_the_import_layers():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
     tree = PAGE.partition("\n    detector/\n")[2].partition("\n    templates/")[0]

@@ -3,20 +3,26 @@
 In a snippet, each name that its author chose holds "zz", and each comment holds "REMARK".
 """
 
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from classes import write
 
 import detector
 from detector.fingerprint import fingerprint
+from detector.fingerprint.batches import Batch, fingerprint_batch
+from detector.fingerprint.starter import Starter
 from detector.fingerprint.views import VIEW_SHIFT, View
 from detector.model.submissions import SourceFile
-from detector.parse.languages import LANGUAGES, naming
-from detector.parse.stream import Kind
-from detector.parse.text.reading import read
-from detector.parse.tokenizing import FileText, tokenize
+from detector.parse.languages import LANGUAGES, SEGMENTER, naming
+from detector.parse.text.reader import read_document
+from detector.parse.tokenizer import FileText, tokenize
+from detector.parse.tokens import Kind
 
 SNIPPETS = sorted((Path(__file__).parent / "snippets").iterdir())
 each_snippet = pytest.mark.parametrize("snippet", SNIPPETS, ids=lambda path: path.name)
@@ -60,7 +66,7 @@ def streams_of(snippet, text=None):
 
 
 def streams_in(language, text):
-    document = read(SourceFile("work", language, text.encode()))
+    document = read_document(SourceFile("work", language, text.encode()))
     return document.text, tokenize([FileText(0, language, document.text, document.stretches)])
 
 
@@ -85,14 +91,14 @@ def test_every_language_has_a_snippet():
 
 
 @each_snippet
-def test_comments_are_apart_from_code(snippet):
+def test_comments_are_tokenized_apart_from_code(snippet):
     text, streams = streams_of(snippet)
     assert not [token for token in spellings(text, streams.written) if "REMARK" in token]
     assert "".join(spellings(text, streams.comments)).count("REMARK") == text.count("REMARK")
 
 
 @each_snippet
-def test_chosen_names_are_names(snippet):
+def test_names_that_the_author_chose_are_tokenized_as_names(snippet):
     text, streams = streams_of(snippet)
     fixed = streams.written[~np.isin(streams.written.kind, (Kind.NAME, Kind.STRING))]
     assert not [token for token in spellings(text, fixed) if "zz" in token.lower()]
@@ -156,7 +162,7 @@ def test_names_and_layout_leave_the_fingerprints_as_they_are(snippet):
 def test_comments_of_every_style_leave_the_fingerprints_as_they_are(snippet):
     language, text = language_of(snippet), snippet.read_text("utf-8")
     streams = streams_of(snippet)[1]
-    stretches = read(SourceFile("work", language, text.encode())).stretches
+    stretches = read_document(SourceFile("work", language, text.encode())).stretches
     is_free = np.ones(len(text) + 1, bool)
     for tokens in (streams.written, streams.comments):
         for start, end in zip(tokens.start, tokens.end, strict=True):
@@ -241,5 +247,41 @@ def test_the_order_of_definitions_makes_no_difference(language, units):
 def test_pygments_names_programs_but_not_data_or_settings():
     names = ["a.nim", "a.adb", "a.f", "a.pyi", "a.json", "a.yaml", "a.ini", "build.gradle", "a.py"]
     found = ["nimrod", "ada", "fortranfixed", "python", None, None, None, None, None]
-    assert [naming.by_lexer(name) for name in names] == found
+    assert [naming.pygments_language(name) for name in names] == found
     assert len(streams_in("nimrod", "proc f(a: int): int = a * 2 # note")[1].comments) == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("java", "class A { @Test(timeout = 5) void total() { add(1); } }"),
+        ("javascript", "const total = x => { return add(x); };"),
+        ("python", "def total(x):\n    return add(x)\n"),
+    ],
+)
+def test_an_outline_names_a_function_by_its_heading(language, text):
+    [found] = fingerprint_batch(Batch([[SourceFile("a", language, text.encode())]], [Starter()]))
+    assert [piece.function for piece in found.outline.pieces if piece.function] == ["total"]
+
+
+@pytest.mark.parametrize(
+    ("library", "name", "content"),
+    [
+        ("tree_sitter_lua", "work.lua", "print(1)"),
+        (SEGMENTER.replace("-", "_"), "work.txt", "这是一篇文章。"),
+        ("pypdfium2", "work.pdf", "%PDF-1.4"),
+    ],
+)
+def test_a_missing_library_stops_the_scan_and_is_named(tmp_path, library, name, content):
+    write(tmp_path / "class", {f"{student}/{name}": content for student in ("ann", "bo")})
+    write(tmp_path / "broken", {f"{library}.py": f"raise ImportError('No module named {library}')"})
+    done = subprocess.run(
+        [sys.executable, "-m", "detector", "scan", "class", "--jobs", "1"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "broken")},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 2
+    assert f"cannot be loaded (No module named {library})" in done.stderr

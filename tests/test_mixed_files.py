@@ -11,9 +11,9 @@ from classes import flagged, honest, program, renamed
 from detector.model.submissions import SourceFile
 from detector.parse.text import notebooks
 from detector.parse.text.decoding import decode
-from detector.parse.text.documents import unwrapped
-from detector.parse.text.reading import read
-from detector.parse.tokenizing import FileText, tokenize
+from detector.parse.text.documents import unwrap_paragraphs
+from detector.parse.text.reader import read_document
+from detector.parse.tokenizer import FileText, tokenize
 
 
 def notebook(*cells):
@@ -23,7 +23,7 @@ def notebook(*cells):
 
 def opened(name, content, language="python"):
     data = content.encode() if isinstance(content, str) else content
-    document = read(SourceFile(name, language, data))
+    document = read_document(SourceFile(name, language, data))
     return document, FileText(0, language, document.text, document.stretches)
 
 
@@ -34,7 +34,7 @@ def code(name, content, language="python"):
     return {one: " ".join(found) for one, found in words.items() if found}
 
 
-def test_a_notebook_is_as_it_was_written():
+def test_a_notebooks_document_keeps_its_cells_text_numbers_and_headings():
     cells = ("markdown", "## Part *1*\nAdd.\n```\n# no heading\n```"), "%matplotlib\nx = 1", "", "y"
     document, source = opened("a.ipynb", notebook(*cells))
     assert document.text == f"{cells[0][1]}\n{cells[1]}\ny\n"
@@ -45,12 +45,12 @@ def test_a_notebook_is_as_it_was_written():
     assert streams.comments.start.tolist() == [0]
 
 
-def test_a_notebook_keeps_all_that_is_read_when_it_is_made_small():
+def test_a_notebook_stored_without_its_outputs_reads_the_same():
     content = json.loads(notebook(("markdown", "# A"), "x", "select 1"))
     content["cells"][2]["metadata"] = {"vscode": {"languageId": "sql"}}
-    whole = notebooks.parse(".ipynb", json.dumps(content))
+    whole = notebooks.parse_notebook(".ipynb", json.dumps(content))
     assert [stretch.language for stretch in whole.document.stretches] == ["python", "sql"]
-    assert notebooks.of(".ipynb", notebooks.as_jupyter(whole)) == whole
+    assert notebooks.read_notebook(".ipynb", notebooks.as_jupyter(whole)) == whole
 
 
 @pytest.mark.parametrize(
@@ -162,11 +162,11 @@ def test_a_word_file_is_read_with_its_tracked_changes_accepted(namespace):
         f"<w:moveTo>{run('Moved.')}</w:moveTo></w:p><w:tbl><w:tr>{cells}</w:tr></w:tbl>"
     )
     note = f"<w:footnote><w:p>{run('Noted.')}</w:p></w:footnote>"
-    found = read(SourceFile("a.docx", "text", package(body, namespace, notes=note)))
+    found = read_document(SourceFile("a.docx", "text", package(body, namespace, notes=note)))
     assert found.text == "Linked. Moved.\nBoxed.\nn\ttime\nNoted."
 
 
-def test_a_live_script_is_a_notebook():
+def test_a_matlab_live_script_is_read_as_a_notebook():
     parts = ("heading", "Task 1"), ("text", "Square it."), ("code", "<![CDATA[y = x < 2;]]>")
     body = "".join(
         f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{run(text)}</w:p>' for style, text in parts
@@ -185,4 +185,4 @@ def test_a_lone_curly_quote_is_no_chinese_character(text):
     "row", ["| a long cell | another |", "a long cell\tanother", "ab   cd   ef"]
 )
 def test_the_rows_of_a_table_are_not_joined(row):
-    assert unwrapped(f"{row}\n" * 3) == f"{row}\n" * 3
+    assert unwrap_paragraphs(f"{row}\n" * 3) == f"{row}\n" * 3

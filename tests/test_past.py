@@ -105,7 +105,7 @@ def test_two_folders_of_one_name_stay_apart_and_one_given_twice_counts_once(tmp_
 
 
 @pytest.mark.parametrize("past", ["missing", "empty", "now"])
-def test_past_work_that_is_no_use_is_refused(tmp_path, past):
+def test_past_work_with_nothing_to_compare_is_refused(tmp_path, past):
     (tmp_path / "empty").mkdir()
     done = run("scan", write(tmp_path / "now", honest(2)), "--past", tmp_path / past, cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

@@ -16,7 +16,7 @@ def test_given_code_counts_against_no_one(scan_class):
     assert all(pair.score < 0.15 for pair in results.pairs)
 
 
-def test_nor_for_anyone(scan_class):
+def test_starter_code_does_not_dilute_a_copy_of_the_own_part(scan_class):
     own = function("own")
     pair = scan_class({"a.py": GIVEN + own, "b.py": renamed(own + GIVEN)}, STARTER).pairs[0]
     assert pair.flagged

@@ -1,28 +1,31 @@
 """The work on a batch of whole submissions, which runs in a worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import msgspec
 import numpy as np
 
 from detector.errors import UnreadableError
 from detector.fingerprint import Prints, fingerprint
-from detector.fingerprint.outline import MOST_PIECES, Outline, outlines_of
-from detector.fingerprint.quotations import is_quoted
-from detector.fingerprint.starter import Starter, given, learn, own_work
-from detector.fingerprint.transcripts import Transcript, transcripts_of
+from detector.fingerprint.outline import MOST_PIECES, Outline, build_outlines
+from detector.fingerprint.prose_views import is_quoted
+from detector.fingerprint.starter import Starter, find_starter_tokens, learn_starter_code, own_work
+from detector.fingerprint.transcripts import Transcript, code_texts, transcribe
 from detector.fingerprint.views import FREE_MASK
 from detector.model.submissions import Document, SourceFile
-from detector.parse.stream import Streams
-from detector.parse.text.reading import read
-from detector.parse.tokenizing import FileText, Parses, tokenize
+from detector.parse.text.reader import read_document
+from detector.parse.tokenizer import FileText, Parses, tokenize
+from detector.parse.tokens import Streams
 from detector.support.arrays import Hashes, Ints, Mask, among, distinct, packed
 from detector.support.worker import announce
 
 
 @dataclass(frozen=True)
 class Batch:
+    """Whole submissions that one worker reads together. Their files are all code or all prose."""
+
     files: Sequence[Sequence[SourceFile]]  # by submission
     starters: Sequence[Starter]  # by submission; most are the same one
     refused: dict[int, str] = field(default_factory=dict)  # files to skip, by number in the batch
@@ -31,7 +34,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Read:
+class TokenizedBatch:
     """A batch as tokens. A file that cannot be read has an empty document, and a reason."""
 
     documents: list[Document]
@@ -58,20 +61,22 @@ class Fingerprinted:
 
     @property
     def outline(self) -> Outline:
+        """Return the work's outline, unpacked; an empty one for exported work."""
         if not self.packed_outline:  # as in an export
             return Outline([], [], b"")
         return msgspec.msgpack.decode(self.packed_outline, type=Outline)
 
 
-def read_batch(batch: Batch) -> Read:
+def read_batch(batch: Batch) -> TokenizedBatch:
+    """Return a batch's documents, tokens and fingerprints, with starter code set apart."""
     refused, documents, sources = dict(batch.refused), list[Document](), []
     for owner, files in enumerate(batch.files):
-        parses = batch.parses[owner] if batch.parses else {}
+        parses = batch.parses[owner] if batch.parses else None
         for file in files:
             number, document = len(documents), Document("")
             announce(number)
             try:
-                document = document if number in refused else read(file)
+                document = document if number in refused else read_document(file)
             except UnreadableError as reason:
                 refused[number] = str(reason)
             documents.append(document)
@@ -86,52 +91,63 @@ def read_batch(batch: Batch) -> Read:
     }
     is_given = np.zeros(len(streams.written), bool)
     for starter, is_holder in holders.items():
-        is_given |= given(streams.written, starter) & is_holder[streams.written.file]
+        is_given |= find_starter_tokens(streams.written, starter) & is_holder[streams.written.file]
     own = own_work(streams, is_given)
     prints = fingerprint(own, neutral=batch.neutral)
     for starter, is_holder in holders.items():
         kept = ~(among(starter.fingerprints, prints.hashes) & is_holder[prints.file])
         prints = prints[kept]
-    return Read(documents, refused, first_files, streams, is_given, own, prints)
+    return TokenizedBatch(documents, refused, first_files, streams, is_given, own, prints)
 
 
-def learn_starter(batch: Batch) -> tuple[Starter, dict[int, str]]:
+def starter_of_batch(batch: Batch) -> tuple[Starter, dict[int, str]]:
+    """Return the starter that a batch's files make, and why any of them could not be read."""
     read = read_batch(batch)
-    return learn(read.streams, neutral=batch.neutral), read.refused
+    return learn_starter_code(read.streams, neutral=batch.neutral), read.refused
 
 
-def _sorted_by_work(read: Read, piece_starts: Ints) -> list[Hashes]:
-    """Each work's fingerprints, with the number of their piece in the free bits."""
-    count, first_files = len(read.first_files) - 1, read.first_files
-    works = np.repeat(np.arange(count, dtype=np.uint16), np.diff(first_files))[read.prints.file]
-    first_pieces = piece_starts.searchsorted(packed(first_files, 0 * first_files))
-    piece = piece_starts.searchsorted(read.prints.place, "right") - 1 - first_pieces[works]
-    marked = read.prints.hashes | piece.clip(0, MOST_PIECES - 1).astype(np.uint64)
+def _hashes_by_work(prints: Prints, first_files: Ints, piece_starts: Ints) -> list[Hashes]:
+    """Return each work's sorted fingerprints, with the number of their piece in the free bits."""
+    count = len(first_files) - 1
+    works = np.repeat(np.arange(count, dtype=np.uint16), np.diff(first_files))[prints.file]
+    first_pieces = piece_starts.searchsorted(packed(first_files, np.zeros_like(first_files)))
+    piece = piece_starts.searchsorted(prints.place, "right") - 1 - first_pieces[works]
+    marked = prints.hashes | piece.clip(0, MOST_PIECES - 1).astype(np.uint64)
     bounds = np.cumsum(np.bincount(works, minlength=count))[:-1]
     return list(map(distinct, np.split(marked[np.argsort(works, kind="stable")], bounds)))
 
 
 def fingerprint_batch(batch: Batch) -> list[Fingerprinted]:
-    """If the batch has `parses`, even empty ones, they come back filled."""
+    """Return the fingerprints, size, outline and transcript of each submission in a batch.
+
+    If the batch has `parses`, even empty ones, they come back filled.
+    """
     read = read_batch(batch)
-    first_files = read.first_files
-    if read.streams.is_prose:
-        read = replace(read, prints=read.prints[~is_quoted(read.prints.place, read.documents)])
-    outlines, piece_starts = outlines_of(read.documents, read.streams, read.is_given, first_files)
+    documents, streams, first_files = read.documents, read.streams, read.first_files
+    if streams.is_prose:
+        prints = read.prints[~is_quoted(read.prints.place, documents)]
+        unit, code = streams.written.file, []
+    else:
+        prints = read.prints
+        unit, code = streams.written.segment, code_texts(documents, streams.comments)
+    outlines, piece_starts = build_outlines(documents, streams, unit, read.is_given, first_files)
+    marked = _hashes_by_work(prints, first_files, piece_starts)
     tokens = np.diff(np.searchsorted(read.own.written.file, first_files))
-    given_tokens = np.diff(np.searchsorted(read.streams.written.file, first_files)) - tokens
-    transcripts = transcripts_of(read.documents, read.streams, first_files.tolist())
+    given_tokens = np.diff(np.searchsorted(streams.written.file, first_files)) - tokens
+    refused = sorted(read.refused.items())
 
     found = []
-    for number, marked in enumerate(_sorted_by_work(read, piece_starts)):
-        first, last = first_files[number : number + 2].tolist()
-        refused = {
-            file - first: why for file, why in sorted(read.refused.items()) if first <= file < last
-        }
-        outlines[number].owners = marked.astype("<u2").tobytes()
-        sizes = int(tokens[number]), int(given_tokens[number])
-        outline = msgspec.msgpack.encode(outlines[number])
-        kept = *sizes, refused, outline, transcripts[number]
-        parses = batch.parses[number] if batch.parses else {}
-        found.append(Fingerprinted(marked & ~FREE_MASK, *kept, parses=parses))
+    for work, (first, last) in enumerate(pairwise(first_files.tolist())):
+        outlines[work].owners = marked[work].astype("<u2").tobytes()
+        found.append(
+            Fingerprinted(
+                hashes=marked[work] & ~FREE_MASK,
+                tokens=int(tokens[work]),
+                given_tokens=int(given_tokens[work]),
+                refused={file - first: why for file, why in refused if first <= file < last},
+                packed_outline=msgspec.msgpack.encode(outlines[work]),
+                transcript=transcribe(documents[first:last], code[first:last]),
+                parses=batch.parses[work] if batch.parses else {},
+            )
+        )
     return found

@@ -1,45 +1,56 @@
-"""Cut the work into batches for the pool, and deal with the files that kill a worker."""
+"""Cut the submissions into batches for the pool, and gather their fingerprints."""
 
 from collections.abc import Iterator, Sequence
 
-from detector.fingerprint.batches import Batch, Fingerprinted, fingerprint_batch, learn_starter
-from detector.fingerprint.mixed import kinds_of, rejoined
+from detector.fingerprint.batches import Batch, Fingerprinted, fingerprint_batch, starter_of_batch
+from detector.fingerprint.crash_retry import run_with_retries
+from detector.fingerprint.halves import join_code_and_prose, split_code_from_prose
 from detector.fingerprint.starter import Starter
-from detector.fingerprint.surviving import surviving
 from detector.model.progress import Progress
 from detector.model.submissions import SourceFile, Submission
-from detector.parse.tokenizing import Parses
+from detector.parse.tokenizer import Parses
 from detector.support.pool import Pool
 
 _BATCH_BYTES = 400_000  # arrays this small stay in the processor's cache
-_SMALLEST_BATCH = 60_000
-_MOST_IN_BATCH = 1000
+_SMALLEST_BATCH = 60_000  # bytes; below this, a batch's fixed cost outweighs its work
+_MOST_IN_BATCH = 1000  # works, which a batch numbers in 16 bits
 
 
-def weight(files: Sequence[SourceFile]) -> int:
+def total_bytes(files: Sequence[SourceFile]) -> int:
+    """Return the size of all the files together, in bytes."""
     return sum(len(file.data) for file in files)
 
 
-def portion(left: int, pool: Pool) -> int:
-    """How many bytes to hand out next. Ever fewer, so that the workers finish together."""
+def next_batch_bytes(left: int, pool: Pool) -> int:
+    """Return how many of the bytes that are `left` to put in the next batch.
+
+    Batches get ever smaller, so that the workers finish together.
+    """
     return max(_SMALLEST_BATCH, min(_BATCH_BYTES, left // (pool.size + 1)))
 
 
-def _batches(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator[slice]:
-    weights = list(map(weight, works))
+def _batch_slices(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator[slice]:
+    """Yield the slice of the works that each batch takes."""
+    weights = list(map(total_bytes, works))
     left, start, filled = sum(weights), 0, 0
     for end, size in enumerate(weights, 1):
         filled += size
-        if filled >= portion(left, pool) or end - start == _MOST_IN_BATCH or end == len(weights):
+        if (
+            filled >= next_batch_bytes(left, pool)
+            or end - start == _MOST_IN_BATCH
+            or end == len(weights)
+        ):
             yield slice(start, end)
             left, start, filled = left - filled, end, 0
 
 
 def starter_from(pool: Pool, files: Sequence[SourceFile], *, neutral: bool) -> tuple[Starter, str]:
-    """What those files give, and the reasons why any of them could not be read."""
-    kinds = [[files[n] for n in numbers] for numbers in kinds_of(files).values() if numbers]
+    """Return the starter that some files make, and a clause for each that could not be read."""
+    kinds = [
+        [files[n] for n in numbers] for numbers in split_code_from_prose(files).values() if numbers
+    ]
     batches = [Batch([own], [Starter()], neutral=neutral) for own in kinds]
-    learnt = sorted(surviving(pool, learn_starter, batches), key=lambda result: result[0])
+    learnt = sorted(run_with_retries(pool, starter_of_batch, batches), key=lambda result: result[0])
     causes = (
         f"; {kinds[n][file].path}: {why}"
         for n, (_, refused) in learnt
@@ -57,25 +68,41 @@ def fingerprint_all(
     neutral: bool,
     keeps_parses: bool = False,
 ) -> list[Fingerprinted]:
-    kinds = [kinds_of(work.files) for work in works]
-    batches, members = list[Batch](), list[list[int]]()
-    for is_prose in (False, True):
-        own = [number for number, kind in enumerate(kinds) if is_prose in kind]
-        files = [[works[n].files[file] for file in kinds[n][is_prose]] for n in own]
-        for part in _batches(files, pool):
-            given, parses = [starters[n] for n in own[part]], [Parses() for _ in own[part]]
-            batches.append(Batch(files[part], given, {}, neutral, parses if keeps_parses else ()))
-            members.append(own[part])
+    """Return the fingerprints of each work, without those of its starter.
 
-    results, done, total = {}, 0, sum(map(len, members))
-    for number, result in surviving(pool, fingerprint_batch, batches):
-        results[number], done = result, done + len(result)
+    This is where code and prose part ways: each batch holds only one of the two.
+    """
+    batches: list[Batch] = []
+    owners: list[list[int]] = []  # by batch: the numbers of its works
+    split = [split_code_from_prose(work.files) for work in works]
+    for is_prose in (False, True):
+        numbers = [number for number, halves in enumerate(split) if is_prose in halves]
+        files = [[works[n].files[file] for file in split[n][is_prose]] for n in numbers]
+        for part in _batch_slices(files, pool):
+            owners.append(numbers[part])
+            batches.append(
+                Batch(
+                    files=files[part],
+                    starters=[starters[number] for number in numbers[part]],
+                    neutral=neutral,
+                    parses=[Parses() for _ in numbers[part]] if keeps_parses else (),
+                )
+            )
+
+    results: dict[int, list[Fingerprinted]] = {}
+    done, total = 0, sum(map(len, owners))
+    for batch, result in run_with_retries(pool, fingerprint_batch, batches):
+        results[batch] = result
+        done += len(result)
         progress("Reading", done, total)
-    halves: list[list[Fingerprinted]] = [[] for _ in works]
-    for number, own in enumerate(members):
-        for member, found in zip(own, results[number], strict=True):
-            halves[member].append(found)
+
+    found: list[list[Fingerprinted]] = [[] for _ in works]  # code, then prose
+    for batch, numbers in enumerate(owners):
+        for number, half in zip(numbers, results[batch], strict=True):
+            found[number].append(half)
     return [
-        rejoined([(kind[key], found) for key, found in zip(sorted(kind), own, strict=True)])
-        for kind, own in zip(kinds, halves, strict=True)
+        join_code_and_prose(own[0], halves[False], own[1], halves[True])
+        if len(own) == 2
+        else own[0]
+        for own, halves in zip(found, split, strict=True)
     ]

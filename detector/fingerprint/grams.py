@@ -3,7 +3,7 @@
 import numpy as np
 
 from detector.fingerprint.views import Found
-from detector.parse.stream import Kind, Tokens
+from detector.parse.tokens import Kind, Tokens
 from detector.support.arrays import Hashes, Ints, changes, runs
 from detector.support.hashing import KarpRabin, mix, segment_ends, winnow
 
@@ -11,13 +11,16 @@ _CLASSES = mix(np.arange(len(Kind)))
 
 
 def shapes(tokens: Tokens, *, literals: bool) -> Hashes:
-    """What is left of each token without its name and, if asked, without its literal's value."""
+    """Return each token's hash, with all names alike, and all literals too unless `literals`."""
     hidden = tokens.kind == Kind.NAME if literals else tokens.kind >= Kind.NAME
     return np.where(hidden, _CLASSES[tokens.kind], tokens.text)
 
 
-def with_blocks(tokens: Tokens, symbols: Hashes) -> Hashes:
-    """Mark the first token after a block, which in Python has no token of its own."""
+def with_block_ends(tokens: Tokens, symbols: Hashes) -> Hashes:
+    """Return the symbols with a mark on each token that follows the end of a block.
+
+    In Python, that end has no token of its own.
+    """
     closes = np.zeros(len(tokens), np.uint64)
     closes[1:] = (tokens.depth[1:] < tokens.depth[:-1]) & (
         tokens.segment[1:] == tokens.segment[:-1]
@@ -26,7 +29,10 @@ def with_blocks(tokens: Tokens, symbols: Hashes) -> Hashes:
 
 
 def grams(symbols: Hashes, segment: Ints, k: int, previous_use: Ints | None = None) -> Found:
-    """Where each k-gram begins, and its hash. A segment shorter than k is one k-gram."""
+    """Return where each run of k symbols within a segment begins, and its hash.
+
+    A segment shorter than k is one k-gram. With `previous_use`, the pattern of names counts too.
+    """
     places = np.arange(len(symbols))
     ends = np.minimum(places + k, segment_ends(segment))
     hasher = KarpRabin(symbols)
@@ -35,13 +41,14 @@ def grams(symbols: Hashes, segment: Ints, k: int, previous_use: Ints | None = No
     return at, hashes[at]
 
 
-def winnowed(found: Found, segment: Ints, window: int) -> Found:
+def winnow_grams(found: Found, segment: Ints, window: int) -> Found:
+    """Return the k-grams that have the least hash of some `window` in a row, within a segment."""
     at, hashes = found
     kept = np.flatnonzero(winnow(hashes, segment_ends(segment[at]), window))
     return at[kept], hashes[kept]
 
 
-def statements(tokens: Tokens) -> tuple[Ints, Ints, Hashes]:
-    """Each statement's first token, its end, and its hash as written."""
+def hash_statements(tokens: Tokens) -> tuple[Ints, Ints, Hashes]:
+    """Return each statement's first token, its end, and the hash of its tokens as written."""
     starts, ends = runs(tokens.opens_statement)
     return starts, ends, KarpRabin(tokens.text).of(starts, ends)

@@ -8,18 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from detector.model.submissions import Document
-from detector.parse.stream import Kind, Streams, Tokens, spelt
-from detector.support.arrays import (
-    Ints,
-    Mask,
-    changes,
-    find,
-    next_true,
-    packed,
-    runs,
-    totals_before,
-    unpacked,
-)
+from detector.parse.tokens import Kind, Streams, Tokens, find_function_names, spelt
+from detector.support.arrays import Ints, Mask, changes, find, packed, runs, totals_before, unpacked
 from detector.support.hashing import combine
 
 _LONGEST_HEADING = 80  # characters of a comment
@@ -41,17 +31,20 @@ class Piece(Struct, array_like=True, gc=False):
 
 
 class Outline(Struct, array_like=True, gc=False):
+    """A work's pieces and headings, and the piece that each of its fingerprints comes from."""
+
     pieces: list[Piece]
     headings: list[tuple[int, str]]  # each with the piece that follows it
     owners: bytes  # 16 bits for each of the work's fingerprints: the piece that it came from
 
     @property
     def piece_of_print(self) -> Ints:
+        """Return for each of the work's fingerprints the index of its piece."""
         return np.frombuffer(self.owners, "<u2")
 
 
 def _headings(documents: Sequence[Document], streams: Streams) -> list[tuple[int, str]]:
-    """Places and titles: a notebook's, and numbered comments outside functions."""
+    """Return the place and title of notebook headings, and numbered comments between functions."""
     written, comments = streams.written, streams.comments
     found = [
         (file << 32 | at, title) for file, own in enumerate(documents) for at, title in own.headings
@@ -60,19 +53,25 @@ def _headings(documents: Sequence[Document], streams: Streams) -> list[tuple[int
     is_outside = np.append(changes(written.segment) | (written.function == 0), False)[following]
     short = comments[is_outside & (comments.end - comments.start <= _LONGEST_HEADING)]
     for place, file, start, end in zip(
-        *(c.tolist() for c in (short.place, short.file, short.start, short.end)), strict=True
+        short.place.tolist(),
+        short.file.tolist(),
+        short.start.tolist(),
+        short.end.tolist(),
+        strict=True,
     ):
         if match := _NUMBERED.match(documents[file].text[start:end].lower()):
             found.append((place, f"{match[1]} {match[2]}".strip()))
     return sorted(found)
 
 
-def _functions(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
-    """For each piece, the token of its function's name, and its caller. Either may be -1."""
+def _names_and_callers(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Return for each piece the token of its function's name, and the first piece that calls it.
+
+    Either is -1 if there is none.
+    """
     is_name = written.kind == Kind.NAME
-    name = next_true(is_name & np.roll(spelt(written.text, "("), -1), starts)
-    name = np.where(name + 1 < ends, name, next_true(is_name, starts))
-    name[(name >= ends) | (written.function[starts] == 0)] = -1
+    name = find_function_names(written, starts, ends)
+    name[written.function[starts] == 0] = -1
     named = np.flatnonzero(name >= 0)
 
     piece = np.repeat(np.arange(len(starts)), ends - starts)
@@ -88,36 +87,59 @@ def _functions(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 
 
 def _cell_numbers(cells: Sequence[tuple[int, int]], places: Ints) -> Ints:
+    """Return the notebook cell's number at each place, or 0. `cells` are places and numbers."""
     starts, numbers = np.array([(-1, 0), *cells], np.int64).T
     cell = starts.searchsorted(places, "right") - 1
     return np.where(unpacked(starts[cell])[0] == unpacked(places)[0], numbers[cell], 0)
 
 
-def outlines_of(
-    documents: Sequence[Document], streams: Streams, is_given: Mask, first_files: Ints
+def _token_texts(documents: Sequence[Document], tokens: Tokens, at: Ints) -> list[str]:
+    """Return the text of the token at each index, or "" where the index is -1."""
+    files, starts, ends = (
+        tokens.file[at].tolist(),
+        tokens.start[at].tolist(),
+        tokens.end[at].tolist(),
+    )
+    return [
+        documents[file].text[start:end] if index >= 0 else ""
+        for index, file, start, end in zip(at.tolist(), files, starts, ends, strict=True)
+    ]
+
+
+def build_outlines(
+    documents: Sequence[Document], streams: Streams, unit: Ints, is_given: Mask, first_files: Ints
 ) -> tuple[list[Outline], Ints]:
-    """Each work's outline, as yet without `owners`, and the place where each piece begins."""
+    """Return each work's outline, as yet without `owners`, and the place where each piece begins.
+
+    A piece begins at each heading and cell, and wherever `unit`, a number by token, changes.
+    """
     written, headings = streams.written, _headings(documents, streams)
     cells = [(file << 32 | at, n) for file, own in enumerate(documents) for at, n in own.cells]
-    opens = np.append(changes(written.file if streams.is_prose else written.segment), True)
+    opens = np.append(changes(unit), True)
     opens[written.place.searchsorted([place for place, _ in [*headings, *cells]])] = True
     starts, ends = runs(opens[:-1])
 
     file, places, own_before = written.file[starts], written.place[starts], totals_before(~is_given)
-    name, caller = _functions(written, starts, ends)
-    spans = (column.tolist() for column in (file, written.start[name], written.end[name], name))
-    names = [documents[f].text[i:j] if n >= 0 else "" for f, i, j, n in zip(*spans, strict=True)]
-    bounds, work = file.searchsorted(first_files), first_files.searchsorted(file, "right") - 1
-    columns = (
-        *(file - first_files[work], written.start[starts], written.end[ends - 1]),
-        own_before[ends] - own_before[starts],
+    name, caller = _names_and_callers(written, starts, ends)
+    first_pieces = file.searchsorted(first_files)
+    work = first_files.searchsorted(file, "right") - 1
+    pieces = list(
+        map(
+            Piece,
+            (file - first_files[work]).tolist(),
+            written.start[starts].tolist(),
+            written.end[ends - 1].tolist(),
+            (own_before[ends] - own_before[starts]).tolist(),
+            _token_texts(documents, written, name),
+            np.maximum(caller - first_pieces[work], -1).tolist(),
+            _cell_numbers(cells, places).tolist(),
+        )
     )
-    links = np.maximum(caller - bounds[work], -1), _cell_numbers(cells, places)
-    pieces = list(map(Piece, *(c.tolist() for c in columns), names, *(c.tolist() for c in links)))
 
-    outlines = [Outline(pieces[i:j], [], b"") for i, j in pairwise(bounds.tolist())]
+    outlines = [Outline(pieces[i:j], [], b"") for i, j in pairwise(first_pieces.tolist())]
     for place, title in headings:
-        if (piece := int(places.searchsorted(place))) < len(places) and file[piece] == place >> 32:
-            outlines[work[piece]].headings.append((piece - int(bounds[work[piece]]), title))
+        piece = int(places.searchsorted(place))
+        if piece < len(places) and file[piece] == place >> 32:
+            outlines[work[piece]].headings.append((piece - int(first_pieces[work[piece]]), title))
     # A comment belongs with the code after it.
     return outlines, packed(file, np.where(changes(file), 0, written.end[starts - 1]))

@@ -8,8 +8,8 @@ from hashlib import sha256
 import numpy as np
 
 from detector.fingerprint import fingerprint
-from detector.fingerprint.grams import grams, shapes, statements
-from detector.parse.stream import Streams, Tokens
+from detector.fingerprint.grams import grams, hash_statements, shapes
+from detector.parse.tokens import Streams, Tokens
 from detector.support.arrays import (
     Hashes,
     Ints,
@@ -27,7 +27,8 @@ _LONG_RUN = 24  # tokens that are starter code even under other names
 _LONG_STATEMENT = 8  # tokens that are starter code wherever they are moved
 
 
-def _nothing() -> Hashes:
+def _no_hashes() -> Hashes:
+    """Return an empty array of hashes."""
     return np.zeros(0, np.uint64)
 
 
@@ -35,66 +36,75 @@ def _nothing() -> Hashes:
 class Starter:
     """Sorted hashes of the given code."""
 
-    runs: Hashes = field(default_factory=_nothing)
-    statements: Hashes = field(default_factory=_nothing)
-    fingerprints: Hashes = field(default_factory=_nothing)
+    runs: Hashes = field(default_factory=_no_hashes)
+    statements: Hashes = field(default_factory=_no_hashes)
+    fingerprints: Hashes = field(default_factory=_no_hashes)
 
     def __bool__(self) -> bool:
+        """Return whether there is any given code."""
         return bool(len(self.statements) or len(self.fingerprints))
 
     @cached_property
     def digest(self) -> str:
+        """Return a short hash that tells this starter from any other."""
         return sha256(
             np.concatenate([self.runs, self.statements, self.fingerprints]).data
         ).hexdigest()[:12]
 
     @staticmethod
     def joined(parts: Iterable["Starter"]) -> "Starter":
-        columns = zip(
-            *((p.runs, p.statements, p.fingerprints) for p in {Starter(), *parts}), strict=True
+        """Return one starter that holds the given code of all the parts."""
+        starters = {Starter(), *parts}
+        return Starter(
+            runs=distinct(np.concatenate([one.runs for one in starters])),
+            statements=distinct(np.concatenate([one.statements for one in starters])),
+            fingerprints=distinct(np.concatenate([one.fingerprints for one in starters])),
         )
-        return Starter(*(distinct(np.concatenate(column)) for column in columns))
 
 
 def _long_runs(written: Tokens) -> tuple[Ints, Hashes]:
+    """Return where each long run of tokens begins, and a hash of it that renaming leaves alone."""
     symbols = shapes(written, literals=True)
     at, hashes = grams(symbols, written.segment, _LONG_RUN, written.previous_use)
     whole = segment_ends(written.segment)[at] - at >= _LONG_RUN
     return at[whole], hashes[whole]
 
 
-def _statements(written: Tokens) -> tuple[Ints, Ints, Hashes]:
-    """A short statement is known by its function too: `i++` is given only where it was given."""
-    starts, ends, hashes = statements(written)
+def _statement_keys(written: Tokens) -> tuple[Ints, Ints, Hashes]:
+    """Return each statement's first token, its end, and the hash by which a starter knows it.
+
+    A short statement is known by its function too: `i++` is given only where it was given.
+    """
+    starts, ends, hashes = hash_statements(written)
     first, last = runs(changes(written.segment[starts]))
     heading = np.repeat(hashes[first], last - first)
     heading[(written.function[starts] == 0) | (ends - starts >= _LONG_STATEMENT)] = 0
     return starts, ends, combine(hashes, heading)
 
 
-def learn(streams: Streams, *, neutral: bool) -> Starter:
+def learn_starter_code(streams: Streams, *, neutral: bool) -> Starter:
+    """Return the hashes by which the code in these streams is recognised as starter code."""
     return Starter(
         distinct(_long_runs(streams.written)[1]),
-        distinct(_statements(streams.written)[2]),
+        distinct(_statement_keys(streams.written)[2]),
         distinct(fingerprint(streams, winnowed=False, neutral=neutral).hashes),
     )
 
 
-def given(written: Tokens, starter: Starter) -> Mask:
-    """Which written tokens are starter code."""
+def find_starter_tokens(written: Tokens, starter: Starter) -> Mask:
+    """Return by written token whether it is starter code."""
     if not len(starter.statements):
         return np.zeros(len(written), bool)
     at, hashes = _long_runs(written)
     at = at[among(starter.runs, hashes)]
-    steps = np.zeros(len(written) + 1, np.int32)
-    steps[at] += 1
-    steps[at + _LONG_RUN] -= 1
-    starts, ends, hashes = _statements(written)
+    in_long_run = covered(at, at + _LONG_RUN, len(written))
+    starts, ends, hashes = _statement_keys(written)
     known = among(starter.statements, hashes)
-    return (np.cumsum(steps[:-1]) > 0) | covered(starts[known], ends[known], len(written))
+    return in_long_run | covered(starts[known], ends[known], len(written))
 
 
 def own_work(streams: Streams, is_given: Mask) -> Streams:
+    """Return the streams without the tokens that `is_given` marks among the written ones."""
     if not is_given.any():
         return streams
     places = streams.written.place[is_given]

@@ -5,12 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from detector.parse.stream import Tokens
+from detector.parse.tokens import Tokens
 from detector.support.arrays import Hashes, Ints, Mask, distinct
 
 
 class View(IntEnum):
-    """A fingerprint's top bits say which view it belongs to. `code` and `prose` fill them."""
+    """A fingerprint's top bits say which view it belongs to. Code and prose fill them apart."""
 
     RENAMED = 0  # winnowed k-grams of the work as written
     CHAIN = 1  # things that belong together, however far apart they are moved
@@ -35,21 +35,24 @@ ViewPrints = tuple[View, Tokens, Found]
 
 
 def in_view(view: View, hashes: Hashes) -> Hashes:
+    """Return hashes as a view's fingerprints: its number on top, and the free bits clear."""
     return (hashes >> np.uint64(4)) & ~FREE_MASK | (np.uint64(view) << VIEW_SHIFT)
 
 
 def of_views(hashes: Hashes, views: Sequence[View]) -> Mask:
+    """Return whether each fingerprint belongs to one of the views."""
     is_wanted = np.zeros(len(View), bool)
     is_wanted[list(views)] = True
     return is_wanted.take((hashes >> VIEW_SHIFT).view(np.int64))
 
 
-def each(tokens: Tokens) -> Found:
+def one_per_token(tokens: Tokens) -> Found:
+    """Return a fingerprint for every token: its index, and the hash of its text."""
     return np.arange(len(tokens)), tokens.text
 
 
-def discreet(hashes: Hashes, *, prose: bool) -> Hashes:
-    """Those that give away no one's names, literals or words, and so may be exported."""
+def exportable_hashes(hashes: Hashes, *, prose: bool) -> Hashes:
+    """Return the distinct fingerprints that give away no one's names, literals or words."""
     # A dictionary would reverse two or three words, but not a sentence.
     views = [View.SENTENCES] if prose else [View.FORM, View.PASSAGE]
     return distinct(hashes.compress(of_views(hashes, views)))

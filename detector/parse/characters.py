@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from detector.parse.stream import Kind, Tokens
+from detector.parse.tokens import Kind, Tokens
 from detector.support.arrays import Hashes, Ints, Mask, ranges, totals_before
 from detector.support.hashing import KarpRabin, code_points, hash_of
 
@@ -21,23 +21,23 @@ _LOOK_ALIKES = dict(
     )
 ) | dict.fromkeys("\u115f\u1160\u3164\uffa0", "")
 _DELIMITERS = "\"'`\\*/{}$"  # folding to one of these could end a string or a comment
-_SHORTEST_WORD = 5
+_SHORTEST_WORD = 5  # letters; a slip in a shorter word is usually another word
 _QUOTES = [ord(quote) for quote in "\"'`"]
 
 Edit = tuple[int, int, str]  # start, end, replacement
 
 
 @dataclass(frozen=True)
-class Plain:
-    """A file's text, rewritten. Each character knows the typed range that it stands for."""
+class MappedText:
+    """A file's rewritten text, in which each character knows the range that was typed for it."""
 
     text: str
     # None while every character is where it was typed. The text's end has an entry too.
     starts: Ints | None = None
     ends: Ints | None = None
 
-    def edited(self, edits: Sequence[Edit]) -> "Plain":
-        """The edits are in order, and each replaces at least one character."""
+    def edited(self, edits: Sequence[Edit]) -> "MappedText":
+        """Return the text with ranges replaced. The edits are in order, and no range is empty."""
         if not edits:
             return self
         pieces, done = [], 0
@@ -52,21 +52,24 @@ class Plain:
             copies[start:end] = 0
             copies[start], ends[start] = len(replacement), ends[end - 1]
         text = "".join(pieces) + self.text[done:]
-        return Plain(text, starts.repeat(copies), ends.repeat(copies))
+        return MappedText(text, starts.repeat(copies), ends.repeat(copies))
 
-    def replaced(self, pattern: str, template: str) -> "Plain":
-        """Of each match, the group named `only` if there is one, and else the whole."""
+    def replaced(self, pattern: str, template: str) -> "MappedText":
+        """Return the text with each match of `pattern` replaced by `template`.
+
+        If the pattern has a group named `only`, just that part of a match is replaced.
+        """
         part: str | int = "only" if "?P<only>" in pattern else 0
         found = re.finditer(pattern, self.text)
         return self.edited([(*one.span(part), one.expand(template)) for one in found])
 
-    def folded(self) -> "Plain":
-        """Replace look-alike characters with what they look like, and drop invisible ones."""
+    def folded(self) -> "MappedText":
+        """Return the text with look-alike characters made plain, and invisible ones dropped."""
         if self.text.isascii():
             return self
         codes = code_points(self.text)
         others = codes[(codes > 0x7F) & ((codes < 0x4E00) | (codes > 0x9FFF))]  # not Han
-        table = {c: new for c in set(others.tolist()) if (new := _folded(chr(c))) != chr(c)}
+        table = {c: new for c in set(others.tolist()) if (new := _fold_character(chr(c))) != chr(c)}
         visible = {code: new for code, new in table.items() if new}
         text = self.text
         for code, new in visible.items():  # several times faster than translate
@@ -77,8 +80,8 @@ class Plain:
 
 
 @cache
-def _folded(character: str) -> str:
-    """One character, or none for an invisible one."""
+def _fold_character(character: str) -> str:
+    """Return the plain character that this one looks like, or "" if it is invisible."""
     if unicodedata.category(character) in ("Cf", "Mn", "Me"):
         return ""
     if character.isspace():
@@ -88,10 +91,11 @@ def _folded(character: str) -> str:
     return _LOOK_ALIKES.get(character, _LOOK_ALIKES.get(single, single))
 
 
-class Characters:
+class JoinedText:
     """Several files' text, each ending a line, so that all their tokens are hashed at once."""
 
-    def __init__(self, files: Sequence[Plain]) -> None:
+    def __init__(self, files: Sequence[MappedText]) -> None:
+        """Join the files, and prepare to hash any range of the result."""
         self._files = files
         self.offsets = totals_before(np.array([len(file.text) + 1 for file in files]))
         self.codes = code_points("\n".join(file.text for file in files) + "\n ")
@@ -99,7 +103,7 @@ class Characters:
         self.hashes = KarpRabin(self.codes)
 
     def trimmed(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
-        """Those ranges without the white space at their ends."""
+        """Return the ranges `start` to `end` without the white space at their edges."""
         if not ((self.codes[start] <= ord(" ")) | (self.codes[end - 1] <= ord(" "))).any():
             return start, end
         visible = np.concatenate([[-1], np.flatnonzero(self.codes > ord(" ")), [len(self.codes)]])
@@ -107,9 +111,10 @@ class Characters:
         return first, np.maximum(visible[visible.searchsorted(end) - 1] + 1, first)
 
     def spellings(self, start: Ints, end: Ints, is_string: Mask) -> Hashes:
-        """Hash each token. A string's quotes are layout, as is a newline at its end.
+        """Return a hash of the token in each range, ignoring what is only layout in a string.
 
-        So are the spaces in a string of several lines, which editors add and remove.
+        That is its quotes, a newline at its end, and the spaces in a string of several lines, which
+        editors add and remove.
         """
         codes, start, end = self.codes, start.copy(), end.copy()
         strings = np.flatnonzero(is_string & (end - start > 1))
@@ -130,11 +135,12 @@ class Characters:
         return hashes
 
     def in_lower_case(self, start: Ints, end: Ints) -> Hashes:
+        """Return a hash of each range's text with its ASCII letters in lower case."""
         is_capital = self.codes - np.uint32(ord("A")) < 26
         return KarpRabin(np.where(is_capital, self.codes | 32, self.codes)).of(start, end)
 
     def match(self, start: Ints, end: Ints, spellings: str) -> Mask:
-        """Which ranges are one of the space-separated spellings, in which * ends a prefix."""
+        """Return whether each range is one of the space-separated spellings; a * ends a prefix."""
         found = np.zeros(len(start), bool)
         for spelling in spellings.split():
             word = spelling.removesuffix("*")
@@ -143,7 +149,7 @@ class Characters:
         return found
 
     def typed_ranges(self, file: Ints, start: Ints, end: Ints) -> tuple[Ints, Ints]:
-        """Turn ranges of the joined text, sorted by file, into ranges of each file as typed."""
+        """Return ranges of the joined text, sorted by file, as ranges of each file as typed."""
         start, end = start - self.offsets[file], end - self.offsets[file]
         bounds = np.searchsorted(file, np.arange(len(self._files) + 1))
         for index, plain in enumerate(self._files):
@@ -153,15 +159,17 @@ class Characters:
         return start.astype(np.int32), end.astype(np.int32)
 
     def tokens(self, kind: Kind | Ints, start: Ints, end: Ints) -> Tokens:
-        """Sorted ranges of the joined text as tokens that have no structure."""
+        """Return sorted ranges of the joined text as tokens with no statements or functions."""
         counts = np.diff(np.searchsorted(start, self.offsets[:-1]), append=len(start))
         file = np.repeat(np.arange(len(counts)), counts)
         nowhere = np.zeros(len(file), np.int32)
+        typed_start, typed_end = self.typed_ranges(file, start, end)
         return Tokens(
-            np.full(len(file), kind, np.uint8),
-            self.hashes.of(start, end),
-            file.astype(np.int32),
-            *self.typed_ranges(file, start, end),
+            kind=np.full(len(file), kind, np.uint8),
+            text=self.hashes.of(start, end),
+            file=file.astype(np.int32),
+            start=typed_start,
+            end=typed_end,
             statement=nowhere,
             function=nowhere,
             depth=nowhere,
@@ -170,7 +178,7 @@ class Characters:
         )
 
     def words(self, start: Ints, end: Ints) -> Tokens:
-        """The runs of lower-case letters, long enough to be misspelt, in those ranges."""
+        """Return as tokens the lower-case words in the ranges that are long enough to misspell."""
         inside = np.zeros(len(self.codes) + 1, np.int8)
         inside[start] = 1
         inside[end] -= 1

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from detector.parse.characters import Characters
+from detector.parse.characters import JoinedText
 from detector.parse.languages import Lexer, Scanner
-from detector.parse.stream import Kind
+from detector.parse.tokens import Kind
 from detector.support.arrays import Ints, changes, runs, totals_before
 
 _SKIP = len(Kind)
@@ -35,7 +35,7 @@ _BY_TYPE = (
 
 @dataclass(frozen=True)
 class Lexed:
-    """Ranges of a batch's joined text."""
+    """A batch's tokens, as their kinds and their ranges of its joined text."""
 
     kind: Ints
     start: Ints
@@ -43,11 +43,14 @@ class Lexed:
 
 
 @dataclass(frozen=True)
-class _Compiled:
+class _CompiledScanner:
+    """A scanner's patterns as one regular expression, with the meaning of each group."""
+
     pattern: re.Pattern[str]
-    meanings: "list[int | _Compiled]"  # by group
+    meanings: "list[int | _CompiledScanner]"  # by group
 
     def tokens(self, text: str, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """Yield the kind, start and end of each token in `text[start:end]`."""
         for found in self.pattern.finditer(text, start, end):
             group = found.lastindex or 0
             meaning = self.meanings[group]
@@ -58,37 +61,44 @@ class _Compiled:
 
 
 @cache
-def _compiled(scanner: Scanner) -> _Compiled:
+def _compile_scanner(scanner: Scanner) -> _CompiledScanner:
+    """Return the scanner's patterns compiled into one, with those of its inner scanners."""
     groups = "|".join(f"({pattern})" for _, pattern in scanner.patterns)
     meanings = [
-        _BY_NAME[meaning] if isinstance(meaning, str) else _compiled(meaning)
+        _BY_NAME[meaning] if isinstance(meaning, str) else _compile_scanner(meaning)
         for meaning, _ in scanner.patterns
     ]
-    return _Compiled(re.compile(rf"\s*+(?:{groups}|\Z)", re.I | re.M), [_SKIP, *meanings])
+    return _CompiledScanner(re.compile(rf"\s*+(?:{groups}|\Z)", re.I | re.M), [_SKIP, *meanings])
 
 
-def scan(text: str, scanner: Scanner) -> Ints:
-    """A file's tokens, a row each: kind, start and end."""
-    return np.fromiter(_compiled(scanner).tokens(text, 0, len(text)), np.dtype((np.int64, 3)))
+def run_scanner(text: str, scanner: Scanner) -> Ints:
+    """Return the tokens that the scanner finds in a text, a row each: kind, start and end."""
+    return np.fromiter(
+        _compile_scanner(scanner).tokens(text, 0, len(text)), np.dtype((np.int64, 3))
+    )
 
 
 @cache
-def _lexer(alias: str) -> Any:
+def _pygments_lexer(alias: str) -> Any:
+    """Return the Pygments lexer that has this alias."""
     from pygments.lexers import get_lexer_by_name  # 5 ms
 
     return get_lexer_by_name(alias)
 
 
 @cache
-def _kind(token_type: tuple[str, ...], names: str) -> int:
+def _kind_of_token_type(token_type: tuple[str, ...], names: str) -> int:
+    """Return the Kind of a Pygments token type. Types that begin with `names` are names."""
     kinds = [(names, Kind.NAME), *_BY_TYPE] if names else _BY_TYPE
     return next(int(kind) for prefix, kind in kinds if ".".join(token_type).startswith(prefix))
 
 
-def lex(text: str, lexer: Lexer) -> Ints:
-    """Rows as `scan` gives them."""
-    found = list(_lexer(lexer.alias).get_tokens_unprocessed(text + "\n"))
-    kind = np.array([_kind(token_type, lexer.names) for _, token_type, _ in found], np.int64)
+def run_lexer(text: str, lexer: Lexer) -> Ints:
+    """Return the tokens that a Pygments lexer finds in a text, a row each: kind, start and end."""
+    found = list(_pygments_lexer(lexer.alias).get_tokens_unprocessed(text + "\n"))
+    kind = np.array(
+        [_kind_of_token_type(token_type, lexer.names) for _, token_type, _ in found], np.int64
+    )
     # Lengths are summed, because some lexers report wrong offsets.
     edges = totals_before(np.array([len(value) for _, _, value in found], np.int64))
     first, last = runs(changes(kind) | (kind < Kind.STRING))  # lexers give strings in pieces
@@ -96,7 +106,8 @@ def lex(text: str, lexer: Lexer) -> Ints:
     return np.stack([kind[first], edges[first], edges[last]], axis=1)
 
 
-def lexed(files: Sequence[Ints], characters: Characters) -> Lexed:
+def join_lexed(files: Sequence[Ints], characters: JoinedText) -> Lexed:
+    """Return several files' token rows as ranges of their joined text, without blank tokens."""
     kind, start, end = np.concatenate(files).T
     offset = np.repeat(characters.offsets[:-1], [len(rows) for rows in files])
     start, end = characters.trimmed(start + offset, end + offset)

@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, compress, count
 
-from detector.parse.characters import Edit, Plain
+from detector.parse.characters import Edit, MappedText
 
-_LONGEST_BODY = 80
+_LONGEST_BODY = 80  # characters; it bounds how much a file can grow
 _MOST_INCLUDED = 100_000  # macros that one submission's headers hand on, in all
-_DEEPEST_INCLUDE = 50
+_DEEPEST_INCLUDE = 50  # far more than real headers, and far less than Python's stack
 _UNSEEN = r"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _DIRECTIVE = re.compile(
     rf"{_UNSEEN}|\#[ \t]*+(\w*+)[ \t]*+(\w*+)((?:[^\n/\\]++|\\.|/(?![/*]))*+)", re.DOTALL
@@ -22,7 +22,7 @@ _DEFINES_A_NAME = re.compile(r"define[ \t]++\w++[ \t]")
 
 
 class Macros:
-    """Those of one submission."""
+    """The C macros of one submission, whose files may include one another."""
 
     def __init__(self) -> None:
         self._any = False
@@ -31,15 +31,17 @@ class Macros:
         self._room = _MOST_INCLUDED
 
     def add(self, path: str, text: str) -> None:
+        """Record a file, so that other files can include its macros."""
         self._any |= _DEFINES_A_NAME.search(text) is not None
         self._headers[path.rpartition("/")[2].lower()] = text
 
-    def expanded(self, path: str, plain: Plain) -> Plain:
+    def expanded(self, path: str, plain: MappedText) -> MappedText:
+        """Return a file's text with the macros that certainly hold replaced by their bodies."""
         if not self._any:
             return plain
         edits: list[Edit] = []
         table: dict[str, str] = {}
-        for start, end in self._code(path, plain.text, table, 0):
+        for start, end in self._follow_directives(path, plain.text, table, 0):
             parts = _WORDS_IN_CODE.split(plain.text[start:end]) if table else []
             if not table.keys().isdisjoint(parts):
                 at = list(accumulate(map(len, parts), initial=start))
@@ -47,10 +49,10 @@ class Macros:
                 edits += [(at[n], at[n + 1], table[parts[n]]) for n in found]
         return plain.edited(edits)
 
-    def _code(
+    def _follow_directives(
         self, path: str, text: str, table: dict[str, str], depth: int
     ) -> Iterator[tuple[int, int]]:
-        """The stretches between directives, each while the table is what holds in it."""
+        """Yield the ranges of code between directives, keeping `table` to the macros in force."""
         stem = path.rpartition("/")[2].partition(".")[0].lower().replace("_", "")
         done, conditions = 0, list[bool]()  # of each open #if: whether it certainly holds
         doubtful = 0
@@ -76,13 +78,14 @@ class Macros:
                     table[name] = body
             elif directive == "include" and not doubtful and rest.startswith('"'):
                 header = re.split(r"[/\\]", rest.split('"')[1].lower())[-1]
-                table.update(self._included(header, depth))
+                table.update(self._macros_of_header(header, depth))
         yield done, len(text)
 
-    def _included(self, name: str, depth: int) -> dict[str, str]:
+    def _macros_of_header(self, name: str, depth: int) -> dict[str, str]:
+        """Return the macros that the header of this name defines; none once a limit is reached."""
         if name not in self._defined and name in self._headers and depth < _DEEPEST_INCLUDE:
             table = self._defined[name] = {}
-            for _ in self._code(name, self._headers[name], table, depth + 1):
+            for _ in self._follow_directives(name, self._headers[name], table, depth + 1):
                 pass
         table = self._defined.get(name, {})
         self._room -= len(table)

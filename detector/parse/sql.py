@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from detector.parse.characters import Characters
-from detector.parse.stream import Kind, Tokens, spelt
+from detector.parse.characters import JoinedText
+from detector.parse.tokens import Kind, Tokens, spelt
 from detector.support.arrays import Ints, among, changes, runs
 from detector.support.hashing import combine, hash_of
 
@@ -24,19 +24,24 @@ _Unit = tuple[str, list[int]]  # a word, or "(" for all within brackets, and its
 
 
 @cache
-def _known() -> dict[int, str]:
+def _known_words() -> dict[int, str]:
+    """Return the SQL words that this module looks for, by their hashes."""
     words = f"{_CLAUSES} {_COMPARISONS} {_NOISE} {_IDLE} {_OPENERS} {_CONTINUED} and between"
     return {int(hash_of(word)): word for word in words.split()}
 
 
-def _words(tokens: Tokens) -> list[str]:
-    """Each token's spelling, where it is one that this module knows."""
-    known = _known()
+def _known_spellings(tokens: Tokens) -> list[str]:
+    """Return each token's spelling if it is an SQL word that this module looks for, and else ""."""
+    known = _known_words()
     return [known.get(text, "") for text in (tokens.text * (tokens.kind <= Kind.KEYWORD)).tolist()]
 
 
 def _query_starts(words: list[str], is_first: list[bool]) -> Iterator[int]:
-    """A query ends at a semicolon, or without one where the next begins."""
+    """Yield the index of the first word of each query.
+
+    A query ends at a semicolon, or without one where the next begins. `is_first` marks each file's
+    first word.
+    """
     openers, continued = {*_OPENERS.split(), *_IDLE.split()}, set(_CONTINUED.split())
     depth, head, previous, has_source = 0, "", "", False
     for at, word in enumerate(words):
@@ -50,13 +55,16 @@ def _query_starts(words: list[str], is_first: list[bool]) -> Iterator[int]:
         previous = word
 
 
-def written_queries(tokens: Tokens, characters: Characters, start: Ints, end: Ints) -> Tokens:
-    """Quotes around a name are layout, and double ones may make a name or a string."""
+def written_queries(tokens: Tokens, characters: JoinedText, start: Ints, end: Ints) -> Tokens:
+    """Return SQL tokens numbered by query and by clause, with quoted names told from strings.
+
+    Quotes around a name are layout, and double ones may make a name or a string.
+    """
     kind, text, initial = tokens.kind.copy(), tokens.text.copy(), characters.codes[start]
     is_quoted = (kind == Kind.NAME) & np.isin(initial, [ord(quote) for quote in '"`['])
     text[is_quoted] = characters.hashes.of(start[is_quoted] + 1, end[is_quoted] - 1)
     opens = np.zeros(len(tokens), bool)
-    opens[list(_query_starts(_words(tokens), changes(tokens.file).tolist()))] = True
+    opens[list(_query_starts(_known_spellings(tokens), changes(tokens.file).tolist()))] = True
     is_fixed = kind <= Kind.KEYWORD
     opens_clause = opens | spelt(text, _CLAUSES) & is_fixed
 
@@ -71,40 +79,53 @@ def written_queries(tokens: Tokens, characters: Characters, start: Ints, end: In
     return replace(tokens, kind=kind, text=text, statement=statement, function=function)
 
 
-def compared(tokens: Tokens) -> Tokens:
-    """A comparison has no direction, since its lighter side comes first."""
+def without_comparison_direction(tokens: Tokens) -> Tokens:
+    """Return the tokens with `>`, `<=` and `>=` all spelt `<`.
+
+    A comparison needs no direction, since its lighter side comes first.
+    """
     is_order = spelt(tokens.text, "> <= >=") & (tokens.kind == Kind.SYMBOL)
     return replace(tokens, text=np.where(is_order, hash_of("<"), tokens.text))
 
 
 class _Ordering:
+    """Puts the lists, tests and comparisons of SQL queries into one order."""
+
     def __init__(self, tokens: Tokens) -> None:
-        self.words = _words(tokens)
+        """Note each token's spelling, and its shape without names or literals."""
+        self.words = _known_spellings(tokens)
         self.is_name: list[bool] = (tokens.kind == Kind.NAME).tolist()
-        shapes = np.where(tokens.kind >= Kind.NAME, tokens.kind, compared(tokens).text)
+        shapes = np.where(
+            tokens.kind >= Kind.NAME, tokens.kind, without_comparison_direction(tokens).text
+        )
         self._shapes: list[int] = shapes.tolist()
         self._noise, self._clauses = set(_NOISE.split()), set(_CLAUSES.split())
         self._comparisons = set(_COMPARISONS.split())
 
-    def _weight(self, tokens: list[int]) -> list[int]:
+    def _sort_key(self, tokens: list[int]) -> list[int]:
+        """Return a key by which to sort runs of tokens, which depends on no name or literal."""
         return [self._shapes[at] for at in tokens]
 
-    def _item(self, units: list[_Unit]) -> list[int]:
+    def _order_item(self, units: list[_Unit]) -> list[int]:
+        """Return the tokens of one list item without noise, a comparison's lighter side first."""
         sides: list[list[int]] = [[]]
         for word, tokens in units:
             if word in self._comparisons:
                 sides += tokens, []
             elif word == "(" or word not in self._noise:
                 sides[-1] += tokens
-        if len(sides) == 3 and self._weight(sides[0]) > self._weight(sides[2]):
+        if len(sides) == 3 and self._sort_key(sides[0]) > self._sort_key(sides[2]):
             sides.reverse()
         return [at for side in sides for at in side]
 
-    def _list(self, units: list[_Unit], separators: list[str]) -> list[int]:
-        """The items in one order. A test that names nothing, as `1 = 1`, is dropped."""
+    def _order_list(self, units: list[_Unit], separators: list[str]) -> list[int]:
+        """Return the tokens of a list with its items sorted; `separators` go from loose to tight.
+
+        A test that names nothing, such as `1 = 1`, is dropped.
+        """
         words = {word for word, _ in units}
         if not (separators := [separator for separator in separators if separator in words]):
-            return self._item(units)
+            return self._order_item(units)
         items, joints, is_range = [list[_Unit]()], [], False
         for unit in units:
             if unit[0] == separators[0] and not (is_range and unit[0] == "and"):
@@ -113,14 +134,16 @@ class _Ordering:
             else:
                 items[-1].append(unit)
             is_range = unit[0] == "between" or (is_range and unit[0] != "and")
-        ordered = sorted((self._list(item, separators[1:]) for item in items), key=self._weight)
+        ordered = sorted(
+            (self._order_list(item, separators[1:]) for item in items), key=self._sort_key
+        )
         if separators[0] != ",":
             ordered = [item for item in ordered if any(self.is_name[at] for at in item)]
         joined = zip([[], *joints], ordered, strict=False)
         return [at for joint, item in joined for at in joint + item]
 
-    def _group(self, units: list[_Unit]) -> list[int]:
-        """A query, or what lies within one pair of brackets."""
+    def _order_clauses(self, units: list[_Unit]) -> list[int]:
+        """Return the tokens of a query, or of one pair of brackets, with each clause in order."""
         clauses: list[list[_Unit]] = [[("", [])]]
         for unit in units:
             if unit[0] in self._clauses:
@@ -129,27 +152,31 @@ class _Ordering:
         order = []
         for (word, head), *rest in clauses:
             commas = [","] if word in _IN_ANY_ORDER.split() else []
-            body = self._list(rest, [*commas, "or", "and"])
+            body = self._order_list(rest, [*commas, "or", "and"])
             if word != "where" or any(self.is_name[at] for at in body):
                 order += head + body
         return order
 
-    def query(self, start: int, end: int) -> list[int]:
+    def order_query(self, start: int, end: int) -> list[int]:
+        """Return the tokens that count in the query from `start` to `end`, in canonical order."""
         groups: list[list[_Unit]] = [[]]
         for at in range(start, end):
             word = self.words[at]
             if word == "(" and len(groups) < _DEEPEST:
                 groups.append([])
             elif word == ")" and len(groups) > 1:
-                inner = self._group(groups.pop())
+                inner = self._order_clauses(groups.pop())
                 groups[-1].append(("(", inner))
             elif word not in ("(", ")"):
                 groups[-1].append((word, [at]))
-        return [at for group in groups for at in self._group(group)]
+        return [at for group in groups for at in self._order_clauses(group)]
 
 
 def canonical_order(tokens: Tokens) -> Ints:
-    """The tokens that count, with lists and tests in one order, and without idle queries."""
+    """Return the indices of the SQL tokens that count, with lists and tests in one order.
+
+    Queries that read and change no data are left out.
+    """
     ordering, order = _Ordering(tokens), []
     names = combine(tokens.text, tokens.file).tolist()
     uses, idle = Counter(names), _IDLE.split()
@@ -157,5 +184,5 @@ def canonical_order(tokens: Tokens) -> Ints:
         head = ordering.words[start]
         is_unused = head in ("set", "declare") and end > start + 1 and uses[names[start + 1]] == 1
         if head not in idle and not is_unused and any(ordering.is_name[start:end]):
-            order += ordering.query(start, end)
+            order += ordering.order_query(start, end)
     return np.array(order, np.int64)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from detector.parse.characters import Characters
+from detector.parse.characters import JoinedText
 from detector.parse.languages import Grammar
 from detector.parse.roles import Role
-from detector.parse.stream import Kind, Tokens, spelt
+from detector.parse.tokens import Kind, Tokens, spelt
 from detector.parse.trees import Forest
 from detector.support.arrays import Ints, Mask, changes, covered, overlaps, totals_before
 
@@ -21,7 +22,10 @@ _KIND_BY_INITIAL[ord("0") : ord("9") + 1] = Kind.NUMBER
 
 @dataclass(frozen=True)
 class Syntax:
-    """Each file's tokens end with one whose role is END, so every other token has a next one."""
+    """The tokens of parsed files, with each node of their trees as a range of those tokens.
+
+    Each file's tokens end with one whose role is END, so every other token has a next one.
+    """
 
     grammar: Grammar
     tokens: Tokens
@@ -38,6 +42,7 @@ class Syntax:
     known: dict[int, Ints] = field(default_factory=dict)  # what `nodes` has found
 
     def only(self, kept: Ints) -> "Syntax":
+        """Return the syntax with only the tokens at `kept`, and the nodes' ranges renumbered."""
         is_kept = np.zeros(len(self.tokens), bool)
         is_kept[kept] = True
         before = totals_before(is_kept)
@@ -52,52 +57,59 @@ class Syntax:
         )
 
     def nodes(self, roles: int) -> Ints:
+        """Return the nodes that have any of the role bits."""
         if roles not in self.known:
             self.known[roles] = np.flatnonzero(self.role & roles != 0)
         return self.known[roles]
 
     def plays(self, nodes: Ints, roles: int) -> Mask:
+        """Return whether each of the given nodes has any of the role bits."""
         mask: Mask = (self.role[nodes] & roles) != 0
         return mask
 
     def nesting(self, nodes: Ints) -> Ints:
-        """By token: how many of those nodes hold it."""
+        """Return by token how many of the given nodes hold it."""
         return overlaps(self.first[nodes], self.last[nodes], len(self.tokens))
 
     def are(self, roles: int) -> Mask:
-        """The tokens that have one of those roles themselves."""
+        """Return by token whether its own node has any of the role bits."""
         mask: Mask = self._own_role & roles != 0
         return mask
 
     def held_by(self, roles: int) -> Mask:
+        """Return by token whether its parent node has any of the role bits."""
         mask: Mask = self._holder_role & roles != 0
         return mask
 
     def operators(self, roles: int, spellings: str) -> Ints:
-        """The tokens with one of those spellings whose holder has one of those roles."""
+        """Return the tokens that have one of the spellings, and a parent with any of the roles."""
         held = np.flatnonzero(self.held_by(roles))
         return held[spelt(self.tokens.text[held], spellings)]
 
     @cached_property
     def _own_role(self) -> Ints:
+        """Return by token the role bits of its own node."""
         return self.role[self.leaf]
 
     @cached_property
     def _holder_role(self) -> Ints:
+        """Return by token the role bits of its parent node."""
         return self.role[self.holder]
 
     @cached_property
     def is_ignored(self) -> Mask:
+        """Return by token whether it lies in something that is ignored, such as an import."""
         return self.nesting(self.nodes(Role.IGNORED)) > 0
 
     @cached_property
     def is_name(self) -> Mask:
+        """Return by token whether it is a name."""
         mask: Mask = self.tokens.kind == Kind.NAME
         return mask
 
 
-def _leaves(forest: Forest, characters: Characters) -> tuple[Ints, Ints, Mask]:
-    """The nodes that are tokens, those that are comments, and which nodes are strings."""
+def _leaves(forest: Forest, characters: JoinedText) -> tuple[Ints, Ints, Mask]:
+    """Return the nodes that are tokens, those that are comments, and a mask of the strings."""
     size = len(forest.role)
     strings = np.flatnonzero(forest.plays(Role.STRING))
     names_before = totals_before(forest.plays(Role.NAME))
@@ -124,7 +136,10 @@ def _leaves(forest: Forest, characters: Characters) -> tuple[Ints, Ints, Mask]:
 
 
 def _bodies(forest: Forest, grammar: Grammar) -> Ints:
-    """A body is a block or a single statement, so that needless braces change nothing."""
+    """Return the nodes that a branch or a loop runs.
+
+    A body is a block or a single statement, so that needless braces change nothing.
+    """
     is_control = forest.plays(CONTROL | Role.ELSE)
     if not grammar.nodes.openers:
         nodes = np.flatnonzero(forest.plays(Role.BLOCK | Role.STATEMENT))
@@ -137,7 +152,44 @@ def _bodies(forest: Forest, grammar: Grammar) -> Ints:
     return np.flatnonzero(is_body & ~forest.plays(Role.FIXED | Role.COMMENT))
 
 
-def read_syntax(forest: Forest, characters: Characters, owners: Ints, grammar: Grammar) -> Syntax:
+def _token_kinds(
+    forest: Forest, characters: JoinedText, leaves: Ints, is_string: Mask
+) -> NDArray[np.uint8]:
+    """Return the Kind of each leaf, from its role or else from its first character."""
+    start, end = forest.start[leaves], forest.end[leaves]
+    kind = _KIND_BY_INITIAL[np.minimum(characters.codes[start], 128)]
+    is_digit = characters.codes[start + 1] - np.uint32(ord("0")) < 10
+    kind[(kind == Kind.SYMBOL) & is_digit & (end > start + 1)] = Kind.NUMBER  # -1 and .5
+    kind[forest.role[leaves] & Role.NAME != 0] = Kind.NAME
+    kind[is_string[leaves]] = Kind.STRING
+    return kind
+
+
+def _function_numbers(forest: Forest, first: Ints, last: Ints, size: int) -> Ints:
+    """Return for each of `size` tokens the number of its outermost function, or 0 outside any.
+
+    `first` and `last` give each node's range of tokens.
+    """
+    functions = np.flatnonzero(forest.plays(Role.FUNCTION))
+    outermost = functions[changes(np.maximum.accumulate(last[functions]))]
+    function = np.cumsum(np.bincount(first[outermost], minlength=size + 1)[:size], dtype=np.int32)
+    function *= overlaps(first[outermost], last[outermost], size) > 0
+    return function
+
+
+def _comment_tokens(forest: Forest, characters: JoinedText, comments: Ints) -> Tokens:
+    """Return the given comment nodes as tokens, hashed without the layout inside them."""
+    start, end = forest.start[comments], forest.end[comments]
+    tokens = characters.tokens(Kind.COMMENT, start, end)
+    tokens.text[:] = characters.spellings(start, end, np.ones(len(comments), bool))
+    return tokens
+
+
+def read_syntax(forest: Forest, characters: JoinedText, owners: Ints, grammar: Grammar) -> Syntax:
+    """Return a forest's tokens and comments, with each node's range of tokens.
+
+    `owners` gives the submission of each file.
+    """
     titles, called = np.flatnonzero(forest.plays(Role.TITLE)), grammar.spellings.called
     is_called = characters.match(forest.start[titles], forest.end[titles], called)
     forest.role[titles[is_called]] |= Role.HOOK
@@ -150,11 +202,7 @@ def read_syntax(forest: Forest, characters: Characters, owners: Ints, grammar: G
 
     file, start, end = forest.file[leaves], forest.start[leaves], forest.end[leaves]
     role, holder = forest.role[leaves], forest.parent[leaves]
-    kind = _KIND_BY_INITIAL[np.minimum(characters.codes[start], 128)]
-    is_digit = characters.codes[start + 1] - np.uint32(ord("0")) < 10
-    kind[(kind == Kind.SYMBOL) & is_digit & (end > start + 1)] = Kind.NUMBER  # -1 and .5
-    kind[role & Role.NAME != 0] = Kind.NAME
-    kind[is_string[leaves]] = Kind.STRING
+    kind = _token_kinds(forest, characters, leaves, is_string)
     text = characters.spellings(start, end, kind == Kind.STRING)
     bodies = _bodies(forest, grammar)
     is_statement = forest.plays(_STATEMENTS) | forest.plays(Role.BLOCK | Role.ROOT)[forest.parent]
@@ -165,27 +213,32 @@ def read_syntax(forest: Forest, characters: Characters, owners: Ints, grammar: G
     opens[first[statements]] = opens[last[statements]] = True
     opens[:-1] |= (role & Role.ARROW != 0) & ~forest.plays(Role.ASSIGNMENT)[holder]
 
-    functions = np.flatnonzero(forest.plays(Role.FUNCTION))
-    outermost = functions[changes(np.maximum.accumulate(last[functions]))]
-    function = np.cumsum(np.bincount(first[outermost], minlength=size + 1)[:size], dtype=np.int32)
-    function *= overlaps(first[outermost], last[outermost], size) > 0
-
+    typed_start, typed_end = characters.typed_ranges(file, start, end)
     tokens = Tokens(
-        kind,
-        text,
-        file.astype(np.int32),
-        *characters.typed_ranges(file, start, end),
-        np.cumsum(opens[:size], dtype=np.int32),
-        function,
-        overlaps(first[bodies], last[bodies], size).astype(np.int32),
-        np.ones(size, bool),
-        np.zeros(size, np.int32),
+        kind=kind,
+        text=text,
+        file=file.astype(np.int32),
+        start=typed_start,
+        end=typed_end,
+        statement=np.cumsum(opens[:size], dtype=np.int32),
+        function=_function_numbers(forest, first, last, size),
+        depth=overlaps(first[bodies], last[bodies], size).astype(np.int32),
+        reachable=np.ones(size, bool),
+        moved=np.zeros(size, np.int32),
     )
     comments = comments[np.argsort(forest.start[comments], kind="stable")]
-    spans = forest.start[comments], forest.end[comments]
-    remarks = characters.tokens(Kind.COMMENT, *spans)
-    remarks.text[:] = characters.spellings(*spans, np.ones(len(comments), bool))
     wordy = np.append(comments, leaves[is_string[leaves]])
-    words = characters.words(forest.start[wordy], forest.end[wordy])
-    by_node = forest.role, forest.parent, first, last
-    return Syntax(grammar, tokens, remarks, words, owners[file], leaves, holder, *by_node, bodies)
+    return Syntax(
+        grammar=grammar,
+        tokens=tokens,
+        comments=_comment_tokens(forest, characters, comments),
+        words=characters.words(forest.start[wordy], forest.end[wordy]),
+        owner=owners[file],
+        leaf=leaves,
+        holder=holder,
+        role=forest.role,
+        parent=forest.parent,
+        first=first,
+        last=last,
+        bodies=bodies,
+    )

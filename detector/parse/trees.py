@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 import tree_sitter
 
-from detector.parse import r
+from detector.parse import r_parser
 from detector.parse.languages.readers import OWN, Grammar
-from detector.parse.roles import Casting, Role
+from detector.parse.roles import Role, RoleTable
 from detector.support.arrays import Ints, Mask, overlaps, totals_before
 
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
@@ -21,27 +21,29 @@ _row = struct.Struct("4i").pack
 
 @cache
 def _parser(module: str, entry: str) -> tree_sitter.Parser:
+    """Return the tree-sitter parser of a grammar, given its module and its function there."""
     wheel = importlib.import_module(module)
     return tree_sitter.Parser(tree_sitter.Language(getattr(wheel, entry)()))
 
 
 @cache
-def casting(grammar: Grammar) -> Casting:
+def role_table(grammar: Grammar) -> RoleTable:
+    """Return the table of the roles that a grammar's kinds of node play."""
     if grammar.module == OWN:
-        return Casting(grammar.nodes, r.KINDS)
+        return RoleTable(grammar.nodes, r_parser.KINDS)
     language = _parser(grammar.module, grammar.entry).language
     assert language is not None
     kinds = [
         (language.node_kind_for_id(kind) or "", language.node_kind_is_named(kind))
         for kind in range(language.node_kind_count)
     ]
-    return Casting(grammar.nodes, kinds)
+    return RoleTable(grammar.nodes, kinds)
 
 
-def parse(text: str, grammar: Grammar) -> Ints:
-    """A file's nodes, each after its children, as rows: kind, start, end, size of subtree."""
+def parse_tree(text: str, grammar: Grammar) -> Ints:
+    """Return a file's nodes, each after its children, as rows: kind, start, end, subtree size."""
     if grammar.module == OWN:
-        return r.parse_r(text)
+        return r_parser.parse_r(text)
     # One byte for each character, so that the parser's offsets count characters.
     source = (text if text.isascii() else _NOT_ASCII.sub("x", text)).encode("ascii")
     waiting, rows = [_parser(grammar.module, grammar.entry).parse(source).root_node], list[bytes]()
@@ -67,12 +69,13 @@ class Forest:
     parent: Ints
 
     def plays(self, roles: int) -> Mask:
+        """Return by node whether it has any of the role bits."""
         mask: Mask = (self.role & roles) != 0
         return mask
 
 
 def _in_document_order(rows: Ints) -> tuple[Ints, Ints]:
-    """The rows with each node before its children, and each one's depth."""
+    """Return the nodes' rows with each parent before its children, and each one's depth."""
     index = np.arange(len(rows))
     first = index + 1 - rows[:, 3]
     depth = overlaps(first, index, len(index))
@@ -82,6 +85,7 @@ def _in_document_order(rows: Ints) -> tuple[Ints, Ints]:
 
 
 def _parents(size: Ints, depth: Ints) -> Ints:
+    """Return each node's parent, given the subtree sizes and depths of nodes in document order."""
     index = np.arange(len(size))
     # Level by level, siblings are neighbours, and the first of them follows its parent.
     by_level = np.argsort(depth.astype(np.min_scalar_type(int(depth.max()))), kind="stable")
@@ -92,7 +96,11 @@ def _parents(size: Ints, depth: Ints) -> Ints:
     return parent
 
 
-def forest(trees: Sequence[Ints], offsets: Ints, grammar: Grammar) -> Forest:
+def build_forest(trees: Sequence[Ints], offsets: Ints, grammar: Grammar) -> Forest:
+    """Return several files' trees as one forest, with each node's role and parent.
+
+    `offsets` says where each file begins in the joined text.
+    """
     end_mark = np.array([[0, 0, 0, 1]], np.int32)
     rows = np.concatenate([part for tree in trees for part in (tree, end_mark)])
     rows, depth = _in_document_order(rows)
@@ -105,7 +113,7 @@ def forest(trees: Sequence[Ints], offsets: Ints, grammar: Grammar) -> Forest:
     parent = _parents(size, depth)
     parent[roots], parent[marks] = roots, roots
 
-    role = casting(grammar).roles(kind, parent)
+    role = role_table(grammar).roles(kind, parent)
     is_wrapper = role & Role.WRAPPER != 0
     is_wrapper[roots] = False
     if is_wrapper.any():
@@ -114,7 +122,7 @@ def forest(trees: Sequence[Ints], offsets: Ints, grammar: Grammar) -> Forest:
         while is_wrapper[above[wrappers]].any():
             above[wrappers] = above[above[wrappers]]
         parent = above[parent]
-        role = casting(grammar).roles(kind, parent)
+        role = role_table(grammar).roles(kind, parent)
     named = parent[role & Role.LAMBDA != 0]
     role[named] = role[named] & ~Role.ASSIGNMENT | Role.FUNCTION
     role[roots], role[marks] = Role.ROOT, Role.END

@@ -21,13 +21,15 @@ from detector.support.wording import series
 
 
 class NoPastWorkError(DetectorError):
+    """A path that was given as past work holds nothing to compare."""
+
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(f"{path} holds nothing that can be compared with this work{cause}")
         self.path = path
 
 
-def _stored(path: Path) -> list[Term] | None:
-    """The terms of an archive or an export; None for anything else."""
+def _read_stored_terms(path: Path) -> list[Term] | None:
+    """Return the terms in an archive or an export; None if the path is neither."""
     start = b""
     with suppress(OSError):  # a fault that intake will name
         if path.is_file():
@@ -38,17 +40,19 @@ def _stored(path: Path) -> list[Term] | None:
     return database.read_archive(path) if start.startswith(connection.MAGIC) else None
 
 
-def _folders(
+def _read_folder_terms(
     path: Path, selection: Selection, skip: Sequence[Path], like: Assignment | None
 ) -> list[Term]:
-    """One term, or one for each assignment that the folder holds."""
+    """Return a folder or download as one term, or as one for each assignment that it holds."""
     try:
         found = read_assignment([path], selection, skip=skip, like=like)
     except SeveralAssignmentsError as error:
         if not all((path / name).exists() for name in error.names):
             raise
         inner = (
-            term for name in error.names for term in _folders(path / name, selection, skip, like)
+            term
+            for name in error.names
+            for term in _read_folder_terms(path / name, selection, skip, like)
         )
         return [
             replace(term, label=f"{legible(absolute(path).name)}/{term.label}") for term in inner
@@ -58,8 +62,8 @@ def _folders(
     return [Term(label or "past", found.submissions)]
 
 
-def _labelled(terms: Sequence[Term], current_ids: Sequence[str]) -> Iterator[Term]:
-    """Give each term a label of its own, so that no two submissions have one id."""
+def _with_unique_labels(terms: Sequence[Term], current_ids: Sequence[str]) -> Iterator[Term]:
+    """Yield the terms, numbering any label that is taken, so that no two works share an id."""
     taken = Counter({id.rpartition("/")[0] for id in current_ids})
     for term in terms:
         label = term.label
@@ -70,14 +74,14 @@ def _labelled(terms: Sequence[Term], current_ids: Sequence[str]) -> Iterator[Ter
         yield replace(term, label=label)
 
 
-def _chosen(path: Path, terms: Sequence[Term], selection: Selection) -> list[Term]:
-    """Those that have work, of which there must be some."""
+def _require_work(path: Path, terms: Sequence[Term], selection: Selection) -> list[Term]:
+    """Return the terms that have work; raise NoPastWorkError if none has."""
     if with_work := list(filter(Term.has_work, terms)):
         return with_work
     reasons = {item.reason for term in terms for w in term.submissions for item in w.left_out}
     filters = {"--include": NOT_INCLUDED, "--exclude": EXCLUDED}
     if selection.language:
-        filters["--language"] = not_in(naming.chosen(selection.language) or "")
+        filters["--language"] = not_in(naming.require_language(selection.language) or "")
     options = [option for option, reason in filters.items() if reason in reasons]
     cause = f"; its files too are chosen by {series(options)}" if options else ""
     raise NoPastWorkError(path, cause)
@@ -92,22 +96,25 @@ def read_terms(
     labels: Collection[str] = (),
     outside: Sequence[str] = (),
 ) -> list[Term]:
-    """Without a class to be `like`, the first path settles the language for the others.
+    """Return the terms of past and outside work at some paths, each with a label of its own.
 
-    If there are `labels`, only those terms of an archive are read.
+    Without a class to be `like`, the first path settles the language for the others. If there are
+    `labels`, only those terms of an archive are read.
     """
     terms: list[Term] = []
     ids = [work.id for work in like.submissions] if like else []
     for path in {Path(path).resolve(): Path(path) for path in (*paths, *outside)}.values():
         is_outside = path in map(Path, outside)
-        stored = _stored(path)
+        stored = _read_stored_terms(path)
         if stored and labels and not is_outside:
             stored = [term for term in stored if term.label in labels]
             if not stored:
                 continue
-        found = _folders(path, selection, skip, like) if stored is None else stored
+        found = _read_folder_terms(path, selection, skip, like) if stored is None else stored
         like = like or Assignment("", "", tuple(w for term in found for w in term.submissions))
         if stored:
             found = [term.selected(selection, like) for term in stored]
-        terms += (replace(term, is_outside=is_outside) for term in _chosen(path, found, selection))
-    return list(_labelled(terms, ids))
+        terms += (
+            replace(term, is_outside=is_outside) for term in _require_work(path, found, selection)
+        )
+    return list(_with_unique_labels(terms, ids))

@@ -32,18 +32,22 @@ _SCHEMA = (
 )
 
 
-def _check(path: Path, header: bytes) -> None:
-    """From the bytes, since merely opening another program's database can change it."""
+def _check_header(path: Path, header: bytes) -> None:
+    """Raise DetectorError unless a file's first bytes are none, or those of an archive we can read.
+
+    It goes by the bytes, since merely opening another program's database can change it.
+    """
     if header and not (header.startswith(MAGIC) and header[68:72] == _APPLICATION):
         raise DetectorError(f"{path} is not a detector archive")
     if int.from_bytes(header[60:64]) > SCHEMA_VERSION:
         raise DetectorError(f"{path} was written by a newer detector; upgrade to open it")
 
 
-def check_file(path: Path, *, may_be_new: bool) -> None:
+def check_archive_file(path: Path, *, may_be_new: bool) -> None:
+    """Raise DetectorError unless the path is a readable archive, or is missing and `may_be_new`."""
     try:
         with path.open("rb") as file:
-            _check(path, file.read(100))
+            _check_header(path, file.read(100))
     except FileNotFoundError as error:
         if not may_be_new:
             raise DetectorError(f"{path} does not exist") from error
@@ -51,7 +55,8 @@ def check_file(path: Path, *, may_be_new: bool) -> None:
         raise DetectorError(f"cannot open {path}: {error.strerror}") from error
 
 
-def _create(path: Path) -> None:
+def _create_private_file(path: Path) -> None:
+    """Make the archive's file if there is none, so that only its owner can read it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     if not path.stat().st_size:
@@ -59,7 +64,7 @@ def _create(path: Path) -> None:
 
 
 def has_schema(database: sqlite3.Connection) -> bool:
-    """An empty file is an empty archive: a kill can leave one."""
+    """Return whether the archive has its tables. A kill can leave an empty file, which has none."""
     return bool(database.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -67,11 +72,11 @@ def has_schema(database: sqlite3.Connection) -> bool:
 def connect(
     path: Path, *, create: bool = False, wait: float = _WAIT_SECONDS
 ) -> Iterator[sqlite3.Connection]:
-    """Whatever is not committed when the block ends is rolled back."""
-    check_file(path, may_be_new=create)
+    """Yield a connection to an archive. Whatever is not committed at the end is rolled back."""
+    check_archive_file(path, may_be_new=create)
     try:
         if create:
-            _create(path)
+            _create_private_file(path)
         database = sqlite3.connect(path.absolute(), timeout=wait, isolation_level=None)
         with closing(database):
             database.execute("PRAGMA foreign_keys = ON")

@@ -17,8 +17,7 @@ from msgspec import Struct
 from detector.errors import DetectorError
 from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.past.connection import connect, has_schema
-from detector.fingerprint.past.recipe import recipe
-from detector.fingerprint.past.terms import Term
+from detector.fingerprint.past.terms import Term, recipe
 from detector.fingerprint.transcripts import Transcript
 from detector.intake.teams import with_teams
 from detector.model.submissions import LeftOut, Person, SourceFile, Submission
@@ -27,22 +26,26 @@ from detector.support.schemas import decoded, encoded
 _NOTHING_MORE = "{}"
 
 
-def _digest(files: Iterable[SourceFile]) -> str:
+def _digest_of_files(files: Iterable[SourceFile]) -> str:
+    """Return a hash of the files' paths and contents, which tells whether a work has changed."""
     contents = [(file.path, sha256(file.data).hexdigest()) for file in files]
     return sha256(json.dumps(contents).encode()).hexdigest()
 
 
-def _recipe(term: Term) -> dict[frozenset[str], str]:
-    """By a work's languages: what its cached fingerprints must have been made with."""
+def _recipes_by_languages(term: Term) -> dict[frozenset[str], str]:
+    """Return the recipe that a work's cache must have, for each set of languages in the term."""
     used = {_languages(work) for work in term.submissions}
     return {own: json.dumps(recipe(own)) for own in used}
 
 
 def _languages(work: Submission) -> frozenset[str]:
+    """Return the languages of a work's files."""
     return frozenset(file.language for file in work.files)
 
 
 class _About(Struct, omit_defaults=True):
+    """A `work` row's `about`, as JSON."""
+
     name: str = ""
     people: tuple[Person, ...] = ()
     handed_in: datetime | None = None
@@ -58,26 +61,39 @@ class _Cached(Struct, array_like=True):
     transcript: Transcript | None
 
 
-def _about(work: Submission) -> str:
+def _encode_about(work: Submission) -> str:
+    """Return a work's name, people, time and left-out files as JSON."""
     return encoded(_About(work.name, work.people, work.handed_in, work.left_out))
 
 
-def _submission(id: str, student: str, files: Sequence[SourceFile], stored: str) -> Submission:
+def _decode_submission(
+    id: str, student: str, files: Sequence[SourceFile], stored: str
+) -> Submission:
+    """Return a submission from its files and the JSON that was `stored` about it."""
     about = _About() if stored == _NOTHING_MORE else decoded(stored, _About)
-    who = about.name, about.people, about.handed_in
-    return Submission(id, tuple(files), about.left_out, *who, student=student)
+    return Submission(
+        id=id,
+        files=tuple(files),
+        left_out=about.left_out,
+        name=about.name,
+        people=about.people,
+        handed_in=about.handed_in,
+        student=student,
+    )
 
 
 def _starter_files(database: sqlite3.Connection, label: str) -> tuple[SourceFile, ...]:
+    """Return the starter files that are stored for the term with this label."""
     rows = database.execute(
         "SELECT path, language, data FROM starter_file JOIN term ON term.id = term"
         " WHERE label = ? ORDER BY starter_file.rowid",
         [label],
     )
-    return tuple(SourceFile(*row) for row in rows)
+    return tuple(SourceFile(path, language, data) for path, language, data in rows)
 
 
-def _term(database: sqlite3.Connection, path: Path, number: int, label: str) -> Term:
+def _read_term(database: sqlite3.Connection, path: Path, number: int, label: str) -> Term:
+    """Return one term of an archive, with its works, teams and still valid cached fingerprints."""
     files = defaultdict[int, list[SourceFile]](list)
     for work, name, language, data in database.execute(
         "SELECT work, path, language, data FROM work JOIN file ON work = id WHERE term = ?"
@@ -97,12 +113,12 @@ def _term(database: sqlite3.Connection, path: Path, number: int, label: str) -> 
         versions[student] += 1
         while versions[student] > 1 and (id := f"{student} ({versions[student]})") in taken:
             versions[student] += 1
-        works.append(_submission(id, student, files[work], about))
+        works.append(_decode_submission(id, student, files[work], about))
         teams[student].add(id)
         teams[team or student].add(id)
     works = with_teams(works, (team for team in teams.values() if len(team) > 1))
     term = Term(label, tuple(works), _starter_files(database, label))
-    wanted, known = _recipe(term), {}
+    wanted, known = _recipes_by_languages(term), {}
     for work, (*_, made_with, tokens, given_tokens, refused, hashes) in zip(
         works, rows, strict=True
     ):
@@ -110,31 +126,38 @@ def _term(database: sqlite3.Connection, path: Path, number: int, label: str) -> 
             reasons = {} if refused == _NOTHING_MORE else json.loads(refused)
             cached = msgspec.msgpack.decode(hashes, type=_Cached)
             known[work.id] = Fingerprinted(
-                np.frombuffer(cached.hashes, "<u8"),
-                *(tokens, given_tokens, {int(file): why for file, why in reasons.items()}),
-                *(cached.outline, cached.transcript, cached.setting),
+                hashes=np.frombuffer(cached.hashes, "<u8"),
+                tokens=tokens,
+                given_tokens=given_tokens,
+                refused={int(file): why for file, why in reasons.items()},
+                packed_outline=cached.outline,
+                transcript=cached.transcript,
+                setting=cached.setting,
             )
     return replace(term, known=known, archive=path)
 
 
 def read_archive(path: Path) -> list[Term]:
+    """Return all the terms of an archive, in order of label."""
     with connect(path) as database:
         database.execute("BEGIN")  # one view of it, whoever writes meanwhile
         if not has_schema(database):
             return []
         terms = database.execute("SELECT id, label FROM term ORDER BY label").fetchall()
-        return [_term(database, path, *term) for term in terms]
+        return [_read_term(database, path, number, label) for number, label in terms]
 
 
-def starter_of(path: Path, label: str) -> tuple[SourceFile, ...]:
+def read_starter_files(path: Path, label: str) -> tuple[SourceFile, ...]:
+    """Return the starter files of an archive's term; none if the term or archive does not exist."""
     if not path.exists():
         return ()
     with connect(path) as database:
         return _starter_files(database, label) if has_schema(database) else ()
 
 
-def _cache(database: sqlite3.Connection, term: Term) -> None:
-    recipes = _recipe(term)
+def _write_cache(database: sqlite3.Connection, term: Term) -> None:
+    """Store the term's known fingerprints for those of its works that the archive has."""
+    recipes = _recipes_by_languages(term)
     database.executemany(
         "INSERT OR REPLACE INTO work_cache SELECT work.id, :recipe, :tokens, :given, :refused,"
         " :hashes FROM work JOIN term ON term.id = term LEFT JOIN work_cache ON work = work.id"
@@ -156,7 +179,7 @@ def _cache(database: sqlite3.Connection, term: Term) -> None:
                 ),
                 "label": term.label,
                 "student": work.student or work.id,
-                "digest": _digest(work.files),
+                "digest": _digest_of_files(work.files),
             }
             for work in term.submissions
             if (found := term.known.get(work.id))
@@ -164,24 +187,28 @@ def _cache(database: sqlite3.Connection, term: Term) -> None:
     )
 
 
-def refresh(term: Term) -> None:
-    """Store fingerprints that were made anew. It is only a cache, so failing to is no fault."""
+def refresh_cache(term: Term) -> None:
+    """Store a term's new fingerprints in its archive's cache, and ignore any failure."""
     if term.archive:
         with suppress(DetectorError), connect(term.archive, wait=1) as database:
             database.execute("BEGIN IMMEDIATE")
-            _cache(database, term)
+            _write_cache(database, term)
             database.commit()
 
 
 def _insert_files(
     database: sqlite3.Connection, table: str, owner: int, files: Iterable[SourceFile]
 ) -> None:
+    """Insert files into the `file` or `starter_file` table, under their work's or term's id."""
     rows = ((owner, file.path, file.language, file.data) for file in files)
     database.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", rows)
 
 
-def add(path: Path, term: Term) -> int:
-    """How many works were new. A student's changed work is kept beside the earlier one."""
+def add_term(path: Path, term: Term) -> int:
+    """Add a term's works to an archive, making it if need be, and return how many were new.
+
+    A student's changed work is kept beside the earlier one.
+    """
     with connect(path, create=True) as database:
         database.execute("BEGIN IMMEDIATE")
         database.execute("INSERT OR IGNORE INTO term (label) VALUES (?)", [term.label])
@@ -198,18 +225,18 @@ def add(path: Path, term: Term) -> int:
             team = last_team + teams.setdefault(work.team, len(teams))
             new = database.execute(
                 "INSERT OR IGNORE INTO work VALUES (NULL, ?, ?, ?, ?, ?)",
-                [number, work.id, _digest(work.files), team, _about(work)],
+                [number, work.id, _digest_of_files(work.files), team, _encode_about(work)],
             )
             if new.rowcount and new.lastrowid:
                 _insert_files(database, "file", new.lastrowid, work.files)
                 added += 1
-        _cache(database, term)
+        _write_cache(database, term)
         database.commit()
     return added
 
 
 def erase(path: Path, students: Sequence[tuple[str, str | None]]) -> int:
-    """Delete by label and student, None being everyone. Returns how many works that was."""
+    """Delete works by label and student, None being everyone, and return how many that was."""
     with connect(path) as database:
         database.execute("BEGIN IMMEDIATE")
         erased = database.executemany(

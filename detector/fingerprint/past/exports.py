@@ -15,13 +15,12 @@ from msgspec import Struct
 from detector.errors import DetectorError
 from detector.fingerprint import FINGERPRINT_VERSION
 from detector.fingerprint.batches import Fingerprinted
-from detector.fingerprint.past.recipe import readers, recipe
-from detector.fingerprint.past.terms import Term
+from detector.fingerprint.past.terms import Term, reader_versions, recipe
 from detector.fingerprint.starter import Starter
-from detector.fingerprint.views import discreet
+from detector.fingerprint.views import exportable_hashes
 from detector.intake.identity import signs
 from detector.model.submissions import TEXT, Person, SourceFile, Submission
-from detector.parse.languages.naming import candidates, extension
+from detector.parse.languages.naming import extension, possible_languages
 from detector.support.arrays import Hashes, totals_before
 from detector.support.schemas import decoded, encoded
 
@@ -32,12 +31,16 @@ _VERSION = re.compile(r"\d[\w.!+]*")  # these are handed to pip, so nothing but 
 
 
 class _ExportedTerm(Struct):
+    """What an export's header says of one term."""
+
     kinds: list[tuple[str, str]]  # extensions and their languages
     starter: int  # how many fingerprints it has
     works: list[tuple[list[str], int, int]]  # salted signs, team, and how many fingerprints
 
 
 class _Header(Struct):
+    """An export's first line, as JSON."""
+
     format_version: int
     recipe: dict[str, str]
     salt: str
@@ -45,23 +48,32 @@ class _Header(Struct):
 
 
 def salted(salt: bytes, sign: str) -> str:
+    """Return a salted hash of a student's login, number or address, as an export stores it."""
     return "#" + sha256(salt + sign.encode("utf-8", "replace")).hexdigest()[:20]
 
 
-def _kinds(works: Iterable[Submission]) -> list[tuple[str, str]]:
-    """Extensions and their languages. An unknown extension may be part of someone's name."""
+def _file_kinds(works: Iterable[Submission]) -> list[tuple[str, str]]:
+    """Return the distinct extensions of the works' files, each with its language.
+
+    An unknown extension is blanked, since it may be part of someone's name.
+    """
     found = {(extension(file.path), file.language) for work in works for file in work.files}
-    return sorted({(kind if candidates(kind) else "", language) for kind, language in found})
+    return sorted(
+        {(kind if possible_languages(kind) else "", language) for kind, language in found}
+    )
 
 
-def export(terms: Sequence[Term]) -> tuple[bytes, int]:
-    """The file, and how many works it has. Each term's fingerprints and starter must be known."""
+def encode_export(terms: Sequence[Term]) -> tuple[bytes, int]:
+    """Return the bytes of an export of the terms, and how many works it has.
+
+    Each term's fingerprints and starter must be known.
+    """
     salt, described, arrays = secrets.token_bytes(16), [], list[Hashes]()
     languages: set[str] = set()
     for term in terms:
-        kinds, teams, rows = _kinds(term.submissions), {"": 0}, []
+        kinds, teams, rows = _file_kinds(term.submissions), {"": 0}, []
         own = {language for _, language in kinds}
-        only_discreet = partial(discreet, prose=TEXT in own)
+        only_discreet = partial(exportable_hashes, prose=TEXT in own)
         languages |= own
         hidden = [(sorted(salted(salt, s) for s in signs(w)), w) for w in term.submissions]
         arrays.append(given := only_discreet((term.starter or Starter()).fingerprints))
@@ -80,7 +92,8 @@ def export(terms: Sequence[Term]) -> tuple[bytes, int]:
     return body + zlib.crc32(body).to_bytes(8, "little"), len(arrays) - len(terms)
 
 
-def _opened(path: Path) -> tuple[_Header, Hashes]:
+def _open_export(path: Path) -> tuple[_Header, Hashes]:
+    """Return an export's header and hashes; raise DetectorError if it is damaged or outdated."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -101,25 +114,27 @@ def _opened(path: Path) -> tuple[_Header, Hashes]:
     return header, np.frombuffer(data, "<u8", offset=start)
 
 
-def _versions(header: _Header) -> Iterator[tuple[str, str, str]]:
-    """Each package that reads its languages here, with the export's version and the installed one.
+def _package_versions(header: _Header) -> Iterator[tuple[str, str, str]]:
+    """Yield each package that reads an export's languages, with its version there and here.
 
     The names are our own, so an export cannot have anything else installed. Windows on Arm has the
     same segmenter under another name, which is passed over.
     """
     languages = (language for term in header.terms for _, language in term.kinds)
-    for name, installed in readers(languages).items():
+    for name, installed in reader_versions(languages).items():
         if name in header.recipe:
             yield name, header.recipe[name], installed
 
 
 def requirements(path: Path) -> list[str]:
-    return [f"{name}=={needed}" for name, needed, _ in _versions(_opened(path)[0])]
+    """Return the pip requirements that pin the packages with which an export was made."""
+    return [f"{name}=={needed}" for name, needed, _ in _package_versions(_open_export(path)[0])]
 
 
 def _check_versions(path: Path, header: _Header) -> None:
+    """Raise DetectorError if an export was made with other versions of the installed readers."""
     if other := [
-        (name, needed, here) for name, needed, here in _versions(header) if needed != here
+        (name, needed, here) for name, needed, here in _package_versions(header) if needed != here
     ]:
         differences = "; ".join(f"{name} {needed}, not {here}" for name, needed, here in other)
         pins = " ".join(f"{name}=={needed}" for name, needed, _ in other)
@@ -129,7 +144,8 @@ def _check_versions(path: Path, header: _Header) -> None:
 
 
 def read_export(path: Path) -> list[Term]:
-    header, hashes = _opened(path)
+    """Return the terms of an export, whose works have fingerprints but no code or names."""
+    header, hashes = _open_export(path)
     _check_versions(path, header)
     terms = []
     for term in header.terms:

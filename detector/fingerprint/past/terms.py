@@ -1,18 +1,23 @@
-"""One set of past work, wherever it came from."""
+"""One set of past work, wherever it came from, and what its stored fingerprints depend on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from detector.fingerprint import FINGERPRINT_VERSION
 from detector.fingerprint.batches import Fingerprinted
+from detector.fingerprint.crash_retry import missing_library
 from detector.fingerprint.starter import Starter
 from detector.intake import reselect
 from detector.intake.selection import Selection
 from detector.model.submissions import Assignment, SourceFile, Submission
+from detector.parse.languages import packages
 
 
 @dataclass(frozen=True)
 class Term:
+    """One labelled set of past or outside work."""
+
     label: str
     submissions: tuple[Submission, ...]  # their ids do not have the label yet
     starter_files: tuple[SourceFile, ...] = ()
@@ -23,10 +28,11 @@ class Term:
     is_outside: bool = False  # no student's work: from the web, or from a language model
 
     def has_work(self) -> bool:
+        """Return whether any of the term's submissions has a file."""
         return any(work.files for work in self.submissions)
 
     def works(self) -> list[Submission]:
-        """The submissions as a scan shows them."""
+        """Return the submissions as a scan shows them, with the term's label in their ids."""
         return [
             replace(
                 work,
@@ -40,10 +46,31 @@ class Term:
         ]
 
     def selected(self, selection: Selection, like: Assignment) -> "Term":
-        """Only the files that would be read from the term's folder."""
+        """Return the term with only the files that `selection` would read from its folder."""
         chosen = tuple(reselect(self.submissions, Selection() if self.salt else selection, like))
         same = {new.id for old, new in zip(self.submissions, chosen, strict=True) if old is new}
         if len(same) == len(chosen):
             return self
         known = {id: found for id, found in self.known.items() if id in same}
         return replace(self, submissions=chosen, known=known, archive=None)
+
+
+def reader_versions(languages: Iterable[str]) -> dict[str, str]:
+    """Return the installed version of each package that the languages' tokens depend on."""
+    from importlib.metadata import version  # 8 ms
+
+    names = sorted({package for language in set(languages) for package in packages(language)})
+    try:
+        return {name: version(name) for name in names}
+    except ImportError as error:
+        raise missing_library(error) from error
+
+
+def recipe(languages: Iterable[str]) -> dict[str, str]:
+    """Return the versions, of our algorithm and of the readers, that fingerprints depend on."""
+    return {"algorithm": str(FINGERPRINT_VERSION), **reader_versions(languages)}
+
+
+def setting_of(starter: Starter, neutral: bool) -> str:
+    """Return a key for what a work's fingerprints depend on in one scan: its starter and views."""
+    return starter.digest + " neutral" * neutral

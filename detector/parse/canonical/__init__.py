@@ -8,17 +8,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from detector.parse.canonical import forms, inlining, liveness, reach
+from detector.parse.canonical import equivalents, inlining, liveness, reachability
 from detector.parse.canonical.draft import Draft
-from detector.parse.canonical.phrases import phrased, with_variables
+from detector.parse.canonical.idioms import in_statement_with_variable, rewrite_idioms
 from detector.parse.roles import Role
-from detector.parse.stream import Streams, Tokens, spelt
 from detector.parse.syntax import Syntax
+from detector.parse.tokens import Streams, Tokens, spelt
 from detector.support.arrays import Hashes, Ints, Mask
 
 
-def _own_names(draft: Draft) -> Mask:
-    """By variable: the submission defines it, rather than a library."""
+def _own_variables(draft: Draft) -> Mask:
+    """Return by variable whether the submission defines it, rather than a library."""
     defining = draft.declarations | draft.in_signature
     defining[draft.assignments.target] = True
     own = (draft.count(defining) > 0) | draft.overwritten
@@ -29,7 +29,7 @@ def _own_names(draft: Draft) -> Mask:
 
 
 def _definitions(draft: Draft) -> Ints:
-    """The written names at which the work defines a variable, a function or a type."""
+    """Return the written tokens at which a work defines a variable, a function or a type."""
     written = draft.written
     is_defined = draft.unpacked.copy()
     is_defined[draft.assignments.target] = is_defined[draft.function_names] = True
@@ -48,61 +48,70 @@ def _definitions(draft: Draft) -> Ints:
     return at.compress(defines | is_defined[names])
 
 
-def _statements(draft: Draft, mask: Mask, written: Tokens) -> Mask:
-    """From draft tokens to the written statements that hold them."""
+def _in_written_statements(draft: Draft, mask: Mask, written: Tokens) -> Mask:
+    """Return by written token whether its statement holds any of the draft's tokens in `mask`."""
     hit = np.zeros(int(written.statement[-1]) + 1, bool)
     hit[written.statement[draft.origin[mask]]] = True
     return hit.take(written.statement)
 
 
 def _drop_dead_code(draft: Draft) -> Mask:
-    """Returns the part of it that certainly has no effect."""
-    never, certain = reach.never_run(draft)
-    forms.split_declarations(draft)
-    forms.pointer_indexing(draft)
+    """Drop from the draft the code that never runs, or whose result nothing needs.
+
+    Return a mask of the dropped tokens that certainly have no effect, and so may be called dead.
+    """
+    never, certain = reachability.find_never_run(draft)
+    equivalents.drop_declarations(draft)
+    equivalents.rewrite_pointer_indexing(draft)
     draft.kept &= ~never
-    needs = liveness.Needs(draft)
+    needs = liveness.Dependencies(draft)
     idle = needs.unneeded()
     if idle.any():
         certain |= needs.unneeded_despite(liveness.possible_effects(draft) | never & ~certain)
     draft.kept &= ~idle
-    if forms.element_loops(draft):  # whose counters are now idle
-        draft.kept &= ~liveness.Needs(draft).unneeded()
+    if equivalents.rewrite_element_loops(draft):  # whose counters are now idle
+        draft.kept &= ~liveness.Dependencies(draft).unneeded()
     return certain
 
 
 def _reachable(draft: Draft) -> Mask:
-    """By written token."""
+    """Return by written token whether it lies outside the functions that nothing calls."""
     of_written, function = draft.written.tokens.function, draft.syntax.tokens.function
     unused = np.zeros(int(of_written.max()) + 1, bool)
-    uncalled = reach.uncalled(draft)
+    uncalled = reachability.find_uncalled(draft)
     unused[function.compress(uncalled)] = True
     unused[function.compress(~uncalled)] = unused[0] = False
     return ~unused.take(of_written)
 
 
 def canonical_streams(syntax: Syntax, elsewhere: Hashes) -> Streams:
-    """`elsewhere` is as for `Draft`."""
+    """Return the token streams of parsed files, with their canonical form and their dead code.
+
+    `elsewhere` holds hashes of the names, with their submissions, that the batch uses in other
+    languages. What those name counts as used.
+    """
     draft = Draft(syntax, elsewhere)
-    dead = _statements(draft, _drop_dead_code(draft), syntax.tokens)
+    dead = _in_written_statements(draft, _drop_dead_code(draft), syntax.tokens)
     written = replace(syntax.tokens, reachable=_reachable(draft))
-    is_own = _own_names(draft)[draft.variable]
-    draft.kept &= with_variables(draft.syntax.tokens, is_own | spelt(draft.text, "return"))
-    values = inlining.named_values(draft)
-    order = forms.ordered_operands(draft, inlining.weights(draft, values))
+    is_own = _own_variables(draft)[draft.variable]
+    draft.kept &= in_statement_with_variable(
+        draft.syntax.tokens, is_own | spelt(draft.text, "return")
+    )
+    values = inlining.find_inlinable_values(draft)
+    order = equivalents.order_operands(draft, inlining.token_weights(draft, values))
     draft.kept &= ~spelt(draft.text, ") ]")
-    source, place = inlining.inlined(draft, values, order)
+    source, place = inlining.inline_values(draft, values, order)
     tokens = replace(
         written[draft.origin[place]],
         kind=draft.syntax.tokens.kind[source],
         text=draft.text[source],
-        moved=forms.swapped_branches(draft)[place].astype(np.int32),
+        moved=equivalents.branch_swap_shifts(draft)[place].astype(np.int32),
     )
     is_counter = (draft.count(draft.in_loop_header) > 0)[draft.variable[source]]
     spellings, in_header = syntax.grammar.spellings, draft.in_loop_header[place]
     return Streams(
         written[~syntax.are(Role.END)],
-        phrased(tokens, spellings, in_header, is_own[source], is_counter),
+        rewrite_idioms(tokens, spellings, in_header, is_own[source], is_counter),
         syntax.comments,
         syntax.words,
         written[dead],

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from detector.parse.roles import Role
-from detector.parse.stream import spelt
 from detector.parse.syntax import CONTROL, Syntax
+from detector.parse.tokens import spelt
 from detector.support.arrays import Ints, Mask, find
 
 
 @dataclass(frozen=True)
 class Controls:
-    """A header, a body, and perhaps what runs otherwise."""
+    """Branches and loops, each as the tokens where its header, body and `else` begin."""
 
     start: Ints
     body: Ints
@@ -24,11 +24,15 @@ class Controls:
     has_plain_else: Mask  # which is no `else if`
 
     def __getitem__(self, which: Mask) -> "Controls":
+        """Return only the branches and loops that the mask selects."""
         return Controls(*(column[which] for column in vars(self).values()))
 
 
-def controls(written: Syntax, syntax: Syntax) -> Controls:
-    """In the tokens of `syntax`, which is `written` without its noise."""
+def find_controls(written: Syntax, syntax: Syntax) -> Controls:
+    """Return every branch and loop, as ranges of the tokens of `syntax`.
+
+    `written` is the same code with its noise, in which negations can still be seen.
+    """
     first, last, parent = syntax.first, syntax.last, syntax.parent
     bodies = syntax.bodies[syntax.plays(parent[syntax.bodies], CONTROL)]
     nodes, eldest = np.unique(parent[bodies], return_index=True)

@@ -4,17 +4,17 @@ from functools import cached_property
 
 import numpy as np
 
-from detector.parse.canonical.controls import Controls, controls
+from detector.parse.canonical.controls import Controls, find_controls
 from detector.parse.canonical.variables import COMPOUND, Variables
 from detector.parse.roles import Role
-from detector.parse.stream import Kind, spelt
 from detector.parse.syntax import Syntax
+from detector.parse.tokens import Kind, spelt
 from detector.support.arrays import Hashes, Ints, Mask, among, covered, next_true
 from detector.support.hashing import combine
 
 
 def _function_names(syntax: Syntax) -> tuple[Ints, Ints]:
-    """The functions whose name can be told, and those names' tokens."""
+    """Return the nodes of the functions that have a name, and the tokens of those names."""
     functions = syntax.nodes(Role.FUNCTION)
     names = next_true(syntax.are(Role.TITLE), syntax.first[functions])
     ends = next_true(syntax.tokens.opens_statement, syntax.first[functions] + 1)
@@ -27,10 +27,14 @@ def _function_names(syntax: Syntax) -> tuple[Ints, Ints]:
 
 
 class Draft(Variables):
-    """The steps of the canonical form drop some of its tokens, and respell others."""
+    """The tokens of parsed files while the canonical form's steps drop some and respell others."""
 
     def __init__(self, written: Syntax, elsewhere: Hashes) -> None:
-        """`elsewhere` has the names, with their owners, that the batch has in other languages."""
+        """Start with every token that is not noise.
+
+        `elsewhere` holds hashes of the names, with their submissions, that the batch uses in other
+        languages.
+        """
         super().__init__(written)
         syntax = self.syntax
         self.text = syntax.tokens.text.copy()
@@ -39,32 +43,39 @@ class Draft(Variables):
         self._elsewhere = elsewhere
 
     def drop(self, starts: Ints, ends: Ints) -> None:
+        """Mark the tokens in the ranges `starts` to `ends` as no longer kept."""
         self.kept &= ~covered(starts, ends, self.size)
 
     def reads(self) -> Mask:
+        """Return by token whether it is a kept name that is read, rather than assigned to."""
         reads = self.syntax.is_name & self.kept
         reads[self.assignments.target] = False
         return reads
 
     @cached_property
     def controls(self) -> Controls:
-        return controls(self.written, self.syntax)
+        """Return the draft's branches and loops."""
+        return find_controls(self.written, self.syntax)
 
     @cached_property
     def in_loop_header(self) -> Mask:
+        """Return by token whether it lies in the header of a loop."""
         loops = self.controls[self.controls.is_loop]
         return covered(loops.start, loops.body, self.size)
 
     @cached_property
     def is_reflective(self) -> Mask:
-        """By token: its submission can use a name without writing it."""
+        """Return by token whether its submission uses reflection, such as `eval` or `getattr`.
+
+        Such code can use a name without writing it.
+        """
         syntax = self.syntax
         uses = spelt(syntax.tokens.text, syntax.grammar.spellings.reflection)
         return (np.bincount(syntax.owner[uses], minlength=syntax.owner[-1] + 1) > 0)[syntax.owner]
 
     @cached_property
     def used_from_outside(self) -> Mask:
-        """By variable: a framework, a subclass or a page may use it, unseen."""
+        """Return by variable whether a framework, a subclass or a page may use it unseen."""
         syntax = self.syntax
         hooks = syntax.nodes(Role.HOOK)
         is_hooked = syntax.nesting(syntax.parent[hooks[~syntax.plays(hooks, Role.NAME)]]) > 0
@@ -75,7 +86,7 @@ class Draft(Variables):
 
     @cached_property
     def constants(self) -> Ints:
-        """By variable: the literal that is all it ever holds, or -1."""
+        """Return by variable the token of the only literal that it ever holds, or -1."""
         tokens, made = self.syntax.tokens, self.assignments
         variable, literal = self.variable[made.target], made.end - 1
         is_literal = (literal == made.operator + 1) & (tokens.kind[literal] >= Kind.NUMBER)
@@ -89,7 +100,7 @@ class Draft(Variables):
 
     @cached_property
     def unpacked(self) -> Mask:
-        """The names that one assignment sets several of: `a, b = pair`, `const [a, b] = pair`."""
+        """Return by token whether it is one of several names assigned at once: `a, b = p`."""
         equals = self.syntax.operators(Role.ASSIGNMENT, "=")
         is_left = covered(self.extent(equals)[0], equals, self.size)
         names = np.flatnonzero(is_left & self.syntax.is_name)
@@ -100,7 +111,7 @@ class Draft(Variables):
 
     @cached_property
     def overwritten(self) -> Mask:
-        """By variable: something other than a plain assignment may change it."""
+        """Return by variable whether something other than a plain assignment may change it."""
         syntax, tokens = self.syntax, self.syntax.tokens
         is_use = syntax.is_name & ~self.declarations
         is_use[self.assignments.target] = False
@@ -115,7 +126,7 @@ class Draft(Variables):
 
     @cached_property
     def in_signature(self) -> Mask:
-        """The first statement of each function, with its name and parameters."""
+        """Return by token whether it lies in a function's heading, with its name and parameters."""
         functions = self.syntax.nodes(Role.FUNCTION)
         starts = self.syntax.first[functions]
         starts = starts[starts < self.syntax.last[functions]]

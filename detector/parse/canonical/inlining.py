@@ -6,16 +6,17 @@ import numpy as np
 
 from detector.parse.canonical.draft import Draft
 from detector.parse.roles import Role
-from detector.parse.stream import Kind, spelt
+from detector.parse.tokens import Kind, spelt
 from detector.support.arrays import Ints, Mask, covered, next_true, ranges, totals_before
 
 _LONGEST_CHAIN = 12  # of values that are defined by one another
+_WEIGHED_DEPTH = 3  # of such a chain; deeper values seldom decide which side is heavier
 _TOKEN = 1 << 20  # the weight of one token, above any sum of the hash bits that break ties
 
 
 @dataclass(frozen=True)
 class Values:
-    """By variable, the tokens that stand for it; an empty range where it stands for itself."""
+    """By variable, the range of tokens to inline for it; an empty one if it is not inlined."""
 
     start: Ints
     end: Ints
@@ -23,8 +24,11 @@ class Values:
     definitions: Mask  # by token
 
 
-def _helpers(draft: Draft, read_count: Ints, counted: Mask) -> tuple[Ints, Ints, Ints]:
-    """Functions that are called once and have one statement: their nodes, names and values."""
+def _one_line_helpers(draft: Draft, read_count: Ints, counted: Mask) -> tuple[Ints, Ints, Ints]:
+    """Return the functions that have one statement and are called once.
+
+    The three arrays hold each one's node, its name's token, and the first token of its value.
+    """
     syntax, made = draft.syntax, draft.assignments
     end = syntax.last[draft.functions]
     body = np.minimum(next_true(counted & ~draft.in_signature, draft.function_names), end)
@@ -43,8 +47,11 @@ def _helpers(draft: Draft, read_count: Ints, counted: Mask) -> tuple[Ints, Ints,
     return draft.functions[is_helper], draft.function_names[is_helper], value[is_helper]
 
 
-def named_values(draft: Draft) -> Values:
-    """Also drops the arguments of the helpers' calls."""
+def find_inlinable_values(draft: Draft) -> Values:
+    """Return the constants, temporaries and one-line helpers that can be inlined, with their uses.
+
+    It also drops the arguments of the helpers' calls from the draft.
+    """
     syntax, tokens = draft.syntax, draft.syntax.tokens
     start, end = np.zeros((2, len(draft.is_local)), np.int64)
     made = draft.assignments[draft.kept[draft.assignments.operator]]
@@ -70,7 +77,7 @@ def named_values(draft: Draft) -> Values:
     gone = made[end[variable] > 0]
     definitions = covered(gone.start, gone.end, draft.size)
 
-    functions, names, values = _helpers(draft, read_count, draft.kept & ~definitions)
+    functions, names, values = _one_line_helpers(draft, read_count, draft.kept & ~definitions)
     is_call = syntax.is_name & ~draft.in_signature & syntax.held_by(Role.CALL)
     last_read[:] = -1
     last_read[draft.variable[is_call]] = np.flatnonzero(is_call)
@@ -87,8 +94,11 @@ def named_values(draft: Draft) -> Values:
     return Values(start, end, np.flatnonzero(is_use), definitions)
 
 
-def weights(draft: Draft, values: Values) -> Ints:
-    """By token, a measure of it once inlined that depends on no name, literal or order."""
+def token_weights(draft: Draft, values: Values) -> Ints:
+    """Return by token a size, counting what is inlined for it, by which operands are ordered.
+
+    It depends on no name, literal or order, so that no disguise changes it.
+    """
     kind = draft.syntax.tokens.kind
     bits = np.where(
         kind >= Kind.NAME, kind - Kind.NAME, (draft.text >> np.uint64(56)).astype(np.uint8)
@@ -96,14 +106,17 @@ def weights(draft: Draft, values: Values) -> Ints:
     bits[spelt(draft.text, "< > <= >= == !=")] = 0
     weight = (bits.astype(np.int64) + _TOKEN) * (draft.kept & ~spelt(draft.text, ") ]"))
     used = draft.variable[values.uses]
-    for _ in range(3):
+    for _ in range(_WEIGHED_DEPTH):
         before = totals_before(weight)
         weight[values.uses] = before[values.end[used]] - before[values.start[used]]
     return weight
 
 
-def inlined(draft: Draft, values: Values, order: Ints) -> tuple[Ints, Ints]:
-    """The tokens that are left, and their places. A value takes the place of its name."""
+def inline_values(draft: Draft, values: Values, order: Ints) -> tuple[Ints, Ints]:
+    """Return the draft's kept tokens, in `order`, with each inlinable name replaced by its value.
+
+    The second array gives each token's place: a value takes the place of the name.
+    """
     before = totals_before(draft.kept[order])
     place = np.flatnonzero(draft.kept[order])
     source = order[place]

@@ -5,15 +5,18 @@ import numpy as np
 from detector.parse.canonical.draft import Draft
 from detector.parse.canonical.variables import COMPOUND, Assignments
 from detector.parse.roles import Role
-from detector.parse.stream import spelt
 from detector.parse.syntax import CONTROL
+from detector.parse.tokens import spelt
 from detector.support.arrays import Mask, changes, covered, enclosers, find, innermost
 from detector.support.graphs import reached
 from detector.support.hashing import combine
 
 
-def _changes_in_passing(draft: Draft) -> Mask:
-    """The operators of assignments that are not to a plain name, or that are values too."""
+def _indirect_assignments(draft: Draft) -> Mask:
+    """Return by token whether it is the operator of an assignment that is not a plain statement.
+
+    Such an assignment changes an element or a member, or is a value too, as in `a[i++]`.
+    """
     syntax = draft.syntax
     found = np.zeros(draft.size, bool)
     found[syntax.operators(Role.ASSIGNMENT | Role.INCREMENT, f"= ++ -- {COMPOUND}")] = True
@@ -21,8 +24,8 @@ def _changes_in_passing(draft: Draft) -> Mask:
     return found & draft.kept
 
 
-def _idle_assignments(draft: Draft) -> Assignments:
-    """Those that are for nothing but their variable's value."""
+def _droppable_assignments(draft: Draft) -> Assignments:
+    """Return the assignments whose only effect is to set their variable."""
     syntax, made = draft.syntax, draft.assignments
     target = draft.variable[made.target]
     calls = np.sort(syntax.first[syntax.nodes(Role.CALL)])
@@ -34,11 +37,15 @@ def _idle_assignments(draft: Draft) -> Assignments:
     return made[(~has_call | draft.is_local[target]) & ~is_kept[target] & draft.kept[made.operator]]
 
 
-class Needs:
-    """What needs what. Things are numbered: variables, branches and loops, and then the effect."""
+class Dependencies:
+    """Which variables, branches and loops the program's effects depend on.
+
+    The graph's nodes are numbered: first variables, then branches and loops, and last the effect.
+    """
 
     def __init__(self, draft: Draft) -> None:
-        syntax, made = draft.syntax, _idle_assignments(draft)
+        """Build the graph for the draft's kept tokens, and find all that the effect needs."""
+        syntax, made = draft.syntax, _droppable_assignments(draft)
         controls = syntax.nodes(CONTROL)
         controls = controls[syntax.last[controls] > syntax.first[controls]]
         first, last, variables = syntax.first[controls], syntax.last[controls], len(draft.is_local)
@@ -46,7 +53,7 @@ class Needs:
         around = innermost(first, last, draft.size)
         around = np.where(around >= 0, variables + around, effect)
         only_tests = covered(draft.controls.start, draft.controls.body, draft.size)
-        only_tests &= ~(_changes_in_passing(draft) & draft.in_loop_header)
+        only_tests &= ~(_indirect_assignments(draft) & draft.in_loop_header)
         serves = np.where(only_tests, around, effect)
         within = innermost(made.start, made.end, draft.size)
         self._serves = serves = np.where(
@@ -66,12 +73,12 @@ class Needs:
         self._draft, self._around = draft, around
 
     def unneeded(self) -> Mask:
-        """Assignments whose values reach nothing that has an effect, and the tests around them."""
+        """Return by token whether it is in an assignment or test that no effect depends on."""
         mask: Mask = ~self._is_needed[self._serves] & self._draft.kept
         return mask
 
     def unneeded_despite(self, effects: Mask) -> Mask:
-        """The same, if those tokens have an effect wherever they are."""
+        """Return the tokens that no effect depends on, even if those in `effects` are effects."""
         at, (sink, source) = np.flatnonzero(effects), self._open
         things = np.concatenate([self._serves[at], self._around[at], self._draft.variable[at]])
         things = things[~self._is_needed[things]]
@@ -82,9 +89,12 @@ class Needs:
 
 
 def possible_effects(draft: Draft) -> Mask:
-    """The tokens that the canonical form takes for idle, though they may not be."""
+    """Return by token whether it may have an effect that the dependency graph does not show.
+
+    Calls, look-ups and assignments to what is not local are examples.
+    """
     syntax, made, written = draft.syntax, draft.assignments, draft.written
-    found = _changes_in_passing(draft) | draft.is_reflective
+    found = _indirect_assignments(draft) | draft.is_reflective
     found |= spelt(draft.text, ">> << <- yield await")
     found[syntax.first[syntax.nodes(Role.CALL)]] = True
     # A look-up may be there for its exception, and a loop may wait for another thread.

@@ -7,8 +7,8 @@ import numpy as np
 
 from detector.parse.languages.readers import Spellings
 from detector.parse.roles import Role
-from detector.parse.stream import Kind, spelt
 from detector.parse.syntax import CONTROL, Syntax
+from detector.parse.tokens import Kind, spelt
 from detector.support.arrays import Hashes, Mask, among
 from detector.support.hashing import hash_of, hashes_of
 
@@ -16,8 +16,8 @@ _STRUCTURE = CONTROL | Role.BRACKET | Role.ELSE | Role.BLOCK | Role.FUNCTION | R
 
 
 @cache
-def _synonyms(spellings: Spellings) -> tuple[Hashes, Hashes, Mask]:
-    """Sorted words, what each becomes, and whether that is a literal."""
+def _synonym_table(spellings: Spellings) -> tuple[Hashes, Hashes, Mask]:
+    """Return the synonyms' sorted hashes, what each becomes, and whether that is a literal."""
     words = spellings.synonyms.split()
     table = {word: word for word in spellings.literals.split()}
     table |= zip(words[::2], words[1::2], strict=True)
@@ -26,10 +26,11 @@ def _synonyms(spellings: Spellings) -> tuple[Hashes, Hashes, Mask]:
     return old[order], new[order], spelt(new[order], spellings.literals)
 
 
-def respelt(written: Syntax) -> Syntax:
+def respell_synonyms(written: Syntax) -> Syntax:
+    """Return the syntax with synonyms in one spelling: `and` is `&&`, and `=>` is `return`."""
     kind = written.tokens.kind.copy()
     text = written.tokens.text + (kind == Kind.STRING)  # so that "=" is no operator
-    old, new, is_literal = _synonyms(written.grammar.spellings)
+    old, new, is_literal = _synonym_table(written.grammar.spellings)
     at = np.flatnonzero(among(old, text))
     which = old.searchsorted(text[at])
     kind[at] = np.where(is_literal[which], Kind.NUMBER, Kind.SYMBOL)
@@ -41,8 +42,11 @@ def respelt(written: Syntax) -> Syntax:
     return replace(written, tokens=replace(written.tokens, kind=kind, text=text))
 
 
-def noise(syntax: Syntax) -> Mask:
-    """Imports, modifiers, brackets, separators, negation, and the kind of a branch or loop."""
+def find_noise(syntax: Syntax) -> Mask:
+    """Return by token whether the canonical form leaves it out as saying nothing.
+
+    Noise is imports, modifiers, brackets, separators, negation, and the kind of a branch or loop.
+    """
     tokens = syntax.tokens
     is_negation = spelt(tokens.text, "!")
     found: Mask = syntax.is_ignored | is_negation | spelt(tokens.text, "{ } ; , :")

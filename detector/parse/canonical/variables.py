@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from detector.parse.canonical.noise import noise, respelt
+from detector.parse.canonical.noise import find_noise, respell_synonyms
 from detector.parse.roles import Role
-from detector.parse.stream import spelt
 from detector.parse.syntax import Syntax
+from detector.parse.tokens import spelt
 from detector.support.arrays import Ints, Mask, next_true, numbered
 from detector.support.hashing import combine
 
@@ -26,30 +26,37 @@ class Assignments:
     end: Ints
 
     def __getitem__(self, which: Mask) -> "Assignments":
+        """Return only the assignments that the mask selects."""
         return Assignments(*(column[which] for column in vars(self).values()))
 
 
 class Variables:
-    """Places count the tokens that are not noise. `origin` leads back to the written ones."""
+    """The variables of parsed files, with their declarations and assignments.
+
+    Tokens are numbered without the noise. `origin` gives each one's number among the written ones.
+    """
 
     def __init__(self, written: Syntax) -> None:
-        self.written = written = respelt(written)
-        self.origin = np.flatnonzero(~noise(written))
+        """Respell the written tokens' synonyms, and set their noise aside."""
+        self.written = written = respell_synonyms(written)
+        self.origin = np.flatnonzero(~find_noise(written))
         self.syntax = written.only(self.origin)
         self.size = len(self.origin)
 
     def extent(self, operators: Ints) -> tuple[Ints, Ints]:
+        """Return the first token and the end of the expression that each operator belongs to."""
         nodes = self.syntax.holder[operators]
         return self.syntax.first[nodes], self.syntax.last[nodes]
 
     def declaring(self, operators: Ints) -> Mask:
+        """Return for each assignment operator whether it is part of a declaration."""
         syntax, nodes = self.syntax, self.syntax.holder[operators]
         in_declaration = syntax.plays(syntax.parent[nodes], Role.DECLARATION)
         return in_declaration | syntax.plays(nodes, Role.DECLARATION)
 
     @cached_property
     def declarations(self) -> Mask:
-        """The tokens of declarations, other than their assignments and any functions in them."""
+        """Return by token whether it is in a declaration, outside assignments and functions."""
         syntax = self.syntax
         operators = syntax.operators(Role.ASSIGNMENT, "=")
         assignments = syntax.holder[operators[self.declaring(operators)]]
@@ -59,6 +66,7 @@ class Variables:
 
     @cached_property
     def assignments(self) -> Assignments:
+        """Return the statements that assign to, or increment, one plain name."""
         syntax = self.syntax
         assigning = syntax.operators(Role.ASSIGNMENT, f"= {COMPOUND}")
         operator = np.sort(np.append(assigning, syntax.operators(Role.INCREMENT, "++ --")))
@@ -78,6 +86,7 @@ class Variables:
 
     @cached_property
     def _variables(self) -> tuple[Ints, Mask]:
+        """Return by token the number of its variable, and by variable whether it is local."""
         syntax, made = self.syntax, self.assignments
         is_declared = self.declarations.copy()
         assigning_declares = not syntax.grammar.nodes.declarations
@@ -98,7 +107,7 @@ class Variables:
 
     @property
     def variable(self) -> Ints:
-        """By token: what it names. The last number stands for nothing.
+        """Return by token the number of the variable that it names; the highest number if none.
 
         A name is local to a function that declares it, and else one thing for its submission.
         """
@@ -106,9 +115,10 @@ class Variables:
 
     @property
     def is_local(self) -> Mask:
+        """Return by variable whether it is local to one function."""
         return self._variables[1]
 
     def count(self, tokens: Ints | Mask) -> Ints:
-        """By variable: how many of those tokens name it."""
+        """Return by variable how many of the given tokens name it."""
         at = np.flatnonzero(tokens) if tokens.dtype == np.bool_ else tokens
         return np.bincount(self.variable.take(at), minlength=len(self.is_local))

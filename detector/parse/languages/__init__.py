@@ -4,7 +4,7 @@ from sysconfig import get_platform
 from typing import Final
 
 from detector.model.submissions import TEXT
-from detector.parse.languages import braced, scanned, scripting
+from detector.parse.languages import c_family, scanners, scripting
 from detector.parse.languages.readers import Grammar as Grammar
 from detector.parse.languages.readers import Language as Language
 from detector.parse.languages.readers import Lexer as Lexer
@@ -15,23 +15,23 @@ SEGMENTER = "opencc-jieba-pyo3" if get_platform() == "win-arm64" else "rjieba"  
 _SCRIPTS: Final = ("scripts", "javascript")
 _ROWS = (
     Language("python", ".py .pyw", scripting.PYTHON),
-    Language("java", ".java .pde", braced.JAVA),
-    Language("c", ".c .h", braced.C),
+    Language("java", ".java .pde", c_family.JAVA),
+    Language("c", ".c .h", c_family.C),
     Language(
         "cpp",
         ".cpp .cc .cxx .c++ .cp .cppm .ixx .h .hpp .hh .hxx .h++ .tpp .tcc .txx .ipp .inl .ino"
         " .cu .cuh .hip",
-        braced.CPP,
+        c_family.CPP,
     ),
-    Language("csharp", ".cs", braced.CSHARP),
+    Language("csharp", ".cs", c_family.CSHARP),
     Language("javascript", ".js .mjs .cjs .jsx", scripting.JAVASCRIPT),
     Language("typescript", ".ts .mts .cts", scripting.TYPESCRIPT),
     Language("tsx", ".tsx", scripting.TSX),
-    Language("go", ".go", braced.GO),
-    Language("rust", ".rs", braced.RUST),
-    Language("kotlin", ".kt .kts", braced.KOTLIN),
-    Language("scala", ".scala .sc", braced.SCALA),
-    Language("swift", ".swift", braced.SWIFT),
+    Language("go", ".go", c_family.GO),
+    Language("rust", ".rs", c_family.RUST),
+    Language("kotlin", ".kt .kts", c_family.KOTLIN),
+    Language("scala", ".scala .sc", c_family.SCALA),
+    Language("swift", ".swift", c_family.SWIFT),
     Language("ruby", ".rb", scripting.RUBY),
     Language("php", ".php .phtml", scripting.PHP, ignores_case=True, holds=("page", "php")),
     Language("lua", ".lua", scripting.LUA),
@@ -39,21 +39,21 @@ _ROWS = (
     Language("bash", ".sh .bash", scripting.BASH),
     Language("matlab", ".m", scripting.MATLAB),
     Language("r", ".r", scripting.R),
-    Language("sql", ".sql .ddl .pgsql .pls", scanned.SQL, ignores_case=True),
-    Language("assembly", ".s .asm .nasm .mips", scanned.ASSEMBLY, ignores_case=True),
-    Language("css", ".css", scanned.STYLES, ignores_case=True),
-    Language("scss", ".scss", scanned.STYLES, ignores_case=True),
-    Language("less", ".less", scanned.STYLES, ignores_case=True),
-    Language("xml", ".xml .fxml .xaml .xsl .xslt .xsd", scanned.XML),
-    Language("html", ".html .htm .xhtml", scanned.PAGE, holds=_SCRIPTS),
-    Language("jinja", ".jinja .jinja2 .j2 .njk .twig .hbs", scanned.PAGE, holds=_SCRIPTS),
-    Language("vue", ".vue", scanned.COMPONENT, holds=_SCRIPTS),
-    Language("svelte", ".svelte", scanned.COMPONENT, holds=_SCRIPTS),
-    Language("ejs", ".ejs", scanned.PAGE, holds=("tags", "javascript")),
-    Language("jsp", ".jsp", scanned.PAGE, holds=("tags", "java")),
-    Language("erb", ".erb", scanned.PAGE, holds=("tags", "ruby")),
-    Language("lex", ".l .ll .lex .flex", scanned.RULES, holds=("actions", "cpp")),
-    Language("yacc", ".y .yy .ypp", scanned.RULES, holds=("actions", "cpp")),
+    Language("sql", ".sql .ddl .pgsql .pls", scanners.SQL, ignores_case=True),
+    Language("assembly", ".s .asm .nasm .mips", scanners.ASSEMBLY, ignores_case=True),
+    Language("css", ".css", scanners.STYLES, ignores_case=True),
+    Language("scss", ".scss", scanners.STYLES, ignores_case=True),
+    Language("less", ".less", scanners.STYLES, ignores_case=True),
+    Language("xml", ".xml .fxml .xaml .xsl .xslt .xsd", scanners.XML),
+    Language("html", ".html .htm .xhtml", scanners.PAGE, holds=_SCRIPTS),
+    Language("jinja", ".jinja .jinja2 .j2 .njk .twig .hbs", scanners.PAGE, holds=_SCRIPTS),
+    Language("vue", ".vue", scanners.COMPONENT, holds=_SCRIPTS),
+    Language("svelte", ".svelte", scanners.COMPONENT, holds=_SCRIPTS),
+    Language("ejs", ".ejs", scanners.PAGE, holds=("tags", "javascript")),
+    Language("jsp", ".jsp", scanners.PAGE, holds=("tags", "java")),
+    Language("erb", ".erb", scanners.PAGE, holds=("tags", "ruby")),
+    Language("lex", ".l .ll .lex .flex", scanners.RULES, holds=("actions", "cpp")),
+    Language("yacc", ".y .yy .ypp", scanners.RULES, holds=("actions", "cpp")),
     Language("objective-c", ".m .mm .h", Lexer("objective-c", "}")),
     Language("ocaml", ".ml .mli", Lexer("ocaml")),
     Language("elm", ".elm", Lexer("elm", names="Keyword.Type")),
@@ -78,14 +78,17 @@ _ROWS = (
 LANGUAGES = {one.name: one for one in _ROWS}
 
 
-def row(name: str) -> Language:
-    """A name that is not listed is that of a Pygments lexer, from `naming.by_lexer`."""
+def language_row(name: str) -> Language:
+    """Return the row of the language that has this name.
+
+    A name that is not listed is that of a Pygments lexer, from `naming.pygments_language`.
+    """
     return LANGUAGES.get(name) or Language(name, "", Lexer(name))
 
 
 def packages(name: str) -> set[str]:
-    """The distributions that a language's tokens depend on."""
-    language = row(name)
+    """Return the names of the installed packages that a language's tokens depend on."""
+    language = language_row(name)
     held = packages(language.holds[1]) if language.holds and language.holds[1] != name else set()
     if isinstance(language.reader, Grammar):
         return held | {language.reader.module.replace("_", "-")}

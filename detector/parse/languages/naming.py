@@ -47,7 +47,7 @@ _LAYOUT = re.compile(
 
 
 def extension(path: str) -> str:
-    """The extension that tells a file's kind, in lower case: ".py" for "src/Main.PY.txt"."""
+    """Return the extension that tells a file's kind, in lower case: ".py" for "Main.PY.txt"."""
     name = path[path.rfind("/") + 1 :].lower().rstrip()
     dot = name.rfind(".")
     last = name[dot:] if dot >= 0 else ""
@@ -56,8 +56,8 @@ def extension(path: str) -> str:
     return last
 
 
-def candidates(name: str) -> tuple[str, ...]:
-    """The languages that a file of this name can be in."""
+def possible_languages(name: str) -> tuple[str, ...]:
+    """Return the languages that a file of this name can be in."""
     if name.endswith(".C"):  # C++ by an old convention, C by a stuck shift key
         return ("c", "cpp")
     by_last = _BY_EXTENSION.get(extension(name), ())
@@ -65,11 +65,12 @@ def candidates(name: str) -> tuple[str, ...]:
 
 
 def is_code(name: str) -> bool:
-    return candidates(name) not in ((), (TEXT,))
+    """Return whether a file's name is that of source code in a listed language."""
+    return possible_languages(name) not in ((), (TEXT,))
 
 
-def named(name: str) -> str | None:
-    """The language that goes by this name: "Python3", "c++17", "js"."""
+def language_called(name: str) -> str | None:
+    """Return the language that goes by a name such as "Python3", "c++17" or "js"; else None."""
     for spelling in (name.lower(), name.lower().rstrip("0123456789.- ")):
         if spelling in LANGUAGES:
             return spelling
@@ -78,30 +79,32 @@ def named(name: str) -> str | None:
     return None
 
 
-def chosen(name: str | None) -> str | None:
-    """The language of --language."""
-    language = named(name) if name is not None else None
+def require_language(name: str | None) -> str | None:
+    """Return the language that --language names, or None without one; raise if it is unknown."""
+    language = language_called(name) if name is not None else None
     if name is not None and language is None:
         raise DetectorError(f"{name!r} is not a known language; `detector languages` lists them")
     return language
 
 
-def of_script(text: str) -> str | None:
+def language_of_script(text: str) -> str | None:
+    """Return the language that a script's #! line names, or None."""
     shebang = _SHEBANG.match(text)
-    return named(shebang[1]) if shebang else None
+    return language_called(shebang[1]) if shebang else None
 
 
 def is_layout(data: bytes) -> bool:
-    """Whether an XML file is a screen, a schema or a style sheet, rather than settings or data."""
+    """Return whether XML is a screen, a schema or a style sheet, and not settings or data."""
     return _LAYOUT.search(data[:4096].replace(b"\0", b"")) is not None
 
 
 @cache
-def _lexers() -> dict[str, str]:
+def _pygments_extensions() -> dict[str, str]:
+    """Return the programming languages that Pygments knows, by extension."""
     from pygments.lexers import LEXERS  # 5 ms
 
     return {
-        pattern[1:].lower(): named(aliases[0]) or aliases[0]
+        pattern[1:].lower(): language_called(aliases[0]) or aliases[0]
         for module, _, aliases, patterns, _ in reversed(LEXERS.values())
         if aliases and module.rpartition(".")[2] not in _NOT_PROGRAMS.split()
         for pattern in patterns
@@ -109,6 +112,6 @@ def _lexers() -> dict[str, str]:
     }
 
 
-def by_lexer(name: str) -> str | None:
-    """The programming language that Pygments knows for a file whose extension is not listed."""
-    return None if candidates(name) else _lexers().get(extension(name))
+def pygments_language(name: str) -> str | None:
+    """Return the language that Pygments knows for a file whose extension is not listed, or None."""
+    return None if possible_languages(name) else _pygments_extensions().get(extension(name))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-OWN = "detector"  # in place of a wheel: R has none, and `tokens.r` parses it
+OWN = "detector"  # in place of a wheel: R has none, and `parse.r_parser` parses it
 
 Dialects = tuple[tuple[str, str], ...]  # patterns that mislead a reader, and their stand-ins
 NO_TRAILING_SPACES: Dialects = ((r"[ \t](?<![ \t]{2})[ \t]*+(?=\n)", ""),)
@@ -73,7 +73,7 @@ class Grammar:
 class Scanner:
     """Patterns, of which the first that fits makes the next token. Letter case plays no part."""
 
-    outline: Literal["lines", "instructions", "queries", "rules", "tags"]  # see `tokens.outlines`
+    outline: Literal["lines", "instructions", "queries", "rules", "tags"]  # see `parse.structure`
     # With each: a Kind's name, "skip", or a further scanner.
     patterns: tuple[tuple["str | Scanner", str], ...]
     synonyms: str = ""  # pairs: a token, and its usual spelling
@@ -92,6 +92,8 @@ class Lexer:
 
 @dataclass(frozen=True)
 class Language:
+    """One row of the table of languages."""
+
     name: str
     extensions: str  # lower case, separated by spaces; languages may share one
     reader: Grammar | Scanner | Lexer | None  # None for prose

@@ -17,21 +17,28 @@ _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _NOT_WESTERN = re.compile(rb"[\x81-\x83\x86-\x90\x9d]")  # none or rare in cp1252; kana in cp932
 
 
-def plain(data: bytes) -> str:
+def decode_or_refuse(data: bytes) -> str:
+    """Return a file's bytes as text; raise UnreadableError if the file is binary."""
     if is_binary(text := decode(data)):
         raise UnreadableError("binary, not text")
     return text
 
 
 def decode(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:
-    """The text, with "\\n" line ends and no byte order mark."""
-    return _text(data, encodings).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    """Return bytes as text, with Unix line ends and no byte order mark."""
+    return (
+        _decode_likeliest(data, encodings)
+        .removeprefix("\ufeff")
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
+    )
 
 
 def _is_western(data: bytes) -> bool:
-    """Accents and curly quotes mostly stand alone, where other scripts fill whole words.
+    """Return whether bytes that are not UTF-8 look like Western European text, in cp1252.
 
-    The library takes "’s" for a Chinese character, of which those two bytes are the code.
+    Accents and curly quotes mostly stand alone, where other scripts fill whole words. The library
+    takes "’s" for a Chinese character, of which those two bytes are the code.
     """
     lengths = [len(run) for run in _HIGH_BYTES.findall(data)]
     return (
@@ -39,7 +46,8 @@ def _is_western(data: bytes) -> bool:
     )
 
 
-def _text(data: bytes, encodings: Sequence[str]) -> str:
+def _decode_likeliest(data: bytes, encodings: Sequence[str]) -> str:
+    """Return the bytes decoded as UTF-8, or else in the likeliest of the encodings."""
     # The library ranks valid UTF-8 low for colour codes, box drawing or invisible characters. Only
     # UTF-16 passes for UTF-8 by accident, and half of its bytes are zero.
     if data.count(0, 0, 200) < 10:
@@ -58,6 +66,9 @@ def _text(data: bytes, encodings: Sequence[str]) -> str:
 
 
 def is_binary(text: str) -> bool:
-    """A stray control character is no reason to drop a file; one in every thirty is."""
+    """Return whether decoded text has so many control characters that its file was not text.
+
+    A stray control character is no reason to drop a file; one in every thirty is.
+    """
     start = text[:1024]
     return len(_CONTROL.findall(start)) > 2 + len(start) // 30

@@ -19,19 +19,21 @@ _SPACE_IN_CHINESE = re.compile(f"(?<={_WIDE}) ++(?={_WIDE})")
 _LEAST_ON_A_PAGE = 20  # characters; a scan may carry a page number or the scanner's stamp
 
 
-def _columns(line: str) -> int:
+def _width_in_columns(line: str) -> int:
+    """Return about how many columns a line takes on the screen."""
     return (len(line) + len(line.encode("utf-8", "replace"))) // 2  # a Chinese character is two
 
 
-def unwrapped(text: str) -> str:
-    """Turn each line break inside a paragraph into a space, so that no position moves."""
+def unwrap_paragraphs(text: str) -> str:
+    """Return the text with each line break inside a paragraph replaced by one space."""
     lines = text.split("\n")
-    widths = [_columns(line.rstrip()) for line in lines]
+    widths = [_width_in_columns(line.rstrip()) for line in lines]
     filled = sorted(width for width in widths if width)
     if not filled or (full := filled[len(filled) * 9 // 10]) > _WIDEST_WRAPPED_LINE:
         return text
 
     def goes_on(line: str, width: int, following: str) -> bool:
+        """Return whether the `following` line continues this line's paragraph."""
         needed = _LEAST_FILL
         if line.rstrip().endswith(_SENTENCE_ENDS):
             # Chinese breaks anywhere, so a line with room to spare was ended.
@@ -44,11 +46,13 @@ def unwrapped(text: str) -> str:
     return "".join(line + end for line, end in zip(lines, [*breaks, ""], strict=True))
 
 
-def from_tex(source: str) -> str:
-    return unwrapped(_TEX_COMMENT.sub(lambda comment: " " * len(comment[0]), source))
+def read_tex(source: str) -> str:
+    """Return LaTeX source with its comments blanked, and a paragraph to a line."""
+    return unwrap_paragraphs(_TEX_COMMENT.sub(lambda comment: " " * len(comment[0]), source))
 
 
-def from_pdf(data: bytes) -> str:
+def read_pdf(data: bytes) -> str:
+    """Return a PDF's text, a paragraph to a line; raise UnreadableError if it gives none."""
     import pypdfium2  # 20 ms
 
     try:
@@ -61,6 +65,6 @@ def from_pdf(data: bytes) -> str:
         raise UnreadableError("a scanned PDF, with no text; run OCR on it")
     lines = [line for page in pages for line in page.splitlines() if not line.strip().isdigit()]
     # PDFium joins a word that was hyphenated across two lines, and leaves this mark there.
-    text = unwrapped("\n".join(lines).replace("\ufffe", "\ufffe\n")).replace("\ufffe ", "")
+    text = unwrap_paragraphs("\n".join(lines).replace("\ufffe", "\ufffe\n")).replace("\ufffe ", "")
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return _SPACE_IN_CHINESE.sub("", text.replace("\ufffe\n", ""))

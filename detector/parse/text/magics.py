@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from detector.model.submissions import TEXT, Stretch
-from detector.parse.languages.naming import candidates, named
+from detector.parse.languages.naming import language_called, possible_languages
 from detector.parse.text.stretches import stretches_of
 
 _CELL_MAGIC = re.compile(r"\s*+(?:%%|\#!(?=\w++$))(\w++)(.*+)\n?", re.MULTILINE)
@@ -24,8 +24,11 @@ _PYTHON = re.compile(
 _REST_OF_LINE = re.compile(r"(?:[^\\\n]++|\\\n?)*+")
 
 
-def _python(cell: str, done: int) -> Iterator[Stretch]:
-    """Without IPython's own lines: %matplotlib, !pip, len? and `files = !ls`."""
+def _python_stretches(cell: str, done: int) -> Iterator[Stretch]:
+    """Yield the stretches of code in a Python cell, from position `done` on.
+
+    IPython's own lines are left out: %matplotlib, !pip, len? and `files = !ls`.
+    """
     at, depth = done, 0
     while found := _PYTHON.search(cell, at):
         at = found.end()
@@ -45,18 +48,20 @@ def _python(cell: str, done: int) -> Iterator[Stretch]:
     yield Stretch(done, len(cell), "python")
 
 
-def _language(magic: str, arguments: str, kernel: str) -> str | None:
+def _language_of_magic(magic: str, arguments: str, kernel: str) -> str | None:
+    """Return the language of a cell that begins with a magic such as %%sql; None if no code."""
     if magic in ("writefile", "file"):
-        return next(iter(candidates(arguments.strip())), None)
-    return None if magic in _NOT_CODE else _ALIASES.get(magic) or named(magic) or kernel
+        return next(iter(possible_languages(arguments.strip())), None)
+    return None if magic in _NOT_CODE else _ALIASES.get(magic) or language_called(magic) or kernel
 
 
 def cell_stretches(cell: str, kernel: str) -> Iterator[Stretch]:
+    """Yield the stretches of code in a notebook's cell, whose kernel has the given language."""
     magic = _CELL_MAGIC.match(cell) if kernel in ("python", "csharp") else None
     start = magic.end() if magic else 0
-    language = _language(magic[1].lower(), magic[2], kernel) if magic else kernel
+    language = _language_of_magic(magic[1].lower(), magic[2], kernel) if magic else kernel
     if language == "python":
-        yield from _python(cell, start)
+        yield from _python_stretches(cell, start)
     elif language and language != TEXT:
         for inner in stretches_of(cell[start:], language) or [
             Stretch(0, len(cell) - start, language)

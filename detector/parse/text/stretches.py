@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from detector.model.submissions import Stretch
-from detector.parse.languages import row
-from detector.parse.languages.naming import named
+from detector.parse.languages import language_row
+from detector.parse.languages.naming import language_called
 
 _DELIMITER = ""  # as a language: <% and %> belong to none
 _COMMENT = r"<!--.*?(?:-->|\Z)|<%--.*?(?:--%>|\Z)"
@@ -27,18 +27,20 @@ _IN_RULES = re.compile(
 _IN_ACTION = re.compile(rf"{_QUOTED}|//[^\n]*+|(?P<brace>[{{}}])", re.DOTALL)
 
 
-def _scripts(text: str, language: str) -> Iterator[Stretch]:
+def _script_and_style_stretches(text: str, language: str) -> Iterator[Stretch]:
+    """Yield the content of a page's <script> and <style> elements; `language` is the scripts'."""
     for found in _SCRIPT.finditer(text):
         if found["tag"]:
             stated = _DIALECT.search(found["attributes"])
             dialect = stated[1].lower() if stated else "module"
             if found["tag"].lower() == "style":
                 yield Stretch(*found.span("code"), "css")
-            elif own := language if dialect in ("module", "babel") else named(dialect):
+            elif own := language if dialect in ("module", "babel") else language_called(dialect):
                 yield Stretch(*found.span("code"), own)  # what is left is data, or a template
 
 
-def _template_tags(text: str, language: str) -> Iterator[Stretch]:
+def _template_tag_stretches(text: str, language: str) -> Iterator[Stretch]:
+    """Yield the code in each <% %> tag of a template, and its two delimiters, as stretches."""
     for found in _TEMPLATE_TAG.finditer(text):
         if found["code"] is not None:
             end = found.start("code") + len(found["code"].rstrip())
@@ -47,8 +49,8 @@ def _template_tags(text: str, language: str) -> Iterator[Stretch]:
             yield Stretch(end, found.end(), _DELIMITER)
 
 
-def _actions(text: str, language: str) -> Iterator[Stretch]:
-    """Between %{ and %}, between braces, and after the second %%."""
+def _action_stretches(text: str, language: str) -> Iterator[Stretch]:
+    """Yield the code in a Lex or Yacc file: in %{ %}, in braces, and after the second %%."""
     done = sections = 0
     while found := _IN_RULES.search(text, done):
         start = done = found.end()
@@ -67,8 +69,8 @@ def _actions(text: str, language: str) -> Iterator[Stretch]:
         yield Stretch(start, done, language)
 
 
-def _around(inner: Iterable[Stretch], outer: Iterable[Stretch]) -> list[Stretch]:
-    """The inner stretches, and what they leave of the outer ones, which cover the text."""
+def _overlay(inner: Iterable[Stretch], outer: Iterable[Stretch]) -> list[Stretch]:
+    """Return the inner stretches, with what they leave of the outer ones, which cover the text."""
     waiting = [stretch for stretch in inner if stretch.start < stretch.end][::-1]
     found, done = list[Stretch](), 0
     for whole in outer:
@@ -81,25 +83,25 @@ def _around(inner: Iterable[Stretch], outer: Iterable[Stretch]) -> list[Stretch]
 
 
 def stretches_of(text: str, language: str) -> tuple[Stretch, ...] | None:
-    """None for a language that holds no other."""
-    holds = row(language).holds
+    """Return the stretches of a file by language; None if its language holds no other."""
+    holds = language_row(language).holds
     if holds is None:
         return None
     way, held = holds
     host = "html" if way == "page" else language
     whole = [Stretch(0, len(text), host)]
     if way == "actions":
-        return tuple(_around(_actions(text, held), whole))
+        return tuple(_overlay(_action_stretches(text, held), whole))
     if way == "scripts":
-        return tuple(_around(_scripts(text, held), whole))
+        return tuple(_overlay(_script_and_style_stretches(text, held), whole))
     if way == "page":
         code = [Stretch(*found.span(), held) for found in _PHP.finditer(text)]
     else:
-        code = list(_template_tags(text, held))
+        code = list(_template_tag_stretches(text, held))
     # A template's code runs first, so that to the page it is blank.
     blanked = "".join(
         text[one.start : one.end] if one.language == host else " " * (one.end - one.start)
-        for one in _around(code, whole)
+        for one in _overlay(code, whole)
     )
-    page = _around(_scripts(blanked, "javascript"), whole)
-    return tuple(one for one in _around(code, page) if one.language != _DELIMITER)
+    page = _overlay(_script_and_style_stretches(blanked, "javascript"), whole)
+    return tuple(one for one in _overlay(code, page) if one.language != _DELIMITER)

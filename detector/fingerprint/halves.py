@@ -16,21 +16,24 @@ from detector.fingerprint.views import FREE_MASK
 from detector.model.submissions import SourceFile
 
 
-def kinds_of(files: Sequence[SourceFile]) -> dict[bool, list[int]]:
-    """The numbers of the files, by whether they are prose. No files at all count as code."""
+def split_code_from_prose(files: Sequence[SourceFile]) -> dict[bool, list[int]]:
+    """Return the indices of the files, by whether they are prose. No files at all count as code."""
     kinds: dict[bool, list[int]] = {}
     for number, file in enumerate(files):
         kinds.setdefault(file.is_prose, []).append(number)
     return kinds or {False: []}
 
 
-def rejoined(halves: Sequence[tuple[Sequence[int], Fingerprinted]]) -> Fingerprinted:
-    """What was found in each kind of file, with the numbers of those files, as one."""
-    if len(halves) == 1:
-        return halves[0][1]
+def join_code_and_prose(
+    code: Fingerprinted, code_files: Sequence[int], prose: Fingerprinted, prose_files: Sequence[int]
+) -> Fingerprinted:
+    """Return one result for a work from those of its code and of its prose.
+
+    `code_files` and `prose_files` are the numbers that each half's files have in the whole work.
+    """
     pieces, headings, marked = list[Piece](), list[tuple[int, str]](), []
     refused: dict[int, str] = {}
-    for numbers, found in halves:
+    for found, numbers in ((code, code_files), (prose, prose_files)):
         outline, before = found.outline, len(pieces)
         for piece in outline.pieces:
             piece.file = numbers[piece.file]
@@ -41,20 +44,22 @@ def rejoined(halves: Sequence[tuple[Sequence[int], Fingerprinted]]) -> Fingerpri
         marked.append(found.hashes | owners)
         refused |= {numbers[file]: why for file, why in found.refused.items()}
     both = np.sort(np.concatenate(marked))
-    texts = zip(*(found.transcript or Transcript() for _, found in halves), strict=True)
+    code_text, prose_text = code.transcript or Transcript(), prose.transcript or Transcript()
     return Fingerprinted(
-        both & ~FREE_MASK,
-        sum(found.tokens for _, found in halves),
-        sum(found.given_tokens for _, found in halves),
-        refused,
-        msgspec.msgpack.encode(Outline(pieces, headings, both.astype("<u2").tobytes())),
-        Transcript(*map(b"".join, texts)),
-        parses={key: rows for _, found in halves for key, rows in found.parses.items()},
+        hashes=both & ~FREE_MASK,
+        tokens=code.tokens + prose.tokens,
+        given_tokens=code.given_tokens + prose.given_tokens,
+        refused=refused,
+        packed_outline=msgspec.msgpack.encode(
+            Outline(pieces, headings, both.astype("<u2").tobytes())
+        ),
+        transcript=Transcript(code_text.code, code_text.letters + prose_text.letters),
+        parses=code.parses | prose.parses,
     )
 
 
 def without_refused(found: Fingerprinted) -> Fingerprinted:
-    """With its files numbered as they are once the unreadable ones have been taken out."""
+    """Return a work's result with its files numbered as if the unreadable ones were not there."""
     if not found.refused:
         return found
     outline = found.outline

@@ -4,13 +4,13 @@ import numpy as np
 
 from detector.parse.canonical.draft import Draft
 from detector.parse.roles import Role
-from detector.parse.stream import spelt
+from detector.parse.tokens import spelt
 from detector.support.arrays import Ints, covered, next_true, totals_before
 from detector.support.hashing import hash_of
 
 
-def split_declarations(draft: Draft) -> None:
-    """`int a = 1, b;` and `int a; a = 1;` are both `a = 1`."""
+def drop_declarations(draft: Draft) -> None:
+    """Drop all of each declaration but its assignments, so that `int a = 1, b;` is `a = 1`."""
     draft.kept &= ~draft.declarations
     operators = draft.syntax.operators(Role.ASSIGNMENT, "=")
     operators = operators[draft.declaring(operators)]
@@ -19,8 +19,8 @@ def split_declarations(draft: Draft) -> None:
     draft.drop(np.append(start, np.minimum(name + 1, operators)), np.append(name, operators))
 
 
-def pointer_indexing(draft: Draft) -> None:
-    """`*(p + i)` is `p[i]`."""
+def rewrite_pointer_indexing(draft: Draft) -> None:
+    """Rewrite each `*(p + i)` in the draft as `p[i]`."""
     syntax = draft.syntax
     stars = syntax.operators(Role.PREFIX, "*")
     stars = stars[draft.extent(stars)[1] > stars + 3]
@@ -29,8 +29,11 @@ def pointer_indexing(draft: Draft) -> None:
     draft.text[stars + 2] = hash_of("[")
 
 
-def element_loops(draft: Draft) -> bool:
-    """A loop whose counter only fetches, with `x = xs[i]`, is a loop over `xs`. Says if any is."""
+def rewrite_element_loops(draft: Draft) -> bool:
+    """Rewrite each loop whose counter only fetches `x = xs[i]` as a loop over `xs`.
+
+    Return whether any loop was rewritten.
+    """
     made, text = draft.assignments, draft.text
     fetches = made[(made.end - made.operator == 5) & spelt(text[made.operator], "=")]
     fetches = fetches[spelt(text[fetches.end - 3], "[") & draft.syntax.is_name[fetches.end - 2]]
@@ -52,18 +55,22 @@ def element_loops(draft: Draft) -> bool:
     return bool(len(fetches.end))
 
 
-def _shifts(size: int, *steps: tuple[Ints, Ints]) -> Ints:
-    """Swaps nest, and their shifts add up. Each step is places, and the change in shift there."""
+def _total_shifts(size: int, *steps: tuple[Ints, Ints]) -> Ints:
+    """Return how far each of `size` tokens moves, summed over swaps that may nest.
+
+    Each step holds some places, and the change in shift that begins at each of them.
+    """
     changes = np.zeros(size + 1, np.int64)
     for at, change in steps:
         np.add.at(changes, at, change)
     return np.cumsum(changes[:-1])
 
 
-def ordered_operands(draft: Draft, weight: Ints) -> Ints:
-    """The token that stands at each place once `b > a` is `a < b`, and `++a` is `a++`.
+def order_operands(draft: Draft, weight: Ints) -> Ints:
+    """Return the token that stands at each place once `b > a` is `a < b`, and `++a` is `a++`.
 
-    Negation is noise, so an order comparison needs no direction: the lighter side comes first.
+    It also respells the draft's comparisons as `<` or `==`. Negation is noise, so a comparison
+    needs no direction: the side of less `weight` comes first.
     """
     syntax = draft.syntax
     compares = syntax.operators(Role.OPERATION, "< > <= >= == !=")
@@ -87,7 +94,7 @@ def ordered_operands(draft: Draft, weight: Ints) -> Ints:
     )
     start, end = draft.extent(operators)
     left, right = operators - start, end - operators - 1
-    shifts = _shifts(
+    shifts = _total_shifts(
         draft.size,
         (start, right + 1),
         (operators, -left - 1),
@@ -100,14 +107,14 @@ def ordered_operands(draft: Draft, weight: Ints) -> Ints:
     return order
 
 
-def swapped_branches(draft: Draft) -> Ints:
-    """By token: how many characters it moves once `if (!c) A else B` is `if (c) B else A`."""
+def branch_swap_shifts(draft: Draft) -> Ints:
+    """Return by token how many characters it moves once `if (!c) A else B` is `if (c) B else A`."""
     found, start = draft.controls, draft.syntax.tokens.start
     found = found[found.is_negative & found.has_plain_else]
     first, second = (
         start[found.otherwise] - start[found.body],
         start[found.end] - start[found.otherwise],
     )
-    return _shifts(
+    return _total_shifts(
         draft.size, (found.body, second), (found.otherwise, -first - second), (found.end, first)
     )

@@ -7,12 +7,13 @@ import numpy as np
 
 from detector.parse.canonical.draft import Draft
 from detector.parse.roles import Role
-from detector.parse.stream import spelt
+from detector.parse.tokens import spelt
 from detector.support.arrays import Hashes, Ints, Mask, covered, find, innermost
 from detector.support.graphs import reached
 from detector.support.hashing import hashes_of
 
 _SMALLEST_PROGRAM = 20  # uses of names; less is a stub, and a test harness does the calling
+_KNOWN_NUMBERS = 2000  # tokens are hashes, so only numbers below this have a known value
 _RELATIONS = {
     "<": operator.lt,
     ">": operator.gt,
@@ -25,14 +26,16 @@ _RELATIONS = {
 
 @cache
 def _small_numbers() -> tuple[Hashes, Ints]:
-    hashes = hashes_of([str(number) for number in range(2000)])
+    """Return the sorted hashes of the small whole numbers' spellings, and the value of each."""
+    hashes = hashes_of([str(number) for number in range(_KNOWN_NUMBERS)])
     return np.sort(hashes), np.argsort(hashes)
 
 
-def never_run(draft: Draft) -> tuple[Mask, Mask]:
-    """`if (false) S`, `while (0) S` and `if (limit > 9) S` where `limit` is always 5.
+def find_never_run(draft: Draft) -> tuple[Mask, Mask]:
+    """Return masks of the tokens behind a test that is always false: probably, and certainly.
 
-    Also the part of that which is certain: nothing but such tests has the names in them.
+    Examples are `if (false)`, `while (0)`, and `if (limit > 9)` where `limit` is always 5. It is
+    certain if nothing but such tests reads the names in them.
     """
     found = draft.controls
     length = found.body - found.start
@@ -40,6 +43,7 @@ def never_run(draft: Draft) -> tuple[Mask, Mask]:
     start, last = found.start, found.body - 1
 
     def value(at: Ints) -> tuple[Ints, Mask]:
+        """Return the number that each token always stands for, and whether that is known."""
         variable = draft.variable[at]
         is_open = draft.is_reflective[at] | draft.used_from_outside[variable]
         constant = np.where(is_open, -1, draft.constants[variable])
@@ -64,19 +68,23 @@ def never_run(draft: Draft) -> tuple[Mask, Mask]:
 
 
 def _is_main(draft: Draft) -> Mask:
+    """Return for each named function whether the program starts there, as in `main`."""
     return spelt(draft.text[draft.function_names], draft.syntax.grammar.spellings.entries)
 
 
-def _entries(draft: Draft) -> Ints:
-    """Where a program starts: `main`, or a call outside functions and declarations."""
+def _entry_points(draft: Draft) -> Ints:
+    """Return the tokens at which a program starts: `main`, and calls outside any function."""
     syntax = draft.syntax
     calls = syntax.first[syntax.nodes(Role.CALL)]
     is_inside = syntax.nesting(syntax.nodes(Role.FUNCTION | Role.DECLARATION)) > 0
     return np.append(draft.function_names[_is_main(draft)], calls[~is_inside[calls]])
 
 
-def uncalled(draft: Draft) -> Mask:
-    """The functions that the program around them never calls."""
+def find_uncalled(draft: Draft) -> Mask:
+    """Return by token whether it lies in a function that the program around it never calls.
+
+    A work with no entry point, or a very small one, has none: a test harness does its calling.
+    """
     syntax = draft.syntax
     own = ~_is_main(draft) & ~draft.used_from_outside[draft.variable[draft.function_names]]
     functions, named = draft.functions[own], draft.function_names[own]
@@ -87,6 +95,6 @@ def uncalled(draft: Draft) -> Mask:
     needed = reached(program + 1, program, serves[reads], draft.variable[reads])[serves]
     uses = needed & reads & (draft.constants[draft.variable] < 0)
     is_program = np.bincount(syntax.owner, uses) >= _SMALLEST_PROGRAM
-    is_program &= np.bincount(syntax.owner[_entries(draft)], minlength=len(is_program)) > 0
+    is_program &= np.bincount(syntax.owner[_entry_points(draft)], minlength=len(is_program)) > 0
     mask: Mask = ~needed & is_program[syntax.owner] & ~draft.is_reflective
     return mask

@@ -40,9 +40,10 @@ _Row = tuple[int, int, int, int]  # kind, start, end, and the first row of its s
 
 
 class _Parser:
-    """Lists each node after its children."""
+    """Parses R into `rows`, in which each node comes after its children."""
 
     def __init__(self, text: str) -> None:
+        """Cut the text into tokens, and set its comments aside."""
         self.rows: list[_Row] = []
         self._tokens: list[tuple[str, int, int, bool]] = []  # the last: whether it begins a line
         self.comments: list[tuple[int, int]] = []
@@ -61,85 +62,94 @@ class _Parser:
         self._tokens.reverse()
         self._depth = 0
 
-    def _take(self) -> str:
+    def _take_token(self) -> str:
+        """Add the next token as a leaf, and return its kind."""
         kind, start, end, _ = self._tokens.pop()
         number = _LEAF.get(kind) or _NODE.get(kind, _LEAF["other"])
         self.rows.append((number, start, end, len(self.rows)))
         return kind
 
-    def _close(self, kind: str, first: int) -> None:
+    def _close_node(self, kind: str, first: int) -> None:
+        """Add a node of this kind that holds all the rows from `first` on."""
         self.rows.append((_NODE[kind], self.rows[first][1], self.rows[-1][2], first))
 
-    def sequence(self, closer: str, *, by_line: bool) -> None:
+    def parse_sequence(self, closer: str, *, by_line: bool) -> None:
+        """Parse expressions up to and with the `closer` bracket, or to the end of the text.
+
+        With `by_line`, a line break ends an expression.
+        """
         while (kind := self._tokens[-1][0]) and kind != closer:
             if kind in ",;)]}":
                 if closer and kind == "}":
                     return  # a bracket was left open, and its block ends
-                self._take()
+                self._take_token()
             else:
-                self._expression(0, by_line=by_line)
+                self._parse_expression(0, by_line=by_line)
         if kind:
-            self._take()
+            self._take_token()
 
-    def _bracketed(self) -> None:
-        opener = self._take()
-        self.sequence(_CLOSERS[opener], by_line=opener == "{")
+    def _parse_brackets(self) -> None:
+        """Parse an opening bracket, what it holds, and its closing bracket."""
+        opener = self._take_token()
+        self.parse_sequence(_CLOSERS[opener], by_line=opener == "{")
 
-    def _expression(self, tighter_than: int, *, by_line: bool) -> None:
+    def _parse_expression(self, tighter_than: int, *, by_line: bool) -> None:
+        """Parse an operand and the operators after it that bind tighter than the given level."""
         if self._tokens[-1][0] in ",;)]}":  # or the end
             return
         if self._depth > _DEEPEST:
-            self._take()
+            self._take_token()
             return
         first = len(self.rows)
         self._depth += 1
-        self._operand(by_line=by_line)
+        self._parse_operand(by_line=by_line)
         while True:
             kind, _, _, begins_line = self._tokens[-1]
             level = _BINDING.get(kind, 0)
             if level <= tighter_than or kind == "!" or (begins_line and by_line):
                 break
             if kind in _CLOSERS:
-                self._bracketed()
-                self._close("call" if kind == "(" else "index", first)
+                self._parse_brackets()
+                self._close_node("call" if kind == "(" else "index", first)
                 continue
-            self._take()
+            self._take_token()
             # Within brackets, `=` names an argument.
             assigns = kind == "<-" or (kind == "=" and by_line)
-            self._expression(level - assigns, by_line=by_line)
-            self._close(
+            self._parse_expression(level - assigns, by_line=by_line)
+            self._close_node(
                 "assignment" if assigns else "call" if level == _PIPE else "operation", first
             )
         self._depth -= 1
 
-    def _operand(self, *, by_line: bool) -> None:
+    def _parse_operand(self, *, by_line: bool) -> None:
+        """Parse a single token, brackets, a prefix operation, or a construct such as `if`."""
         first, kind = len(self.rows), self._tokens[-1][0]
         if kind in _CLOSERS:
-            self._bracketed()
-            self._close("block" if kind == "{" else "brackets", first)
+            self._parse_brackets()
+            self._close_node("block" if kind == "{" else "brackets", first)
             return
-        self._take()
+        self._take_token()
         if kind in _BINDING:
-            self._expression(_BINDING[":" if kind in "+-" else kind], by_line=by_line)
-            self._close("prefix", first)
+            self._parse_expression(_BINDING[":" if kind in "+-" else kind], by_line=by_line)
+            self._close_node("prefix", first)
         elif kind in _NODE and kind in _WORDS:
             if self._tokens[-1][0] == "(":
-                self._bracketed()
+                self._parse_brackets()
             if kind != "return":
-                self._expression(0, by_line=by_line)
+                self._parse_expression(0, by_line=by_line)
             if kind == "if" and self._tokens[-1][0] == "else":
-                self._take()
-                self._expression(0, by_line=by_line)
-            self._close(kind, first)
+                self._take_token()
+                self._parse_expression(0, by_line=by_line)
+            self._close_node(kind, first)
 
 
 _PIPE = _BINDING["|>"]
 
 
 def parse_r(text: str) -> Ints:
-    """Rows as `trees.parse` gives them."""
+    """Return R code's nodes, each after its children, as rows: kind, start, end, subtree size."""
     parser = _Parser(text)
-    parser.sequence("", by_line=True)
+    parser.parse_sequence("", by_line=True)
     rows = parser.rows
     # Comments come last, as children of the root: only their own order matters.
     for start, end in parser.comments:

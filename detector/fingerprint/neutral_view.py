@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from detector.fingerprint.grams import grams, shapes
-from detector.fingerprint.views import Found
-from detector.parse.stream import Kind, Streams, Tokens, spelt
+from detector.fingerprint.views import View, ViewPrints
+from detector.parse.tokens import Kind, Streams, Tokens, spelt
 from detector.support.arrays import Mask, changes, runs
 from detector.support.hashing import KarpRabin, hash_of, mix, segment_ends
 
@@ -44,22 +44,24 @@ _INPUT = "scanf fscanf sscanf cin input prompt ReadLine readLine readline nextIn
 
 
 def _in_statements_with(tokens: Tokens, mask: Mask) -> Mask:
+    """Return by token whether its statement holds any token in `mask`."""
     start, end = runs(tokens.opens_statement)
     return np.repeat(np.logical_or.reduceat(mask, start), end - start)
 
 
-def _before(tokens: Tokens, mask: Mask) -> Mask:
-    """The tokens that one of those follows within their statement."""
+def _is_followed_by(tokens: Tokens, mask: Mask) -> Mask:
+    """Return by token whether the next token of its statement is in `mask`."""
     return np.roll(mask & ~tokens.opens_statement, -1)
 
 
-def _after(tokens: Tokens, mask: Mask) -> Mask:
+def _is_preceded_by(tokens: Tokens, mask: Mask) -> Mask:
+    """Return by token whether the previous token of its statement is in `mask`."""
     after: Mask = np.roll(mask, 1) & ~tokens.opens_statement
     return after
 
 
 def _computations(tokens: Tokens) -> Tokens:
-    """The statements that compute or test something, in C's spelling."""
+    """Return the statements that compute or test something, in C's spelling."""
     text, kind = tokens.text.copy(), tokens.kind.copy()
     for usual, others in _SYNONYMS.items():
         at = spelt(text, others)
@@ -67,7 +69,8 @@ def _computations(tokens: Tokens) -> Tokens:
     tokens = replace(tokens, text=text, kind=kind)
 
     def beside(mask: Mask) -> Mask:
-        return _before(tokens, mask) | _after(tokens, mask)
+        """Return by token whether a neighbour in its statement is in `mask`."""
+        return _is_followed_by(tokens, mask) | _is_preceded_by(tokens, mask)
 
     joins = spelt(text, "+ <<") & beside(kind == Kind.STRING)
     is_input = spelt(text, _INPUT) | spelt(text, ">>") & ~beside(kind == Kind.NUMBER)
@@ -82,18 +85,18 @@ def _computations(tokens: Tokens) -> Tokens:
     return tokens[kept & _in_statements_with(tokens, kept & spelt(text, _COMPUTING))]
 
 
-def _skeleton(tokens: Tokens) -> Tokens:
-    """Operators and numbers, with one name for each operand, whatever calls it goes through."""
+def _operators_and_operands(tokens: Tokens) -> Tokens:
+    """Return only the operators, and one name or number for each operand between them."""
     text = tokens.text
     is_value = tokens.kind >= Kind.NAME
     is_operator = spelt(text, f"{_COMPUTING} {_STRUCTURAL}")
-    is_variable = (tokens.kind == Kind.NAME) & ~_before(tokens, spelt(text, "("))
-    is_variable &= ~_after(tokens, spelt(text, ". ->"))
+    is_variable = (tokens.kind == Kind.NAME) & ~_is_followed_by(tokens, spelt(text, "("))
+    is_variable &= ~_is_preceded_by(tokens, spelt(text, ". ->"))
     # A range's bound is one more than the last value that `<=` allows.
-    is_last = ~_before(tokens, np.ones(len(tokens), bool))
-    is_offset = _before(tokens, is_last & spelt(text, "1")) & spelt(text, "+ -")
+    is_last = ~_is_followed_by(tokens, np.ones(len(tokens), bool))
+    is_offset = _is_followed_by(tokens, is_last & spelt(text, "1")) & spelt(text, "+ -")
     is_offset &= _in_statements_with(tokens, spelt(text, "<"))
-    kept = (is_operator | is_value) & ~is_offset & ~_after(tokens, is_offset)
+    kept = (is_operator | is_value) & ~is_offset & ~_is_preceded_by(tokens, is_offset)
     tokens, is_operator, is_variable = tokens[kept], is_operator[kept], is_variable[kept]
     start, _ = runs(tokens.opens_statement | is_operator | changes(is_operator))
     # An operand is its last variable or number: `n` in `Math.abs(n)`.
@@ -101,10 +104,10 @@ def _skeleton(tokens: Tokens) -> Tokens:
     return tokens[np.maximum.reduceat(merit, start) % len(tokens)]
 
 
-def neutral_prints(streams: Streams) -> tuple[Tokens, Found]:
-    """As `ViewPrints` has them."""
+def fingerprint_across_languages(streams: Streams) -> ViewPrints:
+    """Return the fingerprints of code that survive its translation to another language."""
     tokens = streams.form[streams.form.reachable]
-    for step in (_computations, _skeleton):
+    for step in (_computations, _operators_and_operands):
         tokens = step(tokens) if len(tokens) else tokens
     symbols = shapes(tokens, literals=True)
     at, hashes = grams(symbols, tokens.segment, NEUTRAL_GRAM, tokens.previous_use)
@@ -114,4 +117,4 @@ def neutral_prints(streams: Streams) -> tuple[Tokens, Found]:
     first = np.arange(len(starts))
     first = first[first + _STATEMENTS_IN_ROW <= segment_ends(tokens.segment[starts])]
     in_row = bags.of(first, first + _STATEMENTS_IN_ROW)
-    return tokens, (np.append(at, starts[first]), np.append(hashes, in_row))
+    return View.NEUTRAL, tokens, (np.append(at, starts[first]), np.append(hashes, in_row))

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from detector.errors import DetectorError
@@ -15,15 +16,46 @@ Result = TypeVar("Result")
 _MOST_AT_FAULT = 3  # submissions in a batch; an exception on more is our fault, and must be seen
 
 
-def surviving(
+class MissingLibraryError(DetectorError):
+    """A package that reads some of the files, such as a grammar, cannot be loaded."""
+
+
+def missing_library(error: ImportError) -> MissingLibraryError:
+    """Return the error that tells the user which package is missing, and what to do."""
+    cause = str(error).partition("\n")[0]
+    return MissingLibraryError(
+        f"a library that these files need cannot be loaded ({cause}); install detector again"
+    )
+
+
+def _call_or_name_library(
+    function: Callable[[Batch], Result], batch: Batch
+) -> Result | MissingLibraryError:
+    """Return `function(batch)`, or the error to raise if it cannot import a library.
+
+    Raised in the worker, it would be blamed on the file that was being read.
+    """
+    try:
+        return function(batch)
+    except ImportError as error:
+        return missing_library(error)
+
+
+def run_with_retries(
     pool: Pool, function: Callable[[Batch], Result], batches: Sequence[Batch]
 ) -> Iterator[tuple[int, Result]]:
-    """Run each batch, and again without any file that its worker died on."""
+    """Yield each batch's index with the result of `function` on it, as the workers finish.
+
+    A batch whose worker dies is run again, with the file at fault among its `refused`.
+    """
+    task = partial(_call_or_name_library, function)
     waiting = dict(enumerate(batches))
     at_fault = defaultdict[int, set[int]](set)
     while waiting:
         numbers, deaths = list(waiting), {}
-        for place, result in pool.map(function, list(waiting.values()), guarded=True):
+        for place, result in pool.map(task, list(waiting.values()), guarded=True):
+            if isinstance(result, MissingLibraryError):
+                raise result
             if isinstance(result, Death):
                 deaths[numbers[place]] = result
             else:
@@ -32,7 +64,7 @@ def surviving(
         for number, death in deaths.items():
             batch, file = waiting[number], death.item
             if file is None or file in batch.refused:
-                file = _culprit(pool, function, batch, death)
+                file = _find_fatal_file(pool, task, batch, death)
             if death.error:
                 owners = [n for n, own in enumerate(batch.files) for _ in own]
                 at_fault[number].add(owners[file])
@@ -41,12 +73,18 @@ def surviving(
             waiting[number] = replace(batch, refused=batch.refused | {file: death.reason})
 
 
-def _culprit(pool: Pool, function: Callable[[Batch], object], batch: Batch, death: Death) -> int:
-    """A step that takes all the files at once does not say which was at fault, so try halves."""
+def _find_fatal_file(
+    pool: Pool, function: Callable[[Batch], object], batch: Batch, death: Death
+) -> int:
+    """Return the number of the file that kills a batch's worker, by trying halves of the batch.
+
+    A step that takes all the files at once does not say which was at fault.
+    """
     files = (file for own in batch.files for file in own)
     sizes = {n: len(file.data) for n, file in enumerate(files) if n not in batch.refused}
 
     def dies(kept: Sequence[int]) -> bool:
+        """Return whether the worker dies on the batch when only the files in `kept` are read."""
         refused = batch.refused | dict.fromkeys(sizes.keys() - kept, "")
         [(_, result)] = pool.map(function, [replace(batch, refused=refused)], guarded=True)
         return isinstance(result, Death)

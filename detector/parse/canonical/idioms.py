@@ -4,32 +4,36 @@ import numpy as np
 
 from detector.parse.canonical.variables import ARITHMETIC
 from detector.parse.languages.readers import Spellings
-from detector.parse.stream import Kind, Tokens, spelt
+from detector.parse.tokens import Kind, Tokens, spelt
 from detector.support.arrays import Ints, Mask, covered, next_true, runs
 from detector.support.hashing import KarpRabin, hash_of
 
 
-def _fits(tokens: Tokens, at: Ints | slice, part: str) -> Mask:
+def _fits_idiom_part(tokens: Tokens, at: Ints | slice, part: str) -> Mask:
+    """Return whether each token at `at` is spelt as `part`; # is any number, and _ any value."""
     if part not in ("#", "_"):
         return spelt(tokens.text[at], part)
     fits: Mask = tokens.kind[at] == Kind.NUMBER if part == "#" else tokens.kind[at] >= Kind.NAME
     return fits
 
 
-def _rewrite(tokens: Tokens, kept: Mask, idiom: str, spelling: str, where: Mask) -> None:
-    """Each run of that idiom, within one statement, becomes one token or none."""
+def _rewrite_idiom(tokens: Tokens, kept: Mask, idiom: str, spelling: str, where: Mask) -> None:
+    """Replace each run of tokens that fits `idiom` with the token `spelling`, which may be none.
+
+    It changes `tokens` and `kept` in place. A run must begin in `where`, and lie in one statement.
+    """
     first, *rest = idiom.split()
-    at = np.flatnonzero(_fits(tokens, slice(-len(rest)), first))
+    at = np.flatnonzero(_fits_idiom_part(tokens, slice(-len(rest)), first))
     at = at[where[at] & kept[at]]
     for offset, part in enumerate(rest, 1):
-        at = at[_fits(tokens, at + offset, part) & ~tokens.opens_statement[at + offset]]
+        at = at[_fits_idiom_part(tokens, at + offset, part) & ~tokens.opens_statement[at + offset]]
     for offset in range(bool(spelling), len(idiom.removesuffix("_").split())):
         kept[at + offset] = False
     tokens.text[at], tokens.kind[at] = hash_of(spelling), Kind.SYMBOL
 
 
-def _compound_assignments(tokens: Tokens, kept: Mask) -> None:
-    """`a = a + b` is `a += b`, and adding a number is `a++`."""
+def _shorten_assignments(tokens: Tokens, kept: Mask) -> None:
+    """Rewrite `a = a + b` as `a += b`, and adding a number as `a++`, in `tokens` and `kept`."""
     text = tokens.text
     start, end = runs(tokens.opens_statement)
     last = end[end - start > 2] - 1
@@ -49,21 +53,22 @@ def _compound_assignments(tokens: Tokens, kept: Mask) -> None:
         text[found - 1], kept[found] = hash_of(step), False
 
 
-def with_variables(tokens: Tokens, is_own: Mask) -> Mask:
-    """The tokens of statements that use something of the submission's own."""
+def in_statement_with_variable(tokens: Tokens, is_own: Mask) -> Mask:
+    """Return by token whether its statement has a token in `is_own` that is not a member's name."""
     start, end = runs(tokens.opens_statement)
     is_member = np.roll(spelt(tokens.text, "."), 1) & ~tokens.opens_statement
     return np.repeat(np.logical_or.reduceat(is_own & ~is_member, start), end - start)
 
 
-def _telling(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
-    """Drop statements that use no variable, set one to a literal, or step a loop's counter.
+def _in_telling_statement(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
+    """Return by token whether its statement says anything about its author.
 
-    Those are what padding adds, and what reordering and rewritten loops move around.
+    One that uses no variable, sets one to a literal or steps a loop's counter does not. Those are
+    what padding adds, and what reordering and rewritten loops move around.
     """
     start, end = runs(tokens.opens_statement)
     last, length = end - 1, end - start
-    kept = with_variables(tokens, is_own)[start]
+    kept = in_statement_with_variable(tokens, is_own)[start]
     kept &= ~(
         (length == 3) & spelt(tokens.text[last - 1], "=") & (tokens.kind[last] >= Kind.NUMBER)
     )
@@ -71,19 +76,26 @@ def _telling(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
     return np.repeat(kept, length)
 
 
-def phrased(
+def rewrite_idioms(
     tokens: Tokens, spellings: Spellings, in_loop_header: Mask, is_own: Mask, is_counter: Mask
 ) -> Tokens:
-    """The masks are by token."""
+    """Return the tokens with idioms in one form, and without the statements that tell nothing.
+
+    The three masks are by token.
+    """
     if not len(tokens):
         return tokens
     kept = np.ones(len(tokens), bool)
     for idiom in spellings.ranges:  # where a range starts is the counter's first value
-        _rewrite(tokens, kept, idiom, "<", in_loop_header)
+        _rewrite_idiom(tokens, kept, idiom, "<", in_loop_header)
     for idiom, spelling in spellings.idioms:
-        _rewrite(tokens, kept, idiom, spelling, kept)
+        _rewrite_idiom(tokens, kept, idiom, spelling, kept)
     left = np.flatnonzero(kept)
     tokens, kept = tokens[left], np.ones(len(left), bool)
-    _compound_assignments(tokens, kept)
+    _shorten_assignments(tokens, kept)
     tokens, left = tokens[kept], left[kept]
-    return tokens[_telling(tokens, is_own[left], is_counter[left])] if len(left) else tokens
+    return (
+        tokens[_in_telling_statement(tokens, is_own[left], is_counter[left])]
+        if len(left)
+        else tokens
+    )

@@ -9,6 +9,7 @@ _NUMBER = r"\.?\d[\w.]*+"
 
 
 def _any_of(words: str) -> str:
+    """Return a pattern that matches any of the space-separated words."""
     return rf"(?:{'|'.join(words.split())})\b"
 
 
@@ -96,7 +97,8 @@ _EXPRESSION = Scanner(
 )
 
 
-def _markup(chosen_tags: str) -> Scanner:
+def _markup_scanner(chosen_tags: str) -> Scanner:
+    """Return a scanner of HTML or XML that takes the tags that fit `chosen_tags` for names."""
     tag = Scanner(
         "lines",
         (
@@ -120,6 +122,6 @@ def _markup(chosen_tags: str) -> Scanner:
     )
 
 
-PAGE = _markup(r"[a-z]++-[\w-]++")
-COMPONENT = _markup(r"[a-z]++-[\w-]++|[A-Z]\w*+")
-XML = _markup("(?!)")
+PAGE = _markup_scanner(r"[a-z]++-[\w-]++")
+COMPONENT = _markup_scanner(r"[a-z]++-[\w-]++|[A-Z]\w*+")
+XML = _markup_scanner("(?!)")

@@ -1,13 +1,18 @@
 """The views of written work."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
-from detector.fingerprint.grams import grams, statements, winnowed
-from detector.fingerprint.views import Found, View, ViewPrints, each
-from detector.parse.stream import Streams, Tokens
+from detector.fingerprint.grams import grams, hash_statements, winnow_grams
+from detector.fingerprint.views import Found, View, ViewPrints, one_per_token
+from detector.model.submissions import Document
+from detector.parse.tokens import Streams, Tokens
 from detector.support.arrays import (
     Hashes,
     Ints,
+    Mask,
     among,
     changes,
     grouped,
@@ -20,19 +25,29 @@ from detector.support.arrays import (
 from detector.support.hashing import KarpRabin, combine, mix, segment_ends
 
 _SHINGLE = 6  # Chinese characters, or half as many words
-_WINDOW = 3
+_WINDOW = 3  # shingles in a row, of which winnowing keeps one
 SHORTEST_SENTENCE = 10  # tokens; a shorter one, such as a heading, is easy to guess
-_FEWEST_KEYWORDS = 6
+_FEWEST_KEYWORDS = 6  # of a sentence; fewer coincide in honest work on one subject
 _KEYWORD_BITS = 40  # which leaves room beside them for 8 million sentences
 _STOCK = 4  # a phrase in this many different sentences of one document is a habit
+_QUOTED = re.compile(
+    r'"[^"\n]{0,1000}"|“[^“”\n]{0,1000}”|„[^„“\n]{0,1000}“|«[^«»\n]{0,1000}»'
+    r"|「[^「」\n]{0,1000}」|^> .{0,1000}",
+    re.MULTILINE,
+)
+_MOST_QUOTED = 1 / 3  # of a document; quotation marks around more are a disguise
 
 
 def _sentence_numbers(tokens: Tokens) -> Ints:
+    """Return by token the number of its sentence, from 1."""
     return totals_before(tokens.opens_statement)[1:]
 
 
 def _shingles(tokens: Tokens) -> Found:
-    """No shingle crosses a sentence's end, so the order of sentences is free."""
+    """Return where each run of about three words begins, and its hash.
+
+    No shingle crosses a sentence's end, so the order of sentences is free.
+    """
     before = totals_before(np.minimum(tokens.end - tokens.start, 2))
     ends = totals_before(np.bincount(before, minlength=before[-1] + _SHINGLE))[
         before[:-1] + _SHINGLE
@@ -41,23 +56,26 @@ def _shingles(tokens: Tokens) -> Found:
     return at, KarpRabin(tokens.text).of(at, ends[at])
 
 
-def _gated(tokens: Tokens, found: Found) -> Found:
-    """Without the phrases that a document repeats. Repeating whole sentences hides nothing."""
+def _without_stock_phrases(tokens: Tokens, found: Found) -> Found:
+    """Return the fingerprints without the phrases that a document has in many different sentences.
+
+    Repeating whole sentences hides nothing.
+    """
     at, hashes = found
     in_file = hashes + tokens.file[at].astype(np.uint64) * np.uint64(1 << 32)
     ordered = np.sort(in_file)
     repeated = ordered[_STOCK - 1 :][ordered[_STOCK - 1 :] == ordered[: 1 - _STOCK]]
     often = np.flatnonzero(among(repeated, in_file))
     phrase, count = numbered(in_file[often])
-    sentence = statements(tokens)[2][_sentence_numbers(tokens)[at[often]] - 1]
+    sentence = hash_statements(tokens)[2][_sentence_numbers(tokens)[at[often]] - 1]
     order, first = grouped(combine(sentence, phrase))
     stock = often[np.bincount(phrase[order[first]], minlength=count)[phrase] >= _STOCK]
     return np.delete(at, stock), np.delete(hashes, stock)
 
 
-def _levels(tokens: Tokens) -> Found:
-    """Sentences, paragraphs and documents, each hashed from the level below."""
-    starts, ends, hashes = statements(tokens)
+def _whole_units(tokens: Tokens) -> Found:
+    """Return the first token and hash of each long enough sentence, paragraph and document."""
+    starts, ends, hashes = hash_statements(tokens)
     levels = [(starts, ends, hashes)]
     for unit in (tokens.segment, tokens.file):
         first, last = runs(changes(unit[starts]))
@@ -68,23 +86,25 @@ def _levels(tokens: Tokens) -> Found:
 
 
 def _sorted_keywords(keywords: Tokens) -> Hashes:
-    """Each sentence's keywords in an order of their own, with repeats side by side."""
+    """Return the keywords' hashes, sorted within each sentence so that word order is lost."""
     leading = (keywords.text >> np.uint64(64 - _KEYWORD_BITS)).view(np.int64)
     in_order = np.sort(packed(_sentence_numbers(keywords), leading, _KEYWORD_BITS))
     return mix(unpacked(in_order, _KEYWORD_BITS)[1])
 
 
-def prose_views(streams: Streams, *, thin: bool) -> list[ViewPrints]:
+def fingerprint_prose(streams: Streams, *, thin: bool) -> list[ViewPrints]:
+    """Return the fingerprints of prose in each view. With `thin`, shingles are winnowed."""
     written, keywords = streams.written, streams.canonical
-    shingles = _gated(written, _shingles(written))
+    shingles = _without_stock_phrases(written, _shingles(written))
     if thin:
-        shingles = winnowed(shingles, _sentence_numbers(written), _WINDOW)
+        shingles = winnow_grams(shingles, _sentence_numbers(written), _WINDOW)
     sentence, bag = _sentence_numbers(keywords), _sorted_keywords(keywords)
     starts, ends = runs(keywords.opens_statement)
     is_long = ends - starts >= _FEWEST_KEYWORDS
     starts, ends = starts[is_long], ends[is_long]
 
     def whole(symbols: Hashes, k: int) -> Found:
+        """Return the runs of exactly k symbols that lie within one sentence."""
         at, hashes = grams(symbols, sentence, k)
         is_whole = segment_ends(sentence)[at] - at >= k
         return at[is_whole], hashes[is_whole]
@@ -92,11 +112,25 @@ def prose_views(streams: Streams, *, thin: bool) -> list[ViewPrints]:
     # A keyword that is added or dropped changes only the runs of the sorted ones that hold it.
     return [
         (View.RENAMED, written, shingles),
-        (View.CHAIN, keywords, _gated(keywords, whole(keywords.text, 2))),
+        (View.CHAIN, keywords, _without_stock_phrases(keywords, whole(keywords.text, 2))),
         (View.FORM, keywords, whole(bag, 2)),
         (View.SENTENCES, keywords, (starts, KarpRabin(bag).of(starts, ends))),
-        (View.SENTENCES, written, _levels(written)),
-        (View.VERBATIM, keywords, each(keywords)),
+        (View.SENTENCES, written, _whole_units(written)),
+        (View.VERBATIM, keywords, one_per_token(keywords)),
         (View.PASSAGE, keywords, whole(bag, 3)),
-        (View.WORDS, streams.words, each(streams.words)),
+        (View.WORDS, streams.words, one_per_token(streams.words)),
     ]
+
+
+def is_quoted(places: Ints, documents: Sequence[Document]) -> Mask:
+    """Return whether each place in some prose is within quotation marks or a block quotation.
+
+    Two students who quote the same passage have copied nothing from each other.
+    """
+    edges = []
+    for file, document in enumerate(documents):
+        spans = [quoted.span() for quoted in _QUOTED.finditer(document.text)]
+        if sum(end - start for start, end in spans) <= _MOST_QUOTED * len(document.text):
+            edges += [file << 32 | edge for span in spans for edge in span]
+    inside: Mask = np.searchsorted(edges, places, "right") % 2 == 1
+    return inside

@@ -6,8 +6,7 @@ from dataclasses import replace
 from detector.fingerprint.dispatch import fingerprint_all
 from detector.fingerprint.given import find_given
 from detector.fingerprint.past import database
-from detector.fingerprint.past.recipe import setting_of
-from detector.fingerprint.past.terms import Term
+from detector.fingerprint.past.terms import Term, setting_of
 from detector.fingerprint.starter import Starter
 from detector.model.progress import Progress
 from detector.support.pool import Pool
@@ -16,6 +15,7 @@ _SMALLEST_PAST_CLASS = 20  # fewer may be a few alike answers that someone colle
 
 
 def _with_starter(term: Term, wanted: Sequence[str], pool: Pool, neutral: bool) -> Term:
+    """Return the term with its starter learnt, from its starter files and what its class shares."""
     if term.salt:
         return term
     is_class = len(term.submissions) >= _SMALLEST_PAST_CLASS and not term.is_outside
@@ -24,7 +24,7 @@ def _with_starter(term: Term, wanted: Sequence[str], pool: Pool, neutral: bool) 
     return replace(term, starter=given.starter)
 
 
-def prepared(
+def fingerprint_terms(
     terms: Sequence[Term],
     fallback: Starter,
     pool: Pool,
@@ -33,7 +33,10 @@ def prepared(
     wanted: Sequence[str] = (),
     neutral: bool = False,
 ) -> list[Term]:
-    """Each term with its starter, and all its fingerprints. One that has none takes `fallback`."""
+    """Return the terms with their starters and all their works' fingerprints, cached or new.
+
+    A term that has no starter takes `fallback`. New fingerprints are saved to their archive.
+    """
     ready, missing = [], []
     for term in (_with_starter(term, wanted, pool, neutral) for term in terms):
         starter = term.starter or fallback
@@ -50,5 +53,5 @@ def prepared(
     for (known, work, starter), own in zip(missing, found, strict=True):
         known[work.id] = replace(own, setting=setting_of(starter, neutral))
     for term in ready:
-        database.refresh(term)
+        database.refresh_cache(term)
     return ready

@@ -9,11 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from detector.support.arrays import Hashes, Ints, Mask, changes, grouped, packed, totals_before
+from detector.support.arrays import (
+    Hashes,
+    Ints,
+    Mask,
+    changes,
+    grouped,
+    next_true,
+    packed,
+    totals_before,
+)
 from detector.support.hashing import combine, hash_of
 
 
 class Kind(IntEnum):
+    """What sort of token something is."""
+
     SYMBOL = 0  # operators and punctuation
     KEYWORD = 1
     NAME = 2
@@ -41,16 +52,19 @@ class Tokens:
         return len(self.kind)
 
     def __getitem__(self, which: Mask | Ints | slice) -> "Tokens":
+        """Return the tokens that a mask, some indices or a slice selects."""
         if isinstance(which, slice):
             return Tokens(*[column[which] for column in self._columns()])
         at = np.flatnonzero(which) if which.dtype == np.bool_ else np.asarray(which, np.intp)
         return Tokens(*[column.take(at) for column in self._columns()])
 
     def _columns(self) -> list[NDArray[Any]]:
+        """Return the parallel arrays, in the order of the fields."""
         return [getattr(self, name) for name in self.__dataclass_fields__]
 
     @staticmethod
     def joined(parts: Sequence["Tokens"]) -> "Tokens":
+        """Return the tokens of all the parts together, in order of file and position."""
         if len(parts) == 1:
             return parts[0]
         columns = zip(*(part._columns() for part in (NO_TOKENS, *parts)), strict=True)
@@ -59,25 +73,29 @@ class Tokens:
 
     @cached_property
     def place(self) -> Ints:
-        """File and position as one rising number, which links one stream's tokens to another's."""
+        """Return by token its file and position as one rising number, which links two streams."""
         return packed(self.file, self.start)
 
     @cached_property
     def segment(self) -> Ints:
-        """Changes with each file and function. No k-gram crosses it, so their order is free."""
+        """Return by token a number that changes with each file and function.
+
+        No k-gram crosses such a change, so the order of files and functions is free.
+        """
         return totals_before(changes(self.file) | changes(self.function))[1:]
 
     @cached_property
     def opens_statement(self) -> Mask:
+        """Return by token whether it is the first of its statement."""
         return changes(self.statement) | changes(self.file)
 
     def precedes(self, spellings: str) -> Mask:
-        """Which tokens have one of those next, in the same file."""
+        """Return by token whether the next one in its file has one of the given spellings."""
         return np.roll(spelt(self.text, spellings) & ~changes(self.file), -1)
 
     @cached_property
     def previous_use(self) -> Ints:
-        """For a name, the token where its file last had it; else -1."""
+        """Return for each name the index of its previous use in the same file, and else -1."""
         names = np.flatnonzero(self.kind == Kind.NAME)
         order, first = grouped(combine(self.text[names], self.file[names]))
         names = names[order]
@@ -88,20 +106,47 @@ class Tokens:
 
 
 def spelt(text: Hashes, spellings: str) -> Mask:
-    """Which tokens are one of the space-separated spellings."""
+    """Return which of the tokens' hashes are those of one of the space-separated spellings."""
     found = np.zeros(len(text), bool)
     for spelling in spellings.split():
         found |= text == hash_of(spelling)
     return found
 
 
+def find_function_names(tokens: Tokens, starts: Ints, ends: Ints) -> Ints:
+    """Return the token that names the function in each range of tokens; -1 if it has no name.
+
+    That is the heading's first name before a bracket, unless it is an annotation, as in `@Test(`.
+    Failing that it is the first name, as in `f = x => x`. This needs no tree, so it serves every
+    language.
+    """
+    is_name = tokens.kind == Kind.NAME
+    is_annotation = np.roll(spelt(tokens.text, "@"), 1) & ~changes(tokens.file)
+    before_bracket = next_true(is_name & tokens.precedes("(") & ~is_annotation, starts)
+    heading_end = np.minimum(ends, next_true(spelt(tokens.text, "{ =>"), starts + 1))
+    name = np.where(before_bracket < heading_end, before_bracket, next_true(is_name, starts))
+    return np.where(name < ends, name, -1)
+
+
 _NONE = np.zeros(0, np.int32)
-_NO_PLACES = _NONE, _NONE, _NONE, _NONE, _NONE, _NONE
-NO_TOKENS = Tokens(np.zeros(0, np.uint8), np.zeros(0, np.uint64), *_NO_PLACES, _NONE > 0, _NONE)
+NO_TOKENS = Tokens(
+    kind=np.zeros(0, np.uint8),
+    text=np.zeros(0, np.uint64),
+    file=_NONE,
+    start=_NONE,
+    end=_NONE,
+    statement=_NONE,
+    function=_NONE,
+    depth=_NONE,
+    reachable=np.zeros(0, bool),
+    moved=_NONE,
+)
 
 
 @dataclass(frozen=True)
 class Streams:
+    """All the tokens of a batch of files, in each of the forms that are compared."""
+
     written: Tokens  # as the author wrote them, without comments
     canonical: Tokens  # with equivalent forms made equal and dead code gone
     comments: Tokens
@@ -112,19 +157,20 @@ class Streams:
 
     @cached_property
     def form(self) -> Tokens:
-        """The canonical tokens, out of the source's order where a negated test swaps branches."""
+        """Return the canonical tokens in canonical order: a negated test swaps its branches."""
         tokens = self.canonical
         if not tokens.moved.any():
             return tokens
         return tokens[np.argsort(tokens.place + tokens.moved, kind="stable")]
 
     def changed(self, change: Callable[[Tokens], Tokens]) -> "Streams":
+        """Return the streams with `change` applied to each one's tokens."""
         changed: dict[str, Any] = {name: change(getattr(self, name)) for name in _STREAMS}
         return replace(self, **changed)
 
     @staticmethod
     def joined(parts: Sequence["Streams"]) -> "Streams":
-        """A batch is all code or all prose."""
+        """Return several sets of streams as one. They must be all code or all prose."""
         joined = {name: Tokens.joined([getattr(p, name) for p in parts]) for name in _STREAMS}
         return Streams(**joined, is_prose=any(part.is_prose for part in parts))
 

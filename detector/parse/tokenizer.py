@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from string import ascii_lowercase, ascii_uppercase
 
@@ -11,15 +11,15 @@ import numpy as np
 
 from detector.model.submissions import Stretch
 from detector.parse.canonical import canonical_streams
-from detector.parse.characters import Characters, Plain
-from detector.parse.languages import Grammar, Language, Lexer, Scanner, row
-from detector.parse.lexers import lex, lexed, scan
+from detector.parse.characters import JoinedText, MappedText
+from detector.parse.languages import Grammar, Language, Lexer, Scanner, language_row
+from detector.parse.lexers import join_lexed, run_lexer, run_scanner
 from detector.parse.macros import Macros
-from detector.parse.outlines import outlined_streams
-from detector.parse.prose import normalised, prose_streams, word_starts
-from detector.parse.stream import NO_TOKENS, Kind, Streams, Tokens
+from detector.parse.prose import chinese_word_starts, normalise_prose, prose_streams
+from detector.parse.structure import lexed_streams
 from detector.parse.syntax import Syntax, read_syntax
-from detector.parse.trees import forest, parse
+from detector.parse.tokens import NO_TOKENS, Kind, Streams, Tokens
+from detector.parse.trees import build_forest, parse_tree
 from detector.support.arrays import Hashes, Ints
 from detector.support.hashing import combine
 
@@ -32,20 +32,23 @@ _LETTER = re.compile(r"[^\W\d]")
 
 @dataclass(frozen=True)
 class FileText:
+    """One file's text, as the tokenizer takes it."""
+
     owner: int  # the submission's number in the batch
     language: str
     text: str
     stretches: Sequence[Stretch] | None = None  # as in its Document
     path: str = ""  # by which another file includes it
-    parses: Parses = field(default_factory=dict)  # its submission's; `tokenize` adds what it lacks
+    parses: Parses | None = None  # its submission's, if they are kept; `tokenize` adds to them
 
     def languages(self) -> list[str]:
+        """Return the languages of the file's code, in the order in which they first appear."""
         if self.stretches is None:
             return [self.language]
         return list(dict.fromkeys(stretch.language for stretch in self.stretches))
 
     def gaps(self, language: str | None = None) -> Iterator[tuple[int, int]]:
-        """What lies around the stretches in one language, or in any."""
+        """Yield the ranges of text outside the stretches of one language, or outside all code."""
         done = 0
         for stretch in self.stretches or ():
             if language in (None, stretch.language):
@@ -53,38 +56,58 @@ class FileText:
                 done = stretch.end
         yield done, len(self.text)
 
-    def only(self, language: str) -> Plain:
-        """Its code in one language. A stretch ends a line, unless it ends in white space."""
+    def only(self, language: str) -> MappedText:
+        """Return only the file's code in one language, with look-alike characters made plain.
+
+        A stretch ends a line, unless it ends in white space.
+        """
         if self.stretches is None:
-            return Plain(self.text).folded()
+            return MappedText(self.text).folded()
         edits = [
             (start, end, "\n" if self.text[start - 1 : start].strip() else "")
             for start, end in self.gaps(language)
             if start < end
         ]
-        return Plain(self.text).edited(edits).folded()
+        return MappedText(self.text).edited(edits).folded()
 
 
-def _prepared(plain: Plain, language: Language) -> Plain:
+def _prepare_for_reader(plain: MappedText, language: Language) -> MappedText:
+    """Return the text as its language's reader needs it, with case and dialects evened out."""
     reader = language.reader
     if language.ignores_case:
         plain = replace(plain, text=plain.text.translate(_LOWER_CASE))
     for pattern, stand_in in reader.dialects if isinstance(reader, Grammar | Lexer) else ():
         plain = plain.replaced(pattern, stand_in)
-    return plain if reader else normalised(plain)
+    return plain if reader else normalise_prose(plain)
 
 
-def _rows(text: str, reader: Grammar | Scanner | Lexer | None) -> Ints:
+def _run_reader(text: str, reader: Grammar | Scanner | Lexer | None) -> Ints:
+    """Return the rows of nodes or tokens that a reader finds; for prose, Chinese words' starts."""
     if isinstance(reader, Grammar):
-        return parse(text, reader)
+        return parse_tree(text, reader)
     if isinstance(reader, Scanner):
-        return scan(text, reader)
-    return lex(text, reader) if reader else word_starts(text)
+        return run_scanner(text, reader)
+    return run_lexer(text, reader) if reader else chinese_word_starts(text)
 
 
-def _read(language: Language, sources: dict[int, FileText], announce: Announce) -> Syntax | Streams:
-    """Files are numbered as they come. All that is done file by file is announced."""
-    reader, plains, rows = language.reader, dict[int, Plain](), list[Ints]()
+def _parse_or_reuse(text: str, language: Language, parses: Parses | None) -> Ints:
+    """Return the reader's rows for a text, taking them from `parses` or else adding them to it."""
+    if parses is None:
+        return _run_reader(text, language.reader)
+    key = sha256(f"{language.name} {text}".encode(errors="surrogatepass")).digest()
+    if key not in parses:
+        parses[key] = _run_reader(text, language.reader)
+    return parses[key]
+
+
+def _read_language(
+    language: Language, sources: dict[int, FileText], announce: Announce
+) -> Syntax | Streams:
+    """Return the syntax, or for a language with no grammar the streams, of its code in some files.
+
+    The result numbers the files from 0. Each is announced while it alone is worked on.
+    """
+    reader, plains, rows = language.reader, dict[int, MappedText](), list[Ints]()
     macros: defaultdict[int, Macros] = defaultdict(Macros)
     has_macros = isinstance(reader, Grammar) and reader.macros
     for number, source in sources.items():
@@ -96,25 +119,23 @@ def _read(language: Language, sources: dict[int, FileText], announce: Announce) 
         announce(number)
         if has_macros:
             plains[number] = macros[source.owner].expanded(source.path, plains[number])
-        plains[number] = _prepared(plains[number], language)
-        text = plains[number].text
-        key = sha256(f"{language.name} {text}".encode(errors="surrogatepass")).digest()
-        if key not in source.parses:
-            source.parses[key] = _rows(text, reader)
-        rows.append(source.parses[key])
+        plains[number] = _prepare_for_reader(plains[number], language)
+        rows.append(_parse_or_reuse(plains[number].text, language, source.parses))
     announce(None)
-    characters = Characters(list(plains.values()))
+    characters = JoinedText(list(plains.values()))
     if isinstance(reader, Grammar):
         owners = np.array([source.owner for source in sources.values()])
-        return read_syntax(forest(rows, characters.offsets, reader), characters, owners, reader)
+        return read_syntax(
+            build_forest(rows, characters.offsets, reader), characters, owners, reader
+        )
     if reader is None:
         return prose_streams(rows, characters)
-    return outlined_streams(lexed(rows, characters), characters, reader)
+    return lexed_streams(join_lexed(rows, characters), characters, reader)
 
 
-def _notes(sources: dict[int, FileText], announce: Announce) -> Streams:
-    """What lies outside the stretches of code, such as Markdown, is comments: a paragraph each."""
-    characters = Characters([Plain(source.text) for source in sources.values()])
+def _text_between_code(sources: dict[int, FileText], announce: Announce) -> Streams:
+    """Return streams in which each paragraph outside the code, such as Markdown, is a comment."""
+    characters = JoinedText([MappedText(source.text) for source in sources.values()])
     spans = []
     for (number, source), offset in zip(sources.items(), characters.offsets.tolist(), strict=False):
         announce(number)
@@ -125,15 +146,20 @@ def _notes(sources: dict[int, FileText], announce: Announce) -> Streams:
             if _LETTER.search(found[0])
         ]
     announce(None)
-    start, end = characters.trimmed(*np.array(spans, np.int64).reshape(-1, 2).T)
+    edges = np.array(spans, np.int64).reshape(-1, 2)
+    start, end = characters.trimmed(edges[:, 0], edges[:, 1])
     comments = characters.tokens(Kind.COMMENT, start, end)
     return Streams(NO_TOKENS, NO_TOKENS, comments, characters.words(start, end), NO_TOKENS)
 
 
-def _placed(streams: Streams, files: Ints, part: int, parts: int) -> Streams:
-    """With the batch's numbers for files, and with no statement or function of another part's."""
+def _renumber_for_batch(streams: Streams, files: Ints, part: int, parts: int) -> Streams:
+    """Return one language's streams with the batch's numbers for its files.
+
+    Statements and functions are renumbered too, so that no two of the `parts` share a number.
+    """
 
     def placed(tokens: Tokens) -> Tokens:
+        """Return the tokens with their files, statements and functions renumbered."""
         return replace(
             tokens,
             file=files[tokens.file],
@@ -145,20 +171,27 @@ def _placed(streams: Streams, files: Ints, part: int, parts: int) -> Streams:
 
 
 def tokenize(sources: Sequence[FileText], announce: Announce = lambda _: None) -> Streams:
-    """Tokenize whole submissions. `announce` hears which file is being worked on, if any one is."""
+    """Return the token streams of whole submissions' files, which are all code or all prose.
+
+    `announce` hears which file is being worked on, if any one is.
+    """
     by_language: defaultdict[str, dict[int, FileText]] = defaultdict(dict)
     for number, source in enumerate(sources):
         for name in source.languages():
             by_language[name][number] = source
     groups = [by_language[name] for name in sorted(by_language)]
-    read = [_read(row(name), by_language[name], announce) for name in sorted(by_language)]
+    read = [
+        _read_language(language_row(name), by_language[name], announce)
+        for name in sorted(by_language)
+    ]
     if mixed := {n: source for n, source in enumerate(sources) if source.stretches is not None}:
         groups.append(mixed)
-        read.append(_notes(mixed, announce))
+        read.append(_text_between_code(mixed, announce))
     files = [np.array(list(group), np.int32) for group in groups]
     owners = np.array([source.owner for source in sources])
 
     def names(part: int) -> Hashes:
+        """Return a hash of each name in one language's part, combined with its submission."""
         one = read[part]
         tokens = one.tokens if isinstance(one, Syntax) else one.written
         named = tokens[tokens.kind == Kind.NAME]
@@ -170,5 +203,5 @@ def tokenize(sources: Sequence[FileText], announce: Announce = lambda _: None) -
         if isinstance(one, Syntax):
             elsewhere = np.concatenate([NO_TOKENS.text, *used[:part], *used[part + 1 :]])
             one = canonical_streams(one, np.sort(elsewhere))
-        parts.append(_placed(one, files[part], part, len(read)))
+        parts.append(_renumber_for_batch(one, files[part], part, len(read)))
     return Streams.joined(parts)
