@@ -5,7 +5,7 @@ from classes import flagged, honest, program, write
 
 import detector
 from detector import DetectorError, archive
-from detector.intake.identity import across_terms
+from detector.intake.identity import match_across_terms
 from detector.model.submissions import Person, Submission
 
 NAMES = ["Ana Silva", "Bo Li", "Cem de Vries", "Dana O'Neil", "Eli Cohen", "प्रिया शर्मा"]
@@ -43,8 +43,8 @@ def works(ids, **fields):
     ],
     ids=["logins", "numbered logins", "placeholders", "a series", "names"],
 )
-def test_what_an_id_shows_across_terms(ids, repeats, namesakes):
-    found = across_terms([*works(ids), *works(ids, term="2025")])
+def test_only_a_personal_id_links_a_student_across_terms(ids, repeats, namesakes):
+    found = match_across_terms([*works(ids), *works(ids, term="2025")])
     assert (len(found.repeats), len(found.namesakes)) == (repeats, namesakes)
 
 
@@ -58,8 +58,10 @@ def test_what_an_id_shows_across_terms(ids, repeats, namesakes):
         (Person(login="team-3"), Person(login="team-3"), (0, 0)),
     ],
 )
-def test_what_a_platform_shows_across_terms(now, then, expected):
-    found = across_terms([*works("a", people=(now,)), *works("b", people=(then,), term="2025")])
+def test_a_platforms_identifier_links_across_terms_and_a_name_does_not(now, then, expected):
+    found = match_across_terms(
+        [*works("a", people=(now,)), *works("b", people=(then,), term="2025")]
+    )
     assert tuple(map(len, found)) == expected
 
 

@@ -1,8 +1,8 @@
 """From what the instructor has on disk to submissions.
 
-    discovery (who is there) -> passes over the class -> attempts -> teams
+    discovery (who is there) -> class_reader -> attempts -> teams
 
-A pass takes each student through walking (which files) and loading (their bytes).
+class_reader takes each student through walk (which files) and submission_reader (their bytes).
 
 Zips and tars are read in memory, and only the files to compare are kept.
 """
@@ -13,16 +13,22 @@ from pathlib import Path
 
 from detector.errors import DetectorError, UnreadableError
 from detector.intake.attempts import join_attempts
+from detector.intake.class_reader import read_class
 from detector.intake.discovery import find_students, is_one_class
-from detector.intake.folders import DirEntry, Disk, legible
-from detector.intake.gathering import SeveralAssignmentsError
-from detector.intake.leftovers import without_whole_classes
-from detector.intake.passes import load_class
-from detector.intake.rules import DOCUMENT, Rules, not_in, spellings
-from detector.intake.selection import Patterns, Selection
-from detector.intake.students import shared_start, unrecognised
-from detector.intake.teams import evident_teams, with_teams
-from detector.intake.teams.file import read_teams
+from detector.intake.folders import DirEntry, Disk, repair_name
+from detector.intake.leftovers import drop_whole_class_copies
+from detector.intake.sections import SeveralAssignmentsError
+from detector.intake.selection import (
+    DOCUMENT,
+    Patterns,
+    Rules,
+    Selection,
+    path_spellings,
+    wrong_language_reason,
+)
+from detector.intake.students import common_prefix, plain_student
+from detector.intake.teams import assign_teams, find_evident_teams
+from detector.intake.teams_file import read_teams
 from detector.model.settings import absolute
 from detector.model.submissions import TEXT, Assignment, LeftOut, SourceFile, Submission
 from detector.parse.languages import naming
@@ -38,29 +44,33 @@ def read_assignment(
     like: Assignment | None = None,
     further: Sequence[Path] = (),
 ) -> Assignment:
-    """Everyone in the paths. Past work is read `like` the class that it is compared with."""
-    rules = _rules(selection, like)
+    """Return the submissions in the paths, with their teams and the summary's notes.
+
+    Past work is read `like` the class that it is compared with. The paths in `further`, such as
+    late work, join the class however few students they hold.
+    """
+    rules = _make_rules(selection, like)
     found = find_students(paths, Disk([*skip, teams] if teams else skip), further)
-    submissions, notes = load_class(found.students, rules, like.submissions if like else ())
-    submissions, downloads = without_whole_classes(submissions)
+    submissions, notes = read_class(found.students, rules, like.submissions if like else ())
+    submissions, downloads = drop_whole_class_copies(submissions)
     submissions, attempt_notes = join_attempts(submissions, found.sections)
     notes += attempt_notes
-    partners = list(evident_teams(submissions, found.layout))
+    partners = list(find_evident_teams(submissions, found.layout))
     if teams:
         listed, team_notes = read_teams(teams, submissions)
         partners += listed
         notes += team_notes
     return Assignment(
-        _title(paths),
+        _name_assignment(paths),
         found.layout,
-        tuple(with_teams(submissions, partners)),
+        tuple(assign_teams(submissions, partners)),
         (*found.left_out, *downloads),
         (*found.notes, *notes),
     )
 
 
 def is_term(path: Path, skip: Sequence[Path] = ()) -> bool:
-    """Whether it plainly holds several assignments."""
+    """Return whether a scan would refuse the folder for holding several assignments."""
     try:
         find_students([path], Disk(skip))
     except DetectorError as error:
@@ -68,8 +78,8 @@ def is_term(path: Path, skip: Sequence[Path] = ()) -> bool:
     return False
 
 
-def is_assignment(path: Path, skip: Sequence[Path] = ()) -> bool:
-    """Whether its entries are plainly students. Some folders are plainly neither."""
+def is_one_assignment(path: Path, skip: Sequence[Path] = ()) -> bool:
+    """Return whether the folder's entries are plainly the students of one assignment."""
     try:
         return is_one_class(path, Disk(skip))
     except UnreadableError:
@@ -79,22 +89,29 @@ def is_assignment(path: Path, skip: Sequence[Path] = ()) -> bool:
 def read_submission(
     path: Path, selection: Selection, *, like: Assignment | None = None, skip: Sequence[Path] = ()
 ) -> Submission:
-    """One file, folder or archive. Whatever is left out and holds code is marked `may_be_work`."""
-    return _alone(Disk(skip).open(path), replace(_rules(selection, like), wary=True), like)
+    """Return one file, folder or archive as a single submission, for `detector check`.
+
+    Whatever is left out and holds code is marked `may_be_work`.
+    """
+    return _read_single(
+        Disk(skip).open(path), replace(_make_rules(selection, like), wary=True), like
+    )
 
 
-def _alone(entry: DirEntry, rules: Rules, like: Assignment | None) -> Submission:
+def _read_single(entry: DirEntry, rules: Rules, like: Assignment | None) -> Submission:
+    """Return an entry as one submission, with languages chosen as in the class it is `like`."""
     others = like.submissions if like else ()
-    return load_class([unrecognised(entry, entry.name)], rules, others)[0][0]
+    return read_class([plain_student(entry, entry.name)], rules, others)[0][0]
 
 
 def read_starter(
     paths: Sequence[Path], language: str | None, like: Assignment
 ) -> tuple[SourceFile, ...]:
+    """Return the files of the starter code; raise if one of its paths has none."""
     files: list[SourceFile] = []
-    rules = replace(_rules(Selection(language), like), is_given=True)
+    rules = replace(_make_rules(Selection(language), like), is_given=True)
     for path in paths:
-        given = _alone(Disk(()).open(path), rules, like)
+        given = _read_single(Disk(()).open(path), rules, like)
         causes = "".join(f"; {file.path}: {file.reason}" for file in given.left_out[:1])
         if not given.files:
             raise DetectorError(f"the starter {path} has no code{causes}")
@@ -102,14 +119,14 @@ def read_starter(
     return tuple(files)
 
 
-def reselect(
+def apply_selection(
     submissions: Sequence[Submission], selection: Selection, like: Assignment
 ) -> Iterator[Submission]:
-    """Stored submissions with only the files that a walk would keep. Others stay as they are."""
-    rules = _rules(selection, like)
+    """Yield archived submissions without the files that the selection leaves out."""
+    rules = _make_rules(selection, like)
     has_prose = any(file.is_prose for work in like.submissions for file in work.files)
     for work in submissions:
-        reasons = [_why_not(file, work, rules, has_prose) for file in work.files]
+        reasons = [_reason_to_leave_out(file, work, rules, has_prose) for file in work.files]
         if not any(reasons):
             yield work
             continue
@@ -119,19 +136,23 @@ def reselect(
         yield replace(work, files=files, left_out=(*work.left_out, *left_out))
 
 
-def _why_not(file: SourceFile, work: Submission, rules: Rules, has_prose: bool) -> str | None:
+def _reason_to_leave_out(
+    file: SourceFile, work: Submission, rules: Rules, has_prose: bool
+) -> str | None:
+    """Return why the rules leave an archived file out, or None if they keep it."""
     if rules.language and file.language != rules.language:
-        return not_in(rules.language)
+        return wrong_language_reason(rules.language)
     if file.is_prose and not (rules.language or has_prose):
         return DOCUMENT
     if not (rules.include.given or rules.exclude.given):
         return None
-    wrappers = shared_start([other.path for other in work.files], "/")
+    wrappers = common_prefix([other.path for other in work.files], "/")
     roots = [0, *(at + 1 for at, character in enumerate(wrappers) if character == "/")]
-    return rules.deselects(spellings(file.path, roots, work.student))
+    return rules.reason_to_deselect(path_spellings(file.path, roots, work.student))
 
 
-def _rules(selection: Selection, like: Assignment | None) -> Rules:
+def _make_rules(selection: Selection, like: Assignment | None) -> Rules:
+    """Return the rules for a selection; only prose is read `like` a class of prose."""
     language = naming.chosen(selection.language)
     if like and not language and _is_all_prose(like):
         language = TEXT
@@ -140,16 +161,17 @@ def _rules(selection: Selection, like: Assignment | None) -> Rules:
 
 
 def _is_all_prose(assignment: Assignment) -> bool:
+    """Return whether the assignment has files, and all of them are documents."""
     kinds = (file.is_prose for work in assignment.submissions for file in work.files)
     return next(kinds, False) and all(kinds)
 
 
-def _title(paths: Sequence[Path]) -> str:
-    """The name of the one path, or of the folder that holds them all."""
+def _name_assignment(paths: Sequence[Path]) -> str:
+    """Return the name of the one path, or of the folder that holds all the paths."""
     shared = absolute(paths[0])
     if shared.suffix.lower() == ".csv":  # which lists the files beside it
         shared = shared.parent
     for path in paths[1:]:
         while not absolute(path).is_relative_to(shared) and shared != shared.parent:
             shared = shared.parent
-    return PACKED.sub("", legible(shared.name)) or "submissions"
+    return PACKED.sub("", repair_name(shared.name)) or "submissions"

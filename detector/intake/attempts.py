@@ -9,11 +9,9 @@ from itertools import filterfalse
 from operator import is_not
 from typing import NamedTuple
 
-from detector.intake.names import is_placeholder, without_extension
-from detector.intake.notes import few
+from detector.intake.names import is_placeholder, is_task_name, list_names, without_extension
 from detector.intake.platforms.times import parse_time
-from detector.intake.titles import names_a_task
-from detector.intake.versions import distinct, lines_of, mostly_in
+from detector.intake.versions import drop_repeated_files, lines_of, mostly_in
 from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
 from detector.parse.languages.naming import extension
 
@@ -78,7 +76,9 @@ def join_attempts(
         "attempts, by their names and their likeness": joined,
         "versions, which are all compared but never flagged with each other": partners,
     }
-    notes = [f"Taken as one student's {what}: {few(own)}." for what, own in told.items() if own]
+    notes = [
+        f"Taken as one student's {what}: {list_names(own)}." for what, own in told.items() if own
+    ]
     return [changed.get(work.id, work) for work in submissions], notes
 
 
@@ -145,7 +145,7 @@ def _unnumbered(entry: _Entry) -> _Entry:
 
 def _is_no_name(stem: str) -> bool:
     """A browser calls different students' files main.py, main (1).py and main (2).py."""
-    return not stem or names_a_task(stem) or (is_placeholder(stem) and not re.search(r"\d", stem))
+    return not stem or is_task_name(stem) or (is_placeholder(stem) and not re.search(r"\d", stem))
 
 
 def _given_lines(marked: Sequence[_Entry]) -> set[bytes]:
@@ -192,5 +192,5 @@ def _as_one(id: str, attempts: Sequence[Submission]) -> Submission:
             else:
                 files.append(file)
         left_out += [item for item in work.left_out if item not in latest.left_out]
-    files = distinct(files, left_out)
+    files = drop_repeated_files(files, left_out)
     return replace(latest, id=id, team=id, files=tuple(files), left_out=tuple(left_out))

@@ -94,30 +94,33 @@ _OF_A_PACKAGE = re.compile(
 )
 
 
-def bears_a_makers_mark(data: bytes) -> bool:
-    """A library's licence, or the name of the tool that wrote the file."""
+def has_licence_or_generator_mark(data: bytes) -> bool:
+    """Return whether a file starts with a licence, or the name of a tool that wrote it."""
     return _MAKERS_MARK.search(data[:4096].lower()) is not None
 
 
-def are_installed(names: Collection[str]) -> bool:
-    """Whether the entries of a left-out folder are those of published packages."""
+def has_package_metadata(names: Collection[str]) -> bool:
+    """Return whether a folder's entry names show a published package, as package.json does."""
     return any(_OF_A_PACKAGE.fullmatch(name.lower()) for name in names)
 
 
 def is_system_file(name: str) -> bool:
+    """Return whether an operating system or Word leaves files of this name, as .DS_Store."""
     return name.startswith(("._", "~$")) or name.lower() in _SYSTEM_FILES
 
 
-def is_ours(name: str) -> bool:
+def is_detectors_own(name: str) -> bool:
+    """Return whether detector keeps its own settings or output under this name."""
     return name in ("detector.toml", "detector-course", "detector-marks", "detector-uploads")
 
 
-def is_paperwork(name: str) -> bool:
+def is_readme_or_licence(name: str) -> bool:
+    """Return whether the name is that of a README or a licence."""
     return _PAPERWORK.fullmatch(name.lower()) is not None
 
 
 def folder_reason(name: str, siblings: Collection[str] = ()) -> str | None:
-    """Why a folder is surely not work. Siblings are in lower case, here and below."""
+    """Return why a folder is surely not work, or None. `siblings` are names in lower case."""
     name = name.lower()
     if name in _FOLDERS:
         return _FOLDERS[name]
@@ -130,7 +133,7 @@ def folder_reason(name: str, siblings: Collection[str] = ()) -> str | None:
 
 
 def folder_suspicion(name: str, parent: str) -> str | None:
-    """Why a folder is probably not work, going by its name alone."""
+    """Return why a folder is probably not work, going by its name alone, or None."""
     if name.startswith("."):
         return "a hidden folder"
     if name.lower() not in _SUSPECT_FOLDERS or "/src/" in f"/{parent.lower()}":
@@ -139,15 +142,17 @@ def folder_suspicion(name: str, parent: str) -> str | None:
 
 
 def holds_generated_site(siblings: Collection[str]) -> bool:
+    """Return whether a folder's entry names show pages made by a tool such as Javadoc."""
     return not _SITE_MARKERS.isdisjoint(siblings)
 
 
 def is_web_file(name: str) -> bool:
+    """Return whether the name is that of a web page, a style sheet or a script."""
     return name.lower().endswith(_WEB)
 
 
 def file_reason(name: str, siblings: Collection[str]) -> str | None:
-    """Why a file that could be compared is not work."""
+    """Return why a file of this name is not work, or None. `siblings` are in lower case."""
     if is_system_file(name):
         return SYSTEM
     name = name.lower()
@@ -164,6 +169,7 @@ def file_reason(name: str, siblings: Collection[str]) -> str | None:
 
 
 def says_it_is_generated(is_page: bool, data: bytes) -> bool:
+    """Return whether the first lines of a web page or source file say that a tool wrote it."""
     if is_page:
         return _GENERATED_PAGE.search(data[:2048].lower()) is not None
     start = data[:400].lower()

@@ -21,6 +21,8 @@ LINK = "a link, which is not followed; put the file itself there"
 
 @dataclass(slots=True)  # not frozen, which would triple the cost of making one
 class File:
+    """A file on disk or in an archive, which is read only when it is needed."""
+
     name: str
     size: int
     read: Callable[[], bytes]  # raises UnreadableError
@@ -30,25 +32,28 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Folder:
+    """A folder on disk or in an archive, which is listed only when it is needed."""
+
     name: str
     entries: Callable[[], list["DirEntry"]]  # sorted by name; raises UnreadableError
     location: str = ""  # on disk
 
     def holds(self, name: str) -> bool:
+        """Return whether the folder has an entry of this name."""
         if self.location:
             return os.path.lexists(f"{self.location}/{name}")
         return any(entry.name == name for entry in self.entries())
 
 
 @dataclass(frozen=True, slots=True)
-class Barred:
-    """An entry that is neither read nor entered."""
+class ClosedEntry:
+    """An entry that is neither read nor entered, such as a link, with the reason."""
 
     name: str
     reason: str
 
 
-DirEntry = File | Folder | Barred
+DirEntry = File | Folder | ClosedEntry
 
 
 class Disk:
@@ -61,18 +66,20 @@ class Disk:
                 self._skip.setdefault(name.lower(), []).append(path)
 
     def skips(self, name: str, location: str | Path) -> bool:
+        """Return whether the entry with this name and location is one of the paths to skip."""
         if not (paths := self._skip.get(name.lower())):
             return False
         return any(Path(location).exists() and path.samefile(location) for path in paths)
 
     def open(self, path: Path) -> File | Folder:
-        name = legible(absolute(path).name)
+        """Return the file or folder at a path; raise DetectorError if it is neither."""
+        name = repair_name(absolute(path).name)
         try:
             size = path.stat().st_size
         except FileNotFoundError as error:
             raise DetectorError(f"{path} does not exist") from error
         except OSError as error:
-            raise DetectorError(f"{path} {_reason(error)}") from error
+            raise DetectorError(f"{path} {_describe_error(error)}") from error
         if path.is_dir():
             return Folder(name, partial(self._list, str(path)), str(path))
         if not path.is_file():
@@ -80,31 +87,33 @@ class Disk:
         return File(name, size, partial(_read, str(path), size), location=str(path))
 
     def _list(self, location: str) -> list[DirEntry]:
+        """Return a folder's entries, sorted by name, without the paths to skip."""
         try:
             with os.scandir(location) as found:
-                entries = [self._entry(e) for e in found if not self.skips(e.name, e.path)]
+                entries = [self._convert_entry(e) for e in found if not self.skips(e.name, e.path)]
         except OSError as error:
-            raise UnreadableError(_reason(error)) from error
+            raise UnreadableError(_describe_error(error)) from error
         return sorted(entries, key=attrgetter("name"))
 
-    def _entry(self, found: os.DirEntry[str]) -> DirEntry:
-        name = legible(found.name)
+    def _convert_entry(self, found: os.DirEntry[str]) -> DirEntry:
+        """Return an entry of `os.scandir` as a File, a Folder, or for a link a ClosedEntry."""
+        name = repair_name(found.name)
         try:
             status = found.stat(follow_symlinks=False)
         except OSError as error:
-            return Barred(name, _reason(error))
+            return ClosedEntry(name, _describe_error(error))
         if found.is_symlink() or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
-            return Barred(name, LINK)
+            return ClosedEntry(name, LINK)
         if found.is_file():
             size = status.st_size
             return File(name, size, partial(_read, found.path, size), False, found.path)
         if found.is_dir():
             return Folder(name, partial(self._list, found.path), found.path)
-        return Barred(name, "neither a file nor a folder")
+        return ClosedEntry(name, "neither a file nor a folder")
 
 
-def nested(path: str, entry: DirEntry) -> DirEntry:
-    """The entry under another name, inside the folders that its path has."""
+def place_at_path(path: str, entry: DirEntry) -> DirEntry:
+    """Return the entry renamed to the path's last part, inside folders for its other parts."""
     *folders, name = path.split("/")
     entry = replace(entry, name=name)
     for folder in reversed(folders):
@@ -112,25 +121,27 @@ def nested(path: str, entry: DirEntry) -> DirEntry:
     return entry
 
 
-def legible(name: str) -> str:
-    """A name that the system could not decode, as `unzip` leaves them, in proper characters."""
+def repair_name(name: str) -> str:
+    """Return a file name with the bytes that the system could not decode turned into text."""
     if name.isascii() or not any("\udc80" <= character <= "\udcff" for character in name):
         return name
     return decode_names(name.encode(errors="surrogateescape"))
 
 
 def decode_names(names: bytes) -> str:
+    """Return file names as text, from UTF-8, GBK or code page 437."""
     return decode(names, _NAME_ENCODINGS)
 
 
-def numbered(name: str, number: int) -> str:
-    """The name for a second file that is called like the first: "main (2).py"."""
+def add_copy_number(name: str, number: int) -> str:
+    """Return the name for a second file that is called like the first: "main (2).py"."""
     folder, slash, base = name.rpartition("/")
     stem, dot, rest = base.partition(".")
     return f"{folder}{slash}{stem} ({number}){dot}{rest}"
 
 
 def _read(location: str, size: int) -> bytes:
+    """Return the bytes of a file on disk; raise UnreadableError if it cannot be read."""
     try:
         descriptor = os.open(location, _READING)  # a file object would double the cost
         try:
@@ -141,8 +152,9 @@ def _read(location: str, size: int) -> bytes:
         finally:
             os.close(descriptor)
     except OSError as error:
-        raise UnreadableError(_reason(error)) from error
+        raise UnreadableError(_describe_error(error)) from error
 
 
-def _reason(error: OSError) -> str:
+def _describe_error(error: OSError) -> str:
+    """Return "cannot be read", with the system's reason."""
     return f"cannot be read: {error.strerror or error}"

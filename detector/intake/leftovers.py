@@ -6,10 +6,15 @@ from heapq import nlargest
 from statistics import median
 
 from detector.errors import UnreadableError
+from detector.intake.archives import UnpackBudget, is_archive
+from detector.intake.class_entries import (
+    MOST_WRAPPERS,
+    is_container,
+    list_entries,
+    split_off_clutter,
+)
 from detector.intake.folders import DirEntry, File, Folder
-from detector.intake.names import fold
-from detector.intake.opening import MOST_WRAPPERS, inside, opens, without_clutter
-from detector.intake.unpacking import Allowance, is_zip_or_tar
+from detector.intake.names import normalize_name
 from detector.model.submissions import LeftOut, Submission
 from detector.parse.languages.naming import PACKED
 from detector.support import limits
@@ -22,14 +27,19 @@ _NEARLY_ALL = 0.8  # of its files; some students may not have been unpacked
 _SECTION = 0.25  # of the class
 
 
-def without_leftovers(entries: Mapping[str, DirEntry]) -> tuple[dict[str, DirEntry], list[LeftOut]]:
-    """The entries by id. Whoever is in such a download and was not unpacked takes its place."""
+def drop_unpacked_downloads(
+    entries: Mapping[str, DirEntry],
+) -> tuple[dict[str, DirEntry], list[LeftOut]]:
+    """Return the entries without any archive that the others were unpacked from, and a list.
+
+    The list says what was left out. Whoever is only in such an archive takes its place.
+    """
     kept, left_out = dict(entries), []
-    sizes = {id: e.size for id, e in entries.items() if isinstance(e, File) and is_zip_or_tar(e)}
+    sizes = {id: e.size for id, e in entries.items() if isinstance(e, File) and is_archive(e)}
     for id in nlargest(_LARGEST_TRIED, sizes, key=sizes.__getitem__):
         others = {_stem(entry): entry for other, entry in kept.items() if other != id}
         fewest = min(_FEWEST_UNPACKED, max(2, len(others)))
-        for inner in _levels(entries[id]):
+        for inner in _list_levels(entries[id]):
             unpacked = [entry for entry in inner if _stem(entry) in others]
             if len(unpacked) >= max(fewest, len(inner) / 2):
                 del kept[id]
@@ -38,14 +48,17 @@ def without_leftovers(entries: Mapping[str, DirEntry]) -> tuple[dict[str, DirEnt
                 left_out += [
                     LeftOut(f"{id}/{entry.name}", "differs from the unpacked file", True)
                     for entry in unpacked
-                    if _differ(entry, others[_stem(entry)])
+                    if _differ_in_size(entry, others[_stem(entry)])
                 ]
                 break
     return kept, left_out
 
 
-def without_whole_classes(works: Sequence[Submission]) -> tuple[list[Submission], list[LeftOut]]:
-    """Where what was unpacked has been renamed, such a download is known by its content."""
+def drop_whole_class_copies(works: Sequence[Submission]) -> tuple[list[Submission], list[LeftOut]]:
+    """Return the works without any that consists of many of the others, and a list of those.
+
+    Where what was unpacked has been renamed, the download is known only by its content.
+    """
     usual = median(len(work.files) for work in works) if works else 0
     large = [work for work in works if len(work.files) >= _FEWEST_UNPACKED * max(1, usual)]
     downloads = set()
@@ -61,27 +74,30 @@ def without_whole_classes(works: Sequence[Submission]) -> tuple[list[Submission]
 
 
 def is_unpacked_beside(archive: DirEntry, folder: DirEntry) -> bool:
-    """As submissions.zip is beside submissions/."""
-    return is_zip_or_tar(archive) and isinstance(folder, Folder) and same_stem(archive, folder)
+    """Return whether an archive and a folder have one name, as lab.zip and lab/ do."""
+    return is_archive(archive) and isinstance(folder, Folder) and same_stem(archive, folder)
 
 
 def same_stem(one: DirEntry, other: DirEntry) -> bool:
+    """Return whether two entries have one name, apart from case and an archive's extension."""
     return _stem(one) == _stem(other)
 
 
 def _stem(entry: DirEntry) -> str:
-    return fold(PACKED.sub("", entry.name))
+    """Return an entry's normalized name, without an archive's extension."""
+    return normalize_name(PACKED.sub("", entry.name))
 
 
-def _differ(packed: DirEntry, loose: DirEntry) -> bool:
+def _differ_in_size(packed: DirEntry, loose: DirEntry) -> bool:
+    """Return whether both entries are files, and of different sizes."""
     return isinstance(packed, File) and isinstance(loose, File) and packed.size != loose.size
 
 
-def _levels(archive: DirEntry) -> Iterator[list[DirEntry]]:
-    """What is in it, and then in each wrapper."""
-    allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
+def _list_levels(archive: DirEntry) -> Iterator[list[DirEntry]]:
+    """Yield the entries of an archive, and then those of each wrapper folder in it."""
+    budget = UnpackBudget(limits.SUBMISSION_UNPACKED_BYTES)
     with suppress(UnreadableError):  # then it is one submission, whose walk reports the fault
         for _ in range(MOST_WRAPPERS):
-            yield (entries := without_clutter(inside(archive, allowance))[0])
-            if len(entries) != 1 or not opens(archive := entries[0]):
+            yield (entries := split_off_clutter(list_entries(archive, budget))[0])
+            if len(entries) != 1 or not is_container(archive := entries[0]):
                 return

@@ -1,14 +1,22 @@
-"""The user's choice of files: --language, --include and --exclude."""
+"""Which files are read: the user's --language, --include and --exclude, and a pass's rules."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from detector.errors import DetectorError
+from detector.model.submissions import TEXT
+
+DOCUMENT = "a document, not code"
+NOT_CODE = "not in a known language"
+EXCLUDED = "matches --exclude"
+NOT_INCLUDED = "does not match --include"
 
 
 @dataclass(frozen=True)
 class Selection:
+    """The values of --language, --include and --exclude."""
+
     language: str | None = None
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -32,7 +40,7 @@ class Patterns:
                 raise DetectorError(f"{option}: {error}") from error
 
     def match(self, spellings: Sequence[str]) -> bool:
-        """Whether a file matches. The first spelling of its path that a pattern fits decides."""
+        """Return whether a file matches. The first spelling of its path that fits decides."""
         if self._spec is not None:
             for path in spellings:
                 verdict: bool | None = self._spec.check_file(path).include
@@ -41,5 +49,40 @@ class Patterns:
         return False
 
     def spell_out(self, name: str) -> bool:
-        """Whether a pattern has this very name or extension: "build" in "build/*.py"."""
+        """Return whether a pattern has this very name or extension: "build" in "build/*.py"."""
         return bool(name) and name in self._parts
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What one pass over a class reads."""
+
+    language: str | None
+    include: Patterns
+    exclude: Patterns
+    wary: bool = False  # doubt even a tool's folder: the student may want something overlooked
+    is_given: bool = False  # starter code, whose every document may turn up in someone's work
+    # For a second look at a student who had nothing comparable.
+    lenient: bool = False
+    guess: str | None = None  # the language of code in a file whose name tells nothing
+    adopted: Mapping[str, str] = field(default_factory=dict)  # languages of unknown extensions
+    only: Collection[str] | None = None  # the paths to read, on a second walk for documents
+
+    def reason_to_deselect(self, spellings: Sequence[str]) -> str | None:
+        """Return why --include or --exclude leaves out the path with these spellings, or None."""
+        if self.exclude.match(spellings):
+            return EXCLUDED
+        return NOT_INCLUDED if self.include.given and not self.include.match(spellings) else None
+
+
+def path_spellings(path: str, roots: Sequence[int], id: str) -> list[str]:
+    """Return the forms of a path that patterns are tried on: from each root, and after the id.
+
+    So "src/*.c" holds however the student wrapped the project, and "alice/" holds too.
+    """
+    return [*(path[root:] for root in reversed(roots)), f"{id}/{path}"]
+
+
+def wrong_language_reason(language: str) -> str:
+    """Return the reason for leaving out a file that is not in the chosen language."""
+    return "code, not a document" if language == TEXT else f"not {language}"

@@ -13,6 +13,8 @@ PLAIN = "folder"  # the layout that is no platform's
 
 @dataclass(slots=True)
 class Attempt:
+    """The entries that a student handed in at one time."""
+
     entries: tuple[DirEntry, ...]
     time: datetime | None = None  # on the platform's clock, with no time zone
     serial: int = 0  # orders attempts where the platform gives no time
@@ -32,6 +34,8 @@ class Student:
 
 @dataclass(frozen=True, slots=True)
 class Download:
+    """The students in one folder or archive, and the name of its layout."""
+
     layout: str
     students: tuple[Student, ...]
     left_out: tuple[LeftOut, ...] = ()
@@ -40,34 +44,34 @@ class Download:
     notes: tuple[str, ...] = ()
 
 
-def contents(entry: DirEntry) -> tuple[DirEntry, ...]:
-    """What a student's own entry hands in: a folder's contents, or the file itself."""
+def handed_in_entries(entry: DirEntry) -> tuple[DirEntry, ...]:
+    """Return what a student's own entry hands in: a folder's contents, or the file itself."""
     return (Folder("", entry.entries) if isinstance(entry, Folder) else entry,)
 
 
-def unrecognised(entry: DirEntry, id: str) -> Student:
-    """A submission that is known by its name alone."""
-    return Student(f"entry {id}", id, (Attempt(contents(entry)),))
+def plain_student(entry: DirEntry, id: str) -> Student:
+    """Return a student who is known only by the id of their one entry."""
+    return Student(f"entry {id}", id, (Attempt(handed_in_entries(entry)),))
 
 
-def shared_length(rows: Sequence[str] | Sequence[tuple[str, ...]]) -> int:
-    """How many characters or names all the rows start with."""
+def common_prefix_length(rows: Sequence[str] | Sequence[tuple[str, ...]]) -> int:
+    """Return how many characters or names all the rows start with."""
     first, last = min(rows, default=""), max(rows, default="")  # all the others sort between them
     return next((at for at, item in enumerate(first) if item != last[at]), len(first))
 
 
-def shared_start(names: Sequence[str], separator: str) -> str:
-    """What all the names start with, up to and including its last separator."""
-    shared = names[0][: shared_length(names)] if names else ""
+def common_prefix(names: Sequence[str], separator: str) -> str:
+    """Return what all the names start with, up to and including its last separator."""
+    shared = names[0][: common_prefix_length(names)] if names else ""
     return shared[: shared.rfind(separator) + 1]
 
 
-def merge(parts: Iterable[Student]) -> list[Student]:
-    """One Student for each key, sorted by an id that no other has."""
+def merge_students(parts: Iterable[Student]) -> list[Student]:
+    """Return one Student for each key, sorted by an id that no other has."""
     by_key: dict[str, list[Student]] = {}
     for part in parts:
         by_key.setdefault(part.key, []).append(part)
-    students = [same[0] if len(same) == 1 else _joined(same) for same in by_key.values()]
+    students = [same[0] if len(same) == 1 else _merge_parts(same) for same in by_key.values()]
     uses = Counter(student.id for student in students)
     taken, distinct = set(uses), []
     for student in sorted(students, key=lambda student: (student.id, student.key)):
@@ -81,7 +85,8 @@ def merge(parts: Iterable[Student]) -> list[Student]:
     return sorted(distinct, key=lambda student: student.id)
 
 
-def _joined(parts: Sequence[Student]) -> Student:
+def _merge_parts(parts: Sequence[Student]) -> Student:
+    """Return one student with the attempts of all the parts, the latest first."""
     attempts = [attempt for part in parts for attempt in part.attempts]
     timed = all(attempt.time for attempt in attempts)
 

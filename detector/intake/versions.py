@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from detector.intake.folders import numbered
+from detector.intake.folders import add_copy_number
 from detector.model.submissions import LeftOut, SourceFile
 
 REPLACED = "replaced by a later attempt"
@@ -40,14 +40,17 @@ def _name(file: SourceFile) -> str:
     return file.path.rpartition("/")[2].lower()
 
 
-def distinct(files: Sequence[SourceFile], left_out: list[LeftOut]) -> list[SourceFile]:
-    """Sorted by path, with each content and each path once: a zip often lies beside its files."""
+def drop_repeated_files(files: Sequence[SourceFile], left_out: list[LeftOut]) -> list[SourceFile]:
+    """Return the files sorted by path, each content once; add the repeats to `left_out`.
+
+    A zip often lies beside its files. A path that two different files have gets a number.
+    """
     by_content: dict[bytes, SourceFile] = {}
     by_path: dict[str, SourceFile] = {}
     for number, file in enumerate(sorted(files, key=lambda f: (len(f.path), f.path, f.data)), 1):
         first = by_content.setdefault(file.data, file)
         if first is file:
-            path = numbered(file.path, number) if file.path in by_path else file.path
+            path = add_copy_number(file.path, number) if file.path in by_path else file.path
             by_path[path] = file if path == file.path else replace(file, path=path)
         elif first.path != file.path:
             left_out.append(LeftOut(file.path, f"the same as {first.path}"))

@@ -11,6 +11,8 @@ JOINED = "joined with the same student's other attempts"
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
+    """One file that is compared, of code or of prose."""
+
     path: str  # within the submission, with forward slashes
     language: str  # a key of languages.LANGUAGES
     data: bytes = field(repr=False)  # as handed in; workers decode it
@@ -60,6 +62,8 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """The work of one student or team for one assignment."""
+
     id: str
     files: tuple[SourceFile, ...]  # sorted by path; empty when nothing is comparable
     left_out: tuple[LeftOut, ...] = ()
@@ -74,6 +78,8 @@ class Submission:
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
+    """Everything that was handed in for one assignment."""
+
     name: str
     layout: str  # for the summary: "Canvas", "Moodle", "folder", ...
     submissions: tuple[Submission, ...]  # sorted by id

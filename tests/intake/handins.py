@@ -70,7 +70,7 @@ def notebook(*cells, language="python", output=""):
     )
 
 
-def take(*paths, language=None, include=(), exclude=(), **options):
+def read_paths(*paths, language=None, include=(), exclude=(), **options):
     return read_assignment(paths, Selection(language, include, exclude), **options)
 
 
@@ -78,7 +78,7 @@ def paths_of(assignment):
     return {s.id: [file.path for file in s.files] for s in assignment.submissions}
 
 
-def one(assignment, id):
+def submission_of(assignment, id):
     (submission,) = (s for s in assignment.submissions if s.id == id)
     return submission
 
@@ -87,7 +87,7 @@ def reasons(submission):
     return {item.path: item.reason for item in submission.left_out}
 
 
-def doubts(submission):
+def possible_work(submission):
     return {item.path for item in submission.left_out if item.may_be_work}
 
 

@@ -5,11 +5,11 @@ import zipfile
 import pytest
 from handins import (
     code,
-    doubts,
-    one,
     paths_of,
+    possible_work,
+    read_paths,
     reasons,
-    take,
+    submission_of,
     tarred,
     write,
     zipped,
@@ -26,9 +26,9 @@ A, B = code("a"), code("b")
 
 def handed_in(tmp_path, name, content):
     """What becomes of one student's file, in a class whose other student must be unharmed."""
-    found = take(write(tmp_path, {f"ann/{name}": content, "bo/a.py": B}))
+    found = read_paths(write(tmp_path, {f"ann/{name}": content, "bo/a.py": B}))
     assert paths_of(found)["bo"] == ["a.py"]
-    return one(found, "ann")
+    return submission_of(found, "ann")
 
 
 @pytest.mark.parametrize(
@@ -48,13 +48,13 @@ def handed_in(tmp_path, name, content):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_archive_formats(tmp_path, name, content):
+def test_every_archive_format_is_read_in_memory(tmp_path, name, content):
     (file,) = handed_in(tmp_path, name, content).files
     assert (file.path, file.data.decode()) == (f"{name}/p/a.py", A)
     assert sum(path.is_file() for path in tmp_path.rglob("*")) == 2
 
 
-def test_nested_archives(tmp_path):
+def test_archives_inside_archives_are_read(tmp_path):
     nested = zipped({"b.tar.gz": tarred({"a.py.gz": gzip.compress(A.encode())})})
     assert handed_in(tmp_path, "a.zip", nested).files[0].data.decode() == A
 
@@ -63,10 +63,10 @@ def test_nested_archives(tmp_path):
     ("encoding", "name"),
     [("gbk", "张三的作业"), ("gbk", "王昞"), ("utf-8", "José 张"), ("cp437", "Müller")],
 )
-def test_names_without_the_utf8_flag(tmp_path, encoding, name):
+def test_zip_names_without_the_utf8_flag_are_decoded(tmp_path, encoding, name):
     names = [f"{name}\\main.py".encode(encoding), b"bo/main.py"]
     write(tmp_path, {"lab.zip": zipped_with_raw_names(dict.fromkeys(names, A))})
-    assert paths_of(take(tmp_path / "lab.zip")) == {name: ["main.py"], "bo": ["main.py"]}
+    assert paths_of(read_paths(tmp_path / "lab.zip")) == {name: ["main.py"], "bo": ["main.py"]}
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")
@@ -115,14 +115,16 @@ def test_damage_never_stops_the_scan_or_goes_unmentioned(tmp_path, pack, data):
     for position, value in data.draw(st.lists(spots, min_size=1, max_size=4)):
         content[position] = value
     ann = handed_in(tmp_path, "a.zip", bytes(content))
-    assert ann.files or ann.left_out
+    # A tar has no checksum of its contents, and damage to a zip's index can rename a file.
+    assert ann.files or possible_work(ann)
+    assert len(ann.files) + len(ann.left_out) >= 2 or possible_work(ann)
 
 
 def test_a_tar_that_breaks_off_says_so(tmp_path):
     whole = tarred({"a.py": A, "b.py": B}, "")
     ann = handed_in(tmp_path, "a.tar", whole[:1024] + b"x" * 512 + whole[1536:])
     assert [file.path for file in ann.files] == ["a.tar/a.py"]
-    assert doubts(ann) == {"a.tar/(the rest)"}
+    assert possible_work(ann) == {"a.tar/(the rest)"}
 
 
 def past_a_limit(submission):
@@ -132,7 +134,7 @@ def past_a_limit(submission):
 def test_a_huge_file_is_named_and_the_rest_is_read(tmp_path):
     ann = handed_in(tmp_path, "a.zip", zipped({"big.py": "x=1;" * 1_250_000, "a.py": A}))
     assert [file.path for file in ann.files] == ["a.zip/a.py"]
-    assert past_a_limit(ann) == doubts(ann) == {"a.zip/big.py"}
+    assert past_a_limit(ann) == possible_work(ann) == {"a.zip/big.py"}
 
 
 def test_too_much_code_leaves_out_the_largest_files(tmp_path):
@@ -151,7 +153,7 @@ def test_archives_inside_archives_share_one_allowance(tmp_path, monkeypatch):
     assert "a.zip/2.tgz" in past_a_limit(ann)
 
 
-def test_nesting_has_a_limit(tmp_path):
+def test_archives_and_folders_nested_too_deep_are_left_out(tmp_path):
     content = zipped({"a.py": A})
     for _ in range(limits.PACKING_DEPTH):
         content = zipped({"a.zip": content})
@@ -165,11 +167,11 @@ def test_a_class_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "CLASS_UNPACKED_BYTES", 100)
     write(tmp_path, {"lab.zip": zipped({f"{number}.py": A for number in range(5)})})
     with pytest.raises(DetectorError, match="unpack them"):
-        take(tmp_path / "lab.zip")
+        read_paths(tmp_path / "lab.zip")
 
 
 def test_a_class_in_a_tar_that_breaks_off_is_refused(tmp_path):
     whole = tarred({"lab/ann.py": A, "lab/bo.py": B, "lab/cy.py": A}, "")
     write(tmp_path, {"lab.tar": whole[:2048] + b"x" * 512 + whole[2560:]})
     with pytest.raises(DetectorError, match="damaged archive"):
-        take(tmp_path / "lab.tar")
+        read_paths(tmp_path / "lab.tar")

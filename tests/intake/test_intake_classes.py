@@ -3,10 +3,10 @@
 from random import Random
 
 import pytest
-from handins import one, paths_of, reasons, take, teams_of, write, zipped
+from handins import paths_of, read_paths, reasons, submission_of, teams_of, write, zipped
 
 from detector.errors import DetectorError
-from detector.intake import is_assignment, is_term
+from detector.intake import is_one_assignment, is_term
 
 NAMES = ["ada", "ben", "cyd", "dee", "eli", "fay", "gus", "hal", "ida", "jon"]
 TASKS = ["sort", "search", "primes", "fizz", "matrix", "anagram", "stack", "queue", "hanoi"]
@@ -34,7 +34,7 @@ def test_sections_are_one_class(tmp_path, entry, sections, given):
     for section, names in zip(sections, (NAMES[:5], NAMES[5:]), strict=True):
         files = a_class(f"{section}/{entry}", names)
         write(tmp_path, {f"{section}.zip": zipped(files)} if given == "zipped" else files)
-    found = take(tmp_path) if given == "their folder" else take(*tmp_path.iterdir())
+    found = read_paths(tmp_path) if given == "their folder" else read_paths(*tmp_path.iterdir())
     assert [id.removesuffix(".py") for id in ids(found)] == NAMES
     assert "one class" in found.notes[0]
 
@@ -43,7 +43,7 @@ def test_late_work_joins_the_sections(tmp_path):
     files = a_class("mon/{}/work.py", NAMES[:3]) | a_class("fri/{}/work.py", NAMES[3:7])
     late = a_class("late/{}/work.py", ["hal"]) | a_class("{}/work.py", ["ida"])
     write(tmp_path, files | late | {"jon.py": work("jon")})
-    assert ids(take(*tmp_path.iterdir())) == [*NAMES[:9], "jon.py"]
+    assert ids(read_paths(*tmp_path.iterdir())) == [*NAMES[:9], "jon.py"]
 
 
 def test_further_work_joins_a_class_of_any_size(tmp_path):
@@ -51,14 +51,14 @@ def test_further_work_joins_a_class_of_any_size(tmp_path):
     write(tmp_path, {"eli/main.py": work("eli"), "late/ada.py": work("ada") + "mended()\n"})
     write(tmp_path, {"extra/lab/fay.py": work("fay")})
     further = [tmp_path / name for name in ("more", "eli", "late", "extra/lab")]
-    found = take(tmp_path / "lab", further=further)
+    found = read_paths(tmp_path / "lab", further=further)
     assert ids(found) == ["ada.py", "ben.py", "cyd.py", "dee.py", "eli", "fay.py"]
-    assert b"mended" in one(found, "ada.py").files[0].data
+    assert b"mended" in submission_of(found, "ada.py").files[0].data
 
 
 def test_serial_ids_of_two_sections_stay_apart_even_with_one_work(tmp_path):
     files = {f"{day}/s0{n}.py": work(f"{day}{n}") for day in ("mon", "fri") for n in range(3)}
-    found = take(write(tmp_path, files | {"fri/s00.py": files["mon/s00.py"]}))
+    found = read_paths(write(tmp_path, files | {"fri/s00.py": files["mon/s00.py"]}))
     assert ids(found) == sorted(files)
 
 
@@ -78,7 +78,11 @@ def test_serial_ids_of_two_sections_stay_apart_even_with_one_work(tmp_path):
     ids=["one name a task", "numbered", "signed", "named freely", "a program's classes"],
 )
 def test_two_students_with_many_files_are_two_students(tmp_path, files):
-    assert ids(take(write(tmp_path, files))) == ids(take(*tmp_path.iterdir())) == ["ada", "ben"]
+    assert (
+        ids(read_paths(write(tmp_path, files)))
+        == ids(read_paths(*tmp_path.iterdir()))
+        == ["ada", "ben"]
+    )
 
 
 def moodle(task, first):
@@ -103,14 +107,14 @@ def moodle(task, first):
 )
 def test_a_terms_folder_is_sent_to_course(tmp_path, files):
     with pytest.raises(DetectorError, match=r"different assignments.*`detector course`"):
-        take(write(tmp_path, files))
-    assert (is_term(tmp_path), is_assignment(tmp_path)) == (True, False)
+        read_paths(write(tmp_path, files))
+    assert (is_term(tmp_path), is_one_assignment(tmp_path)) == (True, False)
 
 
 @pytest.mark.parametrize("entry", ["{}.py", "{}/work.py", "{} Lee_1_assignsubmission_file/a.py"])
 def test_an_assignment_is_no_term(tmp_path, entry):
     write(tmp_path, a_class(entry))
-    assert (is_term(tmp_path), is_assignment(tmp_path)) == (False, True)
+    assert (is_term(tmp_path), is_one_assignment(tmp_path)) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -130,21 +134,21 @@ def test_a_glob_makes_one_submission_of_each_folder(tmp_path, layout, pattern):
             if pattern != "*/*"
             else a_class(path, task=task),
         )
-    assert paths_of(take(*tmp_path.glob(pattern))) == {
+    assert paths_of(read_paths(*tmp_path.glob(pattern))) == {
         name: [path.format(name).partition("/")[2] for path in layout] for name in NAMES
     }
 
 
 def test_a_glob_over_sections_makes_one_submission_of_each_file(tmp_path):
     write(tmp_path, a_class("mon/{}.py", NAMES[:5]) | a_class("fri/{}.py", NAMES[5:]))
-    assert ids(take(*tmp_path.glob("*/*.py"))) == [f"{name}.py" for name in NAMES]
+    assert ids(read_paths(*tmp_path.glob("*/*.py"))) == [f"{name}.py" for name in NAMES]
 
 
 @pytest.mark.parametrize("inner", ["{}.py", "lab/{}.py"])
 def test_the_download_beside_its_files_is_no_student_and_loses_no_one(tmp_path, inner):
     write(tmp_path, a_class("{}.py", NAMES[:8]) | {"all.zip": zipped(a_class(inner))})
     (tmp_path / "ada.py").write_text(work("ada") + "# marked\n")
-    for found in (take(tmp_path), take(*tmp_path.iterdir())):
+    for found in (read_paths(tmp_path), read_paths(*tmp_path.iterdir())):
         assert ids(found) == [f"{name}.py" for name in NAMES]
         listed = {item.path: item.may_be_work for item in found.left_out}
         assert listed == {"all.zip": False, "all.zip/ada.py": True}
@@ -152,13 +156,15 @@ def test_the_download_beside_its_files_is_no_student_and_loses_no_one(tmp_path, 
 
 @pytest.mark.parametrize("unpacked", ["all/{}.py", "{}_renamed/main.py"])
 def test_the_download_is_no_student_wherever_it_was_unpacked(tmp_path, unpacked):
-    found = take(write(tmp_path, a_class(unpacked) | {"all.zip": zipped(a_class("{}.py"))}))
+    found = read_paths(write(tmp_path, a_class(unpacked) | {"all.zip": zipped(a_class("{}.py"))}))
     assert (len(ids(found)), [item.path for item in found.left_out]) == (10, ["all.zip"])
 
 
 def test_a_student_who_hands_in_others_files_is_still_a_student(tmp_path):
     loot = a_class("{}.py", NAMES[:2]) | {"main.py": work("zed")}
-    assert "zed.zip" in ids(take(write(tmp_path, a_class("{}.py") | {"zed.zip": zipped(loot)})))
+    assert "zed.zip" in ids(
+        read_paths(write(tmp_path, a_class("{}.py") | {"zed.zip": zipped(loot)}))
+    )
 
 
 @pytest.mark.parametrize(
@@ -176,7 +182,7 @@ def test_a_student_who_hands_in_others_files_is_still_a_student(tmp_path):
 )
 def test_attempts_in_an_unknown_layout_are_one_students(tmp_path, first, second):
     again = {path: text + "mended()\n" for path, text in a_class(second, NAMES[:4]).items()}
-    found = take(write(tmp_path, a_class(first) | again))
+    found = read_paths(write(tmp_path, a_class(first) | again))
     assert len(ids(found)) == 10
     mended = [s for s in found.submissions if s.files and b"mended" in s.files[0].data]
     assert [(len(s.files), len(reasons(s))) for s in mended] == [(1, 1)] * 4
@@ -196,12 +202,12 @@ def test_attempts_in_an_unknown_layout_are_one_students(tmp_path, first, second)
     ],
 )
 def test_students_whose_names_differ_by_a_number_stay_apart(tmp_path, names):
-    found = take(write(tmp_path, {f"{name}.py": work("one and all") for name in names}))
+    found = read_paths(write(tmp_path, {f"{name}.py": work("one and all") for name in names}))
     assert len(ids(found)) == len(names)
 
 
 def test_unlike_work_under_like_names_stays_apart(tmp_path):
-    assert len(ids(take(write(tmp_path, a_class("{}.py") | {"ada (1).py": work("x")})))) == 11
+    assert len(ids(read_paths(write(tmp_path, a_class("{}.py") | {"ada (1).py": work("x")})))) == 11
 
 
 @pytest.mark.parametrize(
@@ -209,13 +215,15 @@ def test_unlike_work_under_like_names_stays_apart(tmp_path):
 )
 def test_students_whose_names_resemble_a_sections_are_students(tmp_path, folders):
     files = {f"{name}/{task}.py": work(name, task) for name in folders for task in TASKS[:4]}
-    assert ids(take(write(tmp_path, files))) == sorted(folders)
+    assert ids(read_paths(write(tmp_path, files))) == sorted(folders)
 
 
 def test_numbered_answers_on_one_starter_are_no_attempts(tmp_path):
     given = "".join(work("given", task) for task in TASKS)
     files = a_class("{}_1.py") | a_class("{}_2.py", task="search")
-    assert len(ids(take(write(tmp_path, {p: given + text for p, text in files.items()})))) == 20
+    assert (
+        len(ids(read_paths(write(tmp_path, {p: given + text for p, text in files.items()})))) == 20
+    )
 
 
 @pytest.mark.parametrize(
@@ -223,6 +231,6 @@ def test_numbered_answers_on_one_starter_are_no_attempts(tmp_path):
     [("ada-v2.py", "mended()", 11), ("ada-v2.py", "", 10), ("ada (1).py", "mended()", 10)],
 )
 def test_a_stray_typed_version_is_compared_as_a_partner(tmp_path, name, change, compared):
-    found = take(write(tmp_path, a_class("{}.py") | {name: work("ada") + change}))
+    found = read_paths(write(tmp_path, a_class("{}.py") | {name: work("ada") + change}))
     assert (len(ids(found)), teams_of(found)) == (compared, [[name, "ada.py"]])
     assert f"ada.py + {name}" in found.notes[0]

@@ -2,7 +2,7 @@
 
 import pytest
 from classes import flagged, honest, program
-from handins import code, doubts, one, paths_of, take, write
+from handins import code, paths_of, possible_work, read_paths, submission_of, write
 
 from detector.errors import DetectorError
 
@@ -13,7 +13,7 @@ SCRIPT = "function f(x) {\n  return x;\n}\n"
 
 def zed(tmp_path, files, **options):
     write(tmp_path / "zed", files)
-    return one(take(write(tmp_path, {"bo/a.py": code("b")}), **options), "zed")
+    return submission_of(read_paths(write(tmp_path, {"bo/a.py": code("b")}), **options), "zed")
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_what_python_brings_in_is_compared(tmp_path, stub, hidden, beside):
         {"a.py": "import b", ".tox/b.py": "import c", ".cache/c.py": COPY},
     ],
 )
-def test_other_languages_and_chains_of_imports(tmp_path, files):
+def test_imports_are_followed_in_other_languages_and_in_chains(tmp_path, files):
     assert {file.path for file in zed(tmp_path, files).files} == files.keys()
 
 
@@ -73,13 +73,13 @@ def test_libraries_copies_and_data_stay_out(tmp_path, files):
 
 def test_code_in_a_text_file_beside_other_code_is_named(tmp_path):
     work = zed(tmp_path, {"q1.py": code("a"), "q2.txt": COPY, "output.txt": "(1, 2)\n(3, 4)\n"})
-    assert doubts(work) == {"q2.txt"}
+    assert possible_work(work) == {"q2.txt"}
 
 
 def test_a_claim_to_be_generated_is_named_and_an_exclusion_holds(tmp_path):
     files = {"a.py": "import b_pb2, c", "b_pb2.py": "# @generated\n" + COPY, ".tox/c.py": COPY}
     work = zed(tmp_path, files, exclude=("c.py",))
-    assert ([file.path for file in work.files], doubts(work)) == (["a.py"], {"b_pb2.py"})
+    assert ([file.path for file in work.files], possible_work(work)) == (["a.py"], {"b_pb2.py"})
 
 
 @pytest.mark.parametrize(
@@ -107,25 +107,25 @@ def test_source_in_an_unknown_language_is_named_with_the_option_that_compares_it
     templates = {f"ann/views/{n}.tmplx": f"<p>{{{{ item{n} }}}}</p>" for n in range(250)}
     other = {"bo/one.tmplx": "<b>x</b>", "bo/table.csv": "a;b", "bo/model.xyz": b"\0\1\2\3" * 9}
     write(tmp_path, templates | other | {"ann/a.py": code("a"), "bo/a.py": code("b")})
-    assert take(tmp_path).notes == (
+    assert read_paths(tmp_path).notes == (
         "Not compared, as in no known language: 251 .tmplx files."
         ' To compare such files, add --include "*" --include "*.tmplx".',
     )
-    found = take(tmp_path, include=("*", "*.tmplx"))
+    found = read_paths(tmp_path, include=("*", "*.tmplx"))
     assert ([len(files) for files in paths_of(found).values()], found.notes) == ([251, 2], ())
 
 
 def test_a_class_in_an_unknown_language_is_told_how_to_compare_it(tmp_path):
     write(tmp_path, {f"{name}.tmplx": code(name) for name in "ab"})
     with pytest.raises(DetectorError, match=r'add --include "\*.tmplx", and name a similar'):
-        take(tmp_path)
-    assert all(paths_of(take(tmp_path, include=("*.tmplx",), language="python")).values())
+        read_paths(tmp_path)
+    assert all(paths_of(read_paths(tmp_path, include=("*.tmplx",), language="python")).values())
 
 
 def test_a_language_that_only_pygments_knows_is_compared_if_many_use_it(tmp_path):
     files = {f"lab/s{n}/a.py": code(f"s{n}") for n in range(8)}
     files |= {f"lab/s{n}/b.nim": f"echo({n})" for n in range(3)} | {"lab/s0/c.tcl": "puts {1}"}
-    found = take(write(tmp_path, files | {"old/x.nim": "echo(9)"}) / "lab")
+    found = read_paths(write(tmp_path, files | {"old/x.nim": "echo(9)"}) / "lab")
     assert paths_of(found)["s0"] == ["a.py", "b.nim"]
     assert "1 .tcl file" in found.notes[0]
-    assert paths_of(take(tmp_path / "old", like=found)) == {"x.nim": ["x.nim"]}
+    assert paths_of(read_paths(tmp_path / "old", like=found)) == {"x.nim": ["x.nim"]}

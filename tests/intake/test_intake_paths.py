@@ -1,7 +1,17 @@
 import os
 
 import pytest
-from handins import code, doubts, one, paths_of, reasons, take, teams_of, write, zipped
+from handins import (
+    code,
+    paths_of,
+    possible_work,
+    read_paths,
+    reasons,
+    submission_of,
+    teams_of,
+    write,
+    zipped,
+)
 
 from detector.errors import DetectorError
 from detector.intake import read_submission
@@ -27,7 +37,7 @@ def test_each_entry_is_a_submission_under_its_own_name(tmp_path):
         },
     )
     (tmp_path / "di").mkdir()
-    found = take(tmp_path)
+    found = read_paths(tmp_path)
     assert paths_of(found) == {
         ".py": [".py"],
         "ann.py": ["ann.py"],
@@ -38,14 +48,14 @@ def test_each_entry_is_a_submission_under_its_own_name(tmp_path):
         "test": ["a.py"],
         "venv": ["a.py"],
     }
-    assert doubts(one(found, "cy.pdf")) == {"cy.pdf"}
-    assert reasons(one(found, "di")) == {".": "empty"}
+    assert possible_work(submission_of(found, "cy.pdf")) == {"cy.pdf"}
+    assert reasons(submission_of(found, "di")) == {".": "empty"}
     assert [item.path for item in found.left_out] == [".DS_Store", ".git", "README.md"]
 
 
 def test_wrappers_are_entered_and_named(tmp_path):
     write(tmp_path, {"grades.csv": "", "x/lab.zip": zipped({"lab/ann.py": A, "lab/bo.py": B})})
-    found = take(tmp_path)
+    found = read_paths(tmp_path)
     assert list(paths_of(found)) == ["ann.py", "bo.py"]
     assert "x/lab.zip/lab/" in found.notes[0]
     assert [item.path for item in found.left_out] == ["grades.csv"]
@@ -53,19 +63,19 @@ def test_wrappers_are_entered_and_named(tmp_path):
 
 def test_a_student_beside_one_with_no_code_is_not_a_wrapper(tmp_path):
     write(tmp_path, {"ann/a.py": A, "ann/b.py": B, "bo.pdf": "%PDF"})
-    assert paths_of(take(tmp_path)) == {"ann": ["a.py", "b.py"], "bo.pdf": []}
+    assert paths_of(read_paths(tmp_path)) == {"ann": ["a.py", "b.py"], "bo.pdf": []}
 
 
 def test_several_paths_get_the_shortest_distinguishing_ids(tmp_path):
     names = ["x/ann/main.py", "x/bo/main.py", "y/bo/main.py", "y/cy.py"]
     write(tmp_path, dict.fromkeys(names, A))
-    found = take(*(tmp_path / name for name in names), tmp_path / "x/../y/cy.py")
+    found = read_paths(*(tmp_path / name for name in names), tmp_path / "x/../y/cy.py")
     assert list(paths_of(found)) == ["ann/main.py", "cy.py", "x/bo/main.py", "y/bo/main.py"]
     assert found.name == tmp_path.name
 
 
 def test_a_source_file_alone_is_one_submission(tmp_path):
-    assert paths_of(take(write(tmp_path, {"a.py": A}) / "a.py")) == {"a.py": ["a.py"]}
+    assert paths_of(read_paths(write(tmp_path, {"a.py": A}) / "a.py")) == {"a.py": ["a.py"]}
 
 
 def test_skipped_paths_and_reports_are_never_submissions(tmp_path):
@@ -75,20 +85,20 @@ def test_skipped_paths_and_reports_are_never_submissions(tmp_path):
     write(tmp_path / "ann/out2", report)
     options = {"skip": [tmp_path / "given", tmp_path / "not yet"], "teams": tmp_path / "teams.csv"}
     expected = {"ann": ["a.py"], "bo": ["a.py"]}
-    assert paths_of(take(tmp_path, **options)) == expected
-    assert paths_of(take(*tmp_path.iterdir(), **options)) == expected
+    assert paths_of(read_paths(tmp_path, **options)) == expected
+    assert paths_of(read_paths(*tmp_path.iterdir(), **options)) == expected
     with pytest.raises(DetectorError, match="is a detector report"):
-        take(tmp_path / "old")
+        read_paths(tmp_path / "old")
 
 
 def test_the_report_marker_cannot_make_a_student_vanish(tmp_path):
     write(tmp_path, {"ann/.detector-report": "", "ann/a.py": A, "bo/a.py": B})
-    assert doubts(one(take(tmp_path), "ann")) == {"."}
+    assert possible_work(submission_of(read_paths(tmp_path), "ann")) == {"."}
 
 
 def test_an_archive_and_the_folder_of_its_name_are_one_student_or_else_partners(tmp_path):
     packed = dict.fromkeys(["ann.zip", "cy.zip"], zipped({"a.py": A}))
-    found = take(write(tmp_path, packed | {"ann/a.py": A, "bo/a.py": A, "cy/a.py": B}))
+    found = read_paths(write(tmp_path, packed | {"ann/a.py": A, "bo/a.py": A, "cy/a.py": B}))
     assert [id for id, paths in paths_of(found).items() if not paths] == ["ann.zip"]
     assert teams_of(found) == [["ann", "ann.zip"], ["cy", "cy.zip"]]
 
@@ -105,7 +115,7 @@ def test_an_archive_and_the_folder_of_its_name_are_one_student_or_else_partners(
 def test_bad_paths_get_one_clear_line(tmp_path, names, message):
     write(tmp_path, {"class.rar": b"Rar!\x1a\7", "class.zip": b"PK\3\4cut", "lab/ann.py": A})
     with pytest.raises(DetectorError, match=message) as error:
-        take(*(tmp_path / name for name in names))
+        read_paths(*(tmp_path / name for name in names))
     assert "\n" not in str(error.value)
 
 
@@ -116,9 +126,9 @@ def test_links_and_pipes_are_listed_and_never_followed(tmp_path):
     (lab / "ann/self.py").symlink_to("self.py")
     (lab / "bo.py").symlink_to(tmp_path / "secret.py")
     os.mkfifo(lab / "ann/pipe.py")
-    found = take(lab)
+    found = read_paths(lab)
     assert paths_of(found) == {"ann": ["a.py"], "bo.py": []}
-    assert doubts(one(found, "ann")) == {"loop", "pipe.py", "self.py"}
+    assert possible_work(submission_of(found, "ann")) == {"loop", "pipe.py", "self.py"}
     assert read_submission(lab / "bo.py", Selection()).files[0].data.decode() == B
 
 
@@ -127,4 +137,4 @@ def test_names_that_the_system_cannot_decode_are_legible(tmp_path):
         write(tmp_path, {os.fsdecode("张三的作业.py".encode("gbk")): A, "bo.py": B})
     except (OSError, UnicodeError):
         pytest.skip("this file system takes only Unicode names")
-    assert list(paths_of(take(tmp_path))) == ["bo.py", "张三的作业.py"]
+    assert list(paths_of(read_paths(tmp_path))) == ["bo.py", "张三的作业.py"]

@@ -1,7 +1,17 @@
 from datetime import datetime
 
 import pytest
-from handins import code, doubts, one, paths_of, reasons, take, teams_of, write, zipped
+from handins import (
+    code,
+    paths_of,
+    possible_work,
+    read_paths,
+    reasons,
+    submission_of,
+    teams_of,
+    write,
+    zipped,
+)
 
 from detector.model.submissions import Person
 
@@ -14,16 +24,16 @@ def download(request, tmp_path):
 
     def read(files, name="submissions"):
         if request.param == "unpacked":
-            return take(write(tmp_path / name, files))
+            return read_paths(write(tmp_path / name, files))
         if request.param == "wrapped":
             files = {f"week 3/{name}/{path}": content for path, content in files.items()}
             files["__MACOSX/._week 3"] = b"\0\5\x16\7"
-        return take(write(tmp_path, {f"{name}.zip": zipped(files)}) / f"{name}.zip")
+        return read_paths(write(tmp_path, {f"{name}.zip": zipped(files)}) / f"{name}.zip")
 
     return read
 
 
-def test_canvas(download):
+def test_canvas_files_are_grouped_by_user_number(download):
     found = download(
         {
             "leeann_48213_9910457_main.py": A,
@@ -42,11 +52,11 @@ def test_canvas(download):
         "royjo_48216": [],
         "team_7_48214": ["project.zip/src/main.py"],
     }
-    assert one(found, "leeann_48377").people == (Person("leeann", "48377"),)
-    assert doubts(one(found, "royjo_48216")) == {"royjo_48216_link.html"}
+    assert submission_of(found, "leeann_48377").people == (Person("leeann", "48377"),)
+    assert possible_work(submission_of(found, "royjo_48216")) == {"royjo_48216_link.html"}
 
 
-def test_anonymous_canvas(download):
+def test_anonymous_canvas_names_no_one(download):
     found = download({"LATE_anon_Pq2Rs_9912101_main.py": A, "anon_12345_9912102_main.py": B})
     assert paths_of(found) == {"anon_12345": ["main.py"], "anon_Pq2Rs": ["main.py"]}
     assert not any(submission.people for submission in found.submissions)
@@ -67,7 +77,7 @@ def test_names_that_only_look_like_a_platforms_merge_no_one(download, names):
     assert (found.layout, sorted(paths_of(found))) == ("folder", sorted(names))
 
 
-def test_moodle(download):
+def test_moodle_is_read_with_or_without_folders(download):
     found = download(
         {
             "Ann Lee_70412_assignsubmission_file/src/main.py": A,
@@ -85,7 +95,7 @@ def test_moodle(download):
         "Bo Wu_70414": ["main.py", "my_util.py"],
         "Default group": ["main.py"],
     }
-    assert one(found, "Bo Wu_70414").people == (Person("Bo Wu"),)
+    assert submission_of(found, "Bo Wu_70414").people == (Person("Bo Wu"),)
     assert teams_of(found) == []
 
 
@@ -115,7 +125,7 @@ def test_hyphens_in_moodle_names_make_no_partners(download, files):
     assert teams_of(found) == []
 
 
-def test_blackboard(download):
+def test_blackboard_takes_names_from_receipts_and_the_latest_of_each_file(download):
     first, second, third = (f"Lab_1_a_lee_attempt_2026-10-0{day}-21-14-09" for day in (1, 2, 3))
     other = "Lab_1_a_wu_attempt_2026-10-03-09-00-00"
     found = download(
@@ -134,18 +144,18 @@ def test_blackboard(download):
     )
     assert found.layout == "Blackboard"
     assert paths_of(found) == {"a_lee": ["main.py", "util.py"], "a_roy": [], "a_wu": ["作业.py"]}
-    ann = one(found, "a_lee")
+    ann = submission_of(found, "a_lee")
     assert [file.data.decode() for file in ann.files] == [C, B]
     assert ann.people == (Person("Ann Lee", login="a_lee"),)
     assert ann.handed_in == datetime(2026, 10, 2, 21, 14, 9)
 
 
-def test_blackboard_without_receipts(download):
+def test_blackboard_logins_are_found_without_receipts(download):
     names = [f"Lab_1_{user}_attempt_2026-10-03-21-14-09_a.py" for user in ("a_lee", "bwu")]
     assert list(paths_of(download(dict.fromkeys(names, A)))) == ["a_lee", "bwu"]
 
 
-def test_brightspace(download):
+def test_brightspace_orders_attempts_by_their_unpadded_times(download):
     found = download(
         {
             "index.html": "<html></html>",
@@ -160,7 +170,7 @@ def test_brightspace(download):
         "Ann Lee_20417": ["lab - 2026.py", "main.py"],
         "Ann Lee_20418": ["main.py"],
     }
-    assert one(found, "Ann Lee_20417").files[1].data.decode() == B
+    assert submission_of(found, "Ann Lee_20417").files[1].data.decode() == B
     assert {s.handed_in for s in found.submissions} == {datetime(2026, 10, 3, 21, 14)}
     assert "index.html" in [item.path for item in found.left_out]
 
@@ -172,7 +182,7 @@ def test_attempts_whose_order_is_unknown_are_all_kept(download):
             "1-9 - Ann - 4 okt. 2026 9.14 - main.py": B,
         }
     )
-    files = one(found, "Ann_1").files
+    files = submission_of(found, "Ann_1").files
     assert {file.data.decode() for file in files} == {A, B}
     assert len({file.path for file in files}) == 2
 
@@ -186,7 +196,9 @@ def test_a_renamed_zip_replaces_its_earlier_version_but_not_another_exercise(dow
         }
     )
     assert paths_of(found) == {"Ann_1": ["fixed.zip/q2/main.py", "q1.zip/main.py"]}
-    assert reasons(one(found, "Ann_1")) == {"q2.zip/main.py": "replaced by a later attempt"}
+    assert reasons(submission_of(found, "Ann_1")) == {
+        "q2.zip/main.py": "replaced by a later attempt"
+    }
 
 
 METADATA = """---
@@ -222,7 +234,7 @@ submission_105:
 """
 
 
-def test_gradescope(download):
+def test_gradescope_takes_people_and_times_from_its_metadata(download):
     files = {f"submission_{number}/main.py": A for number in (101, 102, 103, 104)}
     found = download({**files, "submission_metadata.yml": METADATA}, "assignment_7_export")
     assert found.layout == "Gradescope"
@@ -237,14 +249,14 @@ def test_gradescope(download):
         Person("Ann Lee", "00123", "ann@example.edu"),
         Person("Bo Wü", "", "bo@example.edu"),
     )
-    assert one(found, "Ann Lee_102").handed_in == datetime(2026, 10, 4, 8)
+    assert submission_of(found, "Ann Lee_102").handed_in == datetime(2026, 10, 4, 8)
     assert teams_of(found) == [["Ann Lee & Bo Wü_101", "Bo Wü_103"]]
 
 
 @pytest.mark.parametrize(
     "folder", ["lab-1-submissions", "lab-1_submissions_2026_10_05_T_09_00_00", "renamed"]
 )
-def test_github_classroom(download, folder):
+def test_github_classroom_takes_logins_from_the_clones_names(download, folder):
     files = {"scores.csv": "login,score\n"}
     for login in ("ann-lee", "bwu"):
         files |= {f"lab-1-{login}/main.py": A, f"lab-1-{login}/.git/HEAD": "ref"}
@@ -274,7 +286,7 @@ two-sum/Bo Wü.py,3,bwu,Bo Wü,,
     ],
     ids=["clean", "semicolons", "unicode text", "title row", "typed"],
 )
-def test_dodona(download, info):
+def test_dodona_is_read_however_its_info_csv_was_saved(download, info):
     found = download(
         {
             "info.csv": info,
@@ -291,7 +303,7 @@ def test_dodona(download, info):
         "Ann Lee-1": ["two-sum/Ann Lee-1.py"],
         "Bo Wü": [],
     }
-    ann = one(found, "Ann Lee")
+    ann = submission_of(found, "Ann Lee")
     assert ann.files[1].data.decode() == B
     assert (ann.people[0].login, ann.handed_in) == ("alee", datetime(2026, 10, 3, 21, 14, 9))
 
@@ -314,7 +326,7 @@ def test_namesakes_in_info_csv_stay_apart(download):
     assert paths_of(found) == {"Ann Lee (1)": ["1.py"], "Ann Lee (2)": ["2.py"]}
 
 
-def test_chaoxing(download):
+def test_chaoxing_files_are_grouped_by_student_number(download):
     found = download(
         {
             "202600101-张三.zip": zipped({"作业/main.py": A}),
@@ -342,13 +354,13 @@ def test_several_downloads_merge_into_one_class(tmp_path):
         },
     )
     paths = sorted(tmp_path.iterdir())
-    found = take(*paths)
+    found = read_paths(*paths)
     assert paths_of(found) == {"ann_1": ["a.py"], "bo_2": ["a.py"], "emailed.py": ["emailed.py"]}
-    assert one(found, "ann_1").files[0].data.decode() == C
-    assert take(*reversed(paths)) == found
+    assert submission_of(found, "ann_1").files[0].data.decode() == C
+    assert read_paths(*reversed(paths)) == found
 
 
 def test_a_download_beside_its_unpacked_copy_counts_once(tmp_path):
     files = {"ann_1_101_a.py": A, "bo_2_102_a.py": B}
     write(write(tmp_path, {"submissions.zip": zipped(files)}) / "submissions", files)
-    assert paths_of(take(tmp_path)) == {"ann_1": ["a.py"], "bo_2": ["a.py"]}
+    assert paths_of(read_paths(tmp_path)) == {"ann_1": ["a.py"], "bo_2": ["a.py"]}

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from handins import code, notebook, one, reasons, take, write
+from handins import code, notebook, read_paths, reasons, submission_of, write
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -35,7 +35,7 @@ def text_of(data, path="a.py", language="python"):
         ("cp1251", "вычислить среднее значение"),
     ],
 )
-def test_encodings_and_line_ends(encoding, words, line_end):
+def test_any_encoding_and_line_end_gives_the_same_text(encoding, words, line_end):
     clean = PROGRAM.format(words)
     assert text_of(clean.replace("\n", line_end).encode(encoding)) == clean
 
@@ -83,7 +83,7 @@ def test_any_bytes_give_text_or_a_reason(data, path):
     ],
     ids=["long line", "minified", "binary"],
 )
-def test_refusals(data, language, reason):
+def test_long_lines_and_minified_or_binary_files_are_refused(data, language, reason):
     with pytest.raises(UnreadableError, match=reason):
         text_of(data, "a", language)
 
@@ -94,7 +94,9 @@ def test_a_stray_zero_byte_or_a_program_on_one_line_is_no_escape():
 
 
 def document(tmp_path, name, content):
-    (file,) = one(take(write(tmp_path, {name: content, "other.py": code("b")})), name).files
+    (file,) = submission_of(
+        read_paths(write(tmp_path, {name: content, "other.py": code("b")})), name
+    ).files
     return file, read(file)
 
 
@@ -111,7 +113,7 @@ def test_a_notebook_is_its_code_cells_with_their_numbers(tmp_path, encoding):
     assert [number for _, number in found.cells] == [1, 2, 4]
 
 
-def test_outputs_are_not_kept(tmp_path):
+def test_a_notebooks_outputs_are_not_kept(tmp_path):
     file, found = document(tmp_path, "a.ipynb", notebook("x = 1", output="A" * 5_000_000))
     assert found.text == "x = 1\n"
     assert len(file.data) < 200
@@ -129,7 +131,7 @@ def test_outputs_are_not_kept(tmp_path):
     ],
     ids=["R", "C++", "json", "txt", "format 3", "Quarto"],
 )
-def test_kinds_of_notebook(tmp_path, name, content, language):
+def test_every_kind_of_notebook_gives_its_language_and_code(tmp_path, name, content, language):
     file, found = document(tmp_path, name, content)
     assert (file.language, code_in(found)) == (language, "x\n")
 
@@ -146,8 +148,8 @@ def test_kinds_of_notebook(tmp_path, name, content, language):
     ids=["cut", "deep", "shape", "kernel", "prose"],
 )
 def test_a_notebook_that_cannot_be_compared_is_named(tmp_path, content, reason):
-    found = take(write(tmp_path, {"a.ipynb": content, "b.py": code("b")}))
-    assert reason in reasons(one(found, "a.ipynb"))["a.ipynb"]
+    found = read_paths(write(tmp_path, {"a.ipynb": content, "b.py": code("b")}))
+    assert reason in reasons(submission_of(found, "a.ipynb"))["a.ipynb"]
 
 
 def test_a_plain_folder_imports_no_library_that_it_does_not_need(tmp_path):

@@ -1,5 +1,5 @@
 import pytest
-from handins import code, take, teams_of, write, zipped
+from handins import code, read_paths, teams_of, write, zipped
 
 from detector.errors import DetectorError
 
@@ -8,7 +8,7 @@ CLASS = dict.fromkeys(["ann.py", "Bo Wü/a.py", "cy.py", "007.py", "ed.py"], cod
 
 def with_teams(tmp_path, content, files=CLASS):
     write(tmp_path, {"teams.csv": content})
-    return take(write(tmp_path / "lab", files), teams=tmp_path / "teams.csv")
+    return read_paths(write(tmp_path / "lab", files), teams=tmp_path / "teams.csv")
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def with_teams(tmp_path, content, files=CLASS):
         "student,squad\nann,1\nBo Wü,1\ncy,2\n007,2\n",
     ],
 )
-def test_a_teams_file_as_people_write_it(tmp_path, content):
+def test_a_teams_file_is_read_however_people_write_it(tmp_path, content):
     found = with_teams(tmp_path, content)
     assert teams_of(found) == [["007.py", "cy.py"], ["Bo Wü", "ann.py"]]
     assert found.notes == ("Teams in teams.csv: 2; the largest has 2 members.",)
@@ -80,4 +80,4 @@ def test_a_teams_file_that_cannot_be_used_is_refused(tmp_path, content, message)
 
 def test_a_missing_teams_file_is_refused(tmp_path):
     with pytest.raises(DetectorError, match="cannot be read"):
-        take(write(tmp_path, CLASS), teams=tmp_path / "teams.csv")
+        read_paths(write(tmp_path, CLASS), teams=tmp_path / "teams.csv")

@@ -8,20 +8,20 @@ from datetime import datetime
 
 from detector.errors import UnreadableError
 from detector.intake import clutter
-from detector.intake.folders import Barred, DirEntry, File, Folder
-from detector.intake.names import fold
-from detector.intake.opening import may_be_handed_in
+from detector.intake.class_entries import may_be_handed_in
+from detector.intake.folders import ClosedEntry, DirEntry, File, Folder
+from detector.intake.names import normalize_name
 from detector.intake.platforms.by_name import INDEX
 from detector.intake.platforms.times import parse_time, parse_times
+from detector.intake.spreadsheets import read_table
 from detector.intake.students import (
     Attempt,
     Download,
     Student,
-    contents,
-    shared_start,
-    unrecognised,
+    common_prefix,
+    handed_in_entries,
+    plain_student,
 )
-from detector.intake.tables import read_table
 from detector.model.submissions import LeftOut, Person
 from detector.parse.text.decoding import decode
 from detector.support import limits
@@ -31,7 +31,8 @@ _SUBMITTERS = re.compile(r"^( +):submitters:[ \t]*\n((?:\1[ -].*\n){1,300})", re
 _MISSING = "listed in info.csv, but not in the download"
 
 
-def by_index(entries: Sequence[DirEntry]) -> Download | None:
+def recognise_by_index(entries: Sequence[DirEntry]) -> Download | None:
+    """Return the download if one of the entries lists whose the others are, or else None."""
     for index in entries:
         reader = _READERS.get(index.name.lower())
         if reader and isinstance(index, File):
@@ -46,16 +47,22 @@ def by_index(entries: Sequence[DirEntry]) -> Download | None:
     return None
 
 
-def by_table(table: File, beside: Sequence[DirEntry]) -> Download | None:
-    """A table that the user names, as Dolos takes one: only the files that it lists are work."""
+def read_named_table(table: File, beside: Sequence[DirEntry]) -> Download | None:
+    """Return the download that a table such as info.csv lists, or None if it lists no work.
+
+    The user named the table, as Dolos has it, so only the files that it lists are work.
+    """
     if table.size > limits.INDEX_BYTES:
         raise UnreadableError(limits.larger_than(limits.INDEX_BYTES))
     data = table.read()
-    tops = {fold(_listed_path(row).partition("/")[0]) for row in _info_rows(data)}
-    return _dodona(data, [e for e in beside if fold(e.name) in tops], only_listed=True)
+    tops = {normalize_name(_listed_path(row).partition("/")[0]) for row in _info_rows(data)}
+    return _read_dodona(
+        data, [e for e in beside if normalize_name(e.name) in tops], only_listed=True
+    )
 
 
-def _gradescope(data: bytes, entries: Sequence[DirEntry]) -> Download | None:
+def _read_gradescope(data: bytes, entries: Sequence[DirEntry]) -> Download | None:
+    """Return the download that a submission_metadata.yml describes, or None if it fits none."""
     # Each record is cut out by its lines, and only its submitters are parsed: the autograder's
     # output is nearly all of the file, and where it breaks the YAML no student should be lost.
     pieces = _RECORD.split(decode(data) + "\n")
@@ -66,7 +73,7 @@ def _gradescope(data: bytes, entries: Sequence[DirEntry]) -> Download | None:
     present = {entry.name for entry in entries}
     reason = "listed in submission_metadata.yml, but not in the download"
     students += [
-        _gradescope_student(Barred(name, reason), record)
+        _gradescope_student(ClosedEntry(name, reason), record)
         for name, record in records.items()
         if name not in present and name.startswith("submission_")
     ]
@@ -74,14 +81,15 @@ def _gradescope(data: bytes, entries: Sequence[DirEntry]) -> Download | None:
 
 
 def _gradescope_student(entry: DirEntry, record: str) -> Student:
+    """Return the student or group of one entry, from its record in Gradescope's metadata."""
     section = _SUBMITTERS.search(record)
-    people = _submitters(textwrap.dedent(section[2])) if section else ()
+    people = _parse_submitters(textwrap.dedent(section[2])) if section else ()
     if not section or not people:
-        return unrecognised(entry, entry.name)
+        return plain_student(entry, entry.name)
     created = re.search(rf"^{section[1]}:created_at: *['\"]?(.*)", record, re.MULTILINE)
     number = "".join(re.findall(r"\d", entry.name))
     attempt = Attempt(
-        contents(entry), parse_time(created[1]) if created else None, int(number or 0)
+        handed_in_entries(entry), parse_time(created[1]) if created else None, int(number or 0)
     )
     name = " & ".join(person.name for person in people if person.name)
     key = sorted(person.email.lower() or person.number or entry.name for person in people)
@@ -90,7 +98,8 @@ def _gradescope_student(entry: DirEntry, record: str) -> Student:
     )
 
 
-def _submitters(section: str) -> tuple[Person, ...]:
+def _parse_submitters(section: str) -> tuple[Person, ...]:
+    """Return the people in the YAML list of a record's submitters; none if it is damaged."""
     import yaml  # 8 ms
 
     try:
@@ -103,26 +112,30 @@ def _submitters(section: str) -> tuple[Person, ...]:
 
 
 def _listed_path(row: dict[str, str]) -> str:
+    """Return the `filename` of a row of info.csv, with forward slashes."""
     return row["filename"].replace("\\", "/").removeprefix("./")
 
 
-def _dodona(data: bytes, entries: Sequence[DirEntry], only_listed: bool = False) -> Download | None:
+def _read_dodona(
+    data: bytes, entries: Sequence[DirEntry], only_listed: bool = False
+) -> Download | None:
+    """Return the download that an info.csv describes, or None if it lists no work."""
     rows = _info_rows(data)
     if not rows:
         return None
-    files = dict(_files(entries, ""))
-    spelling = {fold(path): path for path in files}
+    files = dict(_walk_files(entries, ""))
+    spelling = {normalize_name(path): path for path in files}
     listed = {}
     for row in rows:
         path = _listed_path(row)
-        listed[path if path in files else spelling.get(fold(path), path)] = row
+        listed[path if path in files else spelling.get(normalize_name(path), path)] = row
     if not any(path in files and may_be_handed_in(files[path]) for path in listed):
         return None  # some other table of that name
     forgotten = [
         path for path, file in files.items() if path not in listed and may_be_handed_in(file)
     ]
     paths = [*listed, *(() if only_listed else forgotten)]
-    shared = shared_start(list(listed), "/").count("/")
+    shared = common_prefix(list(listed), "/").count("/")
     times = dict(
         zip(listed, parse_times([r.get("createdat", "") for r in listed.values()]), strict=True)
     )
@@ -130,7 +143,7 @@ def _dodona(data: bytes, entries: Sequence[DirEntry], only_listed: bool = False)
     students = []
     for path in paths:
         row = listed.get(path, {})
-        owner = _owner(path, row.get("fullname", ""), shared)
+        owner = _find_owner(path, row.get("fullname", ""), shared)
         if row:
             student = known[owner] = _dodona_student(owner, row)
         else:  # a file that the table forgot belongs with the others of that name
@@ -138,7 +151,7 @@ def _dodona(data: bytes, entries: Sequence[DirEntry], only_listed: bool = False)
             owner = next((part for part in parts if part in known), owner)
             student = known.get(owner) or _dodona_student(owner, row)
         attempt = _dodona_attempt(
-            path, times.get(path), owner, files.get(path, Barred(path, _MISSING))
+            path, times.get(path), owner, files.get(path, ClosedEntry(path, _MISSING))
         )
         students.append(replace(student, attempts=(attempt,)))
     rest = tuple(LeftOut(p, "not listed in info.csv") for p in files.keys() - set(paths))
@@ -146,6 +159,7 @@ def _dodona(data: bytes, entries: Sequence[DirEntry], only_listed: bool = False)
 
 
 def _info_rows(data: bytes) -> list[dict[str, str]]:
+    """Return the rows of an info.csv by column name; none if it has no column `filename`."""
     table = read_table(data)
     for number, header in enumerate(table):
         if "filename" in (headings := header.headings()):
@@ -159,16 +173,20 @@ def _info_rows(data: bytes) -> list[dict[str, str]]:
     return []
 
 
-def _files(entries: Sequence[DirEntry], parent: str) -> Iterator[tuple[str, DirEntry]]:
+def _walk_files(entries: Sequence[DirEntry], parent: str) -> Iterator[tuple[str, DirEntry]]:
+    """Yield the path and entry of every file among the entries and in their folders."""
     for entry in entries:
         if not isinstance(entry, Folder):
             yield parent + entry.name, entry
         elif parent.count("/") < limits.FOLDER_DEPTH and not clutter.folder_reason(entry.name):
-            yield from _files(entry.entries(), f"{parent}{entry.name}/")
+            yield from _walk_files(entry.entries(), f"{parent}{entry.name}/")
 
 
-def _owner(path: str, name: str, shared: int) -> str:
-    """The part of the path that stands for the student; a namesake's ends in "-1"."""
+def _find_owner(path: str, name: str, shared: int) -> str:
+    """Return the part of a path that stands for the student; a namesake's ends in "-1".
+
+    That is the part with their `name`, or else the first after the `shared` ones that all have.
+    """
     *folders, file = path.split("/")
     parts = [*folders, file.rpartition(".")[0] or file]
     own = (part for part in parts if name and re.sub(r"-\d+$", "", part) == name)
@@ -176,6 +194,7 @@ def _owner(path: str, name: str, shared: int) -> str:
 
 
 def _dodona_student(owner: str, row: dict[str, str]) -> Student:
+    """Return the student of a row of info.csv, as yet without attempts."""
     name = row.get("fullname", "")
     person = Person(name, email=row.get("email", ""), login=row.get("username", ""))
     key = person.login or person.email or row.get("id") or f"{owner} {name}"
@@ -184,7 +203,10 @@ def _dodona_student(owner: str, row: dict[str, str]) -> Student:
 
 
 def _dodona_attempt(path: str, time: datetime | None, owner: str, entry: DirEntry) -> Attempt:
-    """With every attempt exported, the file two-sum/Name.py becomes two-sum/Name/5512345.py."""
+    """Return one listed file as an attempt, under the same path as its other attempts.
+
+    With every attempt exported, the file two-sum/Name.py becomes two-sum/Name/5512345.py.
+    """
     numbered = re.fullmatch(r"(.+)/(\d+)(\.\w+)", path)
     if numbered and numbered[2] != owner:
         return Attempt((replace(entry, name=numbered[1] + numbered[3]),), time, int(numbered[2]))
@@ -192,6 +214,6 @@ def _dodona_attempt(path: str, time: datetime | None, owner: str, entry: DirEntr
 
 
 _READERS: dict[str, Callable[[bytes, Sequence[DirEntry]], Download | None]] = {
-    "submission_metadata.yml": _gradescope,
-    "info.csv": _dodona,
+    "submission_metadata.yml": _read_gradescope,
+    "info.csv": _read_dodona,
 }

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from detector.intake.platforms import refining
-from detector.intake.platforms.refining import Named
+from detector.intake.platforms import field_checks
+from detector.intake.platforms.field_checks import NamedEntries
 
 _EMAIL = r"[^@/ ]+@[^@_/ ]+"
 _TIME = r"\d{4}(?:-\d\d){5}"
@@ -28,7 +28,9 @@ class Layout:
     pattern: str
     id: str  # a template over the groups
     index_files: tuple[str, ...] = ()
-    refine: Callable[[str, Named], Named] = lambda folder, named: named  # empty: not this one
+    refine: Callable[[str, NamedEntries], NamedEntries] = lambda folder, named: (
+        named
+    )  # empty: not this one
     needs_two: bool = False  # with one student, it is more likely a coincidence
     opens: str = ""  # the folders whose entries the pattern is for, as FOLDER/ENTRY
 
@@ -39,14 +41,14 @@ LAYOUTS = (
         r"(?P<who>(?P<label>.+?)(?:_(?P<place>\d+))?)_assignsubmission_"
         r"(?:(?P<typed>onlinetext.*)|[a-z]+_?(?P<file>.*))",
         "{who}",
-        refine=refining.moodle,
+        refine=field_checks.refine_moodle,
     ),
     Layout(
         "Blackboard",
         r"(?P<head>.+?_.+?)_(?:attempt|poging|intento|tentative|tentativa|Versuch|尝试)_"
         rf"(?P<time>{_TIME})(?:(?P<receipt>\.txt)|_?(?P<file>.*))",
         "{login}",
-        refine=refining.blackboard,
+        refine=field_checks.refine_blackboard,
     ),
     Layout(
         "Brightspace",
@@ -60,7 +62,7 @@ LAYOUTS = (
         rf"(?P<who>(?P<email>{_EMAIL})|[^_/]+)_\d\d?_(?P<question>.+?)"
         r"_[1-9]\d{0,2}_[1-9]\d{0,3}_(?P<upload>[1-9]\d*)_(?P<file>.+)",
         "{who}",
-        refine=refining.by_question,
+        refine=field_checks.refine_by_question,
         opens=_QUESTION_FOLDER,
         needs_two=True,
     ),
@@ -69,7 +71,7 @@ LAYOUTS = (
         rf"(?P<who>(?P<email>{_EMAIL}))_(?:[^_/]{{5,}})?_(?P<question>.+?)"
         r"_(?P<upload>[1-9]\d{2,})_(?P<file>.+)",
         "{who}",
-        refine=refining.by_question,
+        refine=field_checks.refine_by_question,
         opens=_QUESTION_FOLDER,
     ),
     Layout("Autolab", rf"(?P<email>{_EMAIL})_(?P<serial>\d{{1,4}})_(?P<file>.+)", "{email}"),
@@ -84,7 +86,7 @@ LAYOUTS = (
         r"|(?P<attachments>Submission attachment\(s\))(?:_(?P<file>.+))?|(?P<other>.+))",
         "{login}",
         index_files=("grades.csv", "grades.xls", "grades.xlsx"),
-        refine=refining.sakai,
+        refine=field_checks.refine_sakai,
         opens=r"[^/]+\([^()/]+\)",
     ),
     Layout(
@@ -93,7 +95,7 @@ LAYOUTS = (
         rf"(?:(?P<time>{_TIME})(?P<receipt>\.ceg)?|(?P<file>.+))",
         "{name}_{number}",
         index_files=("Report.txt", "Errors.txt"),
-        refine=refining.vpl,
+        refine=field_checks.refine_vpl,
         opens=r"[^/]+ \d+(?: [^/ ]*)?",
     ),
     Layout(  # a quiz
@@ -101,7 +103,7 @@ LAYOUTS = (
         r"(?P<who>(?P<name>[^/]*?)(?P<number>\d+))_(?P<question>question_\d+)"
         r"_(?P<upload>\d{3,})_(?P<file>.+)",
         "{name}_{number}",
-        refine=refining.by_question,
+        refine=field_checks.refine_by_question,
     ),
     Layout(
         "Canvas",
@@ -110,14 +112,14 @@ LAYOUTS = (
         r"(?P<number>\d+))_(?:(?P<typed>text\.html)|(?P<link>link\.html)"
         r"|(?P<upload>\d{3,})_(?P<file>.+))",
         "{name}_{user}",
-        refine=refining.canvas,
+        refine=field_checks.refine_canvas,
         needs_two=True,
     ),
     Layout(
         "Chaoxing",
         r"(?P<number>\d{6,})-(?P<name>[\u3400-\u9fff·]+)(?:\.(?i:zip|rar|7z|docx?|pdf))?",
         "{number}-{name}",
-        refine=refining.chaoxing,
+        refine=field_checks.refine_chaoxing,
         needs_two=True,
     ),
     Layout(
@@ -125,6 +127,6 @@ LAYOUTS = (
         r"(?P<repository>.+-.+)",
         "{repository}",
         index_files=("scores.csv", "result.json", "results.json"),
-        refine=refining.classroom,
+        refine=field_checks.refine_classroom,
     ),
 )

@@ -13,20 +13,22 @@ _TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
 _CANVAS_HEADING = re.compile(r"\A\s*<h1>[^<]*</h1>")  # the assignment's title, and the student
 
 
-def text_boxes(entry: DirEntry) -> tuple[DirEntry, ...]:
-    """The page as a text file. Moodle puts it in a folder, with any pictures in it."""
+def extract_text_boxes(entry: DirEntry) -> tuple[DirEntry, ...]:
+    """Return a text box's web page as a text file. Moodle puts the page in a folder."""
     if isinstance(entry, Folder):
-        return (Folder("", lambda: [_as_text(inner) for inner in entry.entries()]),)
-    return (_as_text(entry),)
+        return (Folder("", lambda: [_convert_page(inner) for inner in entry.entries()]),)
+    return (_convert_page(entry),)
 
 
-def _as_text(entry: DirEntry) -> DirEntry:
+def _convert_page(entry: DirEntry) -> DirEntry:
+    """Return an .html file as "text box.txt", and any other entry as it is."""
     if not isinstance(entry, File) or not entry.name.endswith(".html"):
         return entry
-    return replace(entry, name="text box.txt", read=partial(_text, entry))
+    return replace(entry, name="text box.txt", read=partial(_strip_markup, entry))
 
 
-def _text(page: File) -> bytes:
+def _strip_markup(page: File) -> bytes:
+    """Return the text of a web page, without its tags and Canvas's heading."""
     markup = decode(page.read())
     _, has_body, body = markup.partition("<body")
     markup = _CANVAS_HEADING.sub("", body.partition(">")[2]) if has_body else markup

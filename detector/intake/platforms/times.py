@@ -19,12 +19,13 @@ _SERIAL_START = datetime(1899, 12, 30)
 
 
 def parse_times(column: Sequence[str]) -> list[datetime | None]:
-    """As a spreadsheet saved them again. One 23/10/2026 shows how to read 03/10/2026."""
+    """Return the times in a spreadsheet's column. One 23/10/2026 shows how to read 03/10/2026."""
     dates = [_YEAR_LAST.fullmatch(text.strip()) for text in column]
     day_first = any(date and (int(date[1]) > 12 or date[2] == ".") for date in dates)
     month_first = any(date and int(date[3]) > 12 for date in dates)
 
     def parsed(text: str, date: re.Match[str] | None) -> datetime | None:
+        """Return one cell's time; `date` is its match as a date with the year last."""
         if _SERIAL.fullmatch(text):
             return _SERIAL_START + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
         if date and day_first != month_first:
@@ -36,7 +37,7 @@ def parse_times(column: Sequence[str]) -> list[datetime | None]:
 
 
 def parse_time(text: str) -> datetime | None:
-    """The time on the platform's clock; None where it is unclear, as 03/10/2026 is."""
+    """Return a time as the platform wrote it, or None if it is unclear, as 03/10/2026 is."""
     text = text.strip()[:100]
     if numeric := _NUMERIC.match(text) or _COMPACT.match(text):
         year, month, day, hour, minute, second = (int(part or 0) for part in numeric.groups())

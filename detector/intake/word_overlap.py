@@ -1,4 +1,4 @@
-"""A glance at a few hand-ins' words, where names alone do not tell a class from a project."""
+"""How many words a few hand-ins share, where names alone do not tell a class from a project."""
 
 import re
 from collections import Counter
@@ -9,10 +9,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from detector.errors import UnreadableError
+from detector.intake.archives import UnpackBudget
+from detector.intake.class_entries import (
+    is_container,
+    list_entries,
+    may_be_handed_in,
+    split_off_clutter,
+)
 from detector.intake.folders import DirEntry, File
-from detector.intake.opening import inside, may_be_handed_in, opens, without_clutter
 from detector.intake.students import Student
-from detector.intake.unpacking import Allowance
 from detector.support import limits
 
 Words = frozenset[bytes]
@@ -25,7 +30,7 @@ _EVERYWHERE = 0.75  # a word in this share of all hand-ins is the language's, an
 _CLOSER = 1.25  # times as alike, for two answers to one question
 
 
-class Likeness(NamedTuple):
+class WordOverlap(NamedTuple):
     """The share of their words, from 0 to 1, that two hand-ins typically have in common."""
 
     within: float  # one folder
@@ -35,25 +40,28 @@ class Likeness(NamedTuple):
 
 
 def first_files(student: Student) -> list[File]:
-    allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
+    """Return the first few files of a student's latest attempt, nearest the top first."""
+    budget = UnpackBudget(limits.SUBMISSION_UNPACKED_BYTES)
     entries = [entry for attempt in student.attempts[:1] for entry in attempt.entries]
     files = (
         entry
-        for entry in islice(_breadth_first(entries, allowance), _ENTRIES_SEEN)
-        if isinstance(entry, File) and may_be_handed_in(entry) and not opens(entry)
+        for entry in islice(_breadth_first(entries, budget), _ENTRIES_SEEN)
+        if isinstance(entry, File) and may_be_handed_in(entry) and not is_container(entry)
     )
     return list(islice(files, _FILES_READ))
 
 
-def _breadth_first(entries: list[DirEntry], allowance: Allowance) -> Iterator[DirEntry]:
+def _breadth_first(entries: list[DirEntry], budget: UnpackBudget) -> Iterator[DirEntry]:
+    """Yield the entries, and then those inside them, level by level. The list grows meanwhile."""
     for entry in entries:  # which grows
         yield entry
-        if opens(entry):
+        if is_container(entry):
             with suppress(UnreadableError):
-                entries += without_clutter(inside(entry, allowance))[0]
+                entries += split_off_clutter(list_entries(entry, budget))[0]
 
 
-def words_of(student: Student) -> Words:
+def sample_words(student: Student) -> Words:
+    """Return the words at the start of a student's first few files."""
     words: set[bytes] = set()
     for file in first_files(student):
         with suppress(UnreadableError):
@@ -62,19 +70,25 @@ def words_of(student: Student) -> Words:
     return frozenset(words)
 
 
-class _Glance(NamedTuple):
+class _Sample(NamedTuple):
+    """The words of one hand-in, with its name and the number of its folder."""
+
     folder: int
     name: str
     words: Words
 
-    def share(self, other: "_Glance") -> float:
+    def share(self, other: "_Sample") -> float:
+        """Return the share of all words of the two hand-ins that both have."""
         either = len(self.words | other.words)
         return len(self.words & other.words) / either if either else 1
 
 
-def likeness(folders: Sequence[Mapping[str, Words]]) -> Likeness:
-    """Of two or more folders, each with the words of some of its hand-ins, by name."""
-    everyone = [_Glance(n, *named) for n, own in enumerate(folders) for named in own.items()]
+def measure_overlap(folders: Sequence[Mapping[str, Words]]) -> WordOverlap:
+    """Return how alike hand-ins are within and across folders.
+
+    Each folder maps the names of some of its hand-ins to their words.
+    """
+    everyone = [_Sample(n, *named) for n, own in enumerate(folders) for named in own.items()]
     holders = Counter(word for one in everyone for word in one.words)
     common = {word for word, count in holders.items() if count > _EVERYWHERE * len(everyone)}
     everyone = [one._replace(words=one.words - common) for one in everyone]
@@ -90,10 +104,11 @@ def likeness(folders: Sequence[Mapping[str, Words]]) -> Likeness:
         across += far
         namesakes += [one.share(o) for o in everyone if o.name == one.name and o is not one]
         counterparts += max(far, default=0) > _CLOSER * max(near, default=0)
-    return Likeness(
+    return WordOverlap(
         _mean(within), _mean(across), _mean(namesakes), 2 * counterparts > len(everyone)
     )
 
 
 def _mean(shares: Sequence[float]) -> float:
+    """Return the mean, or 0 if there is nothing to average."""
     return fmean(shares) if shares else 0

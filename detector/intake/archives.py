@@ -17,13 +17,13 @@ from zlib import crc32
 from detector.errors import UnreadableError
 from detector.intake.folders import (
     LINK,
-    Barred,
+    ClosedEntry,
     DirEntry,
     File,
     Folder,
+    add_copy_number,
     decode_names,
-    legible,
-    numbered,
+    repair_name,
 )
 from detector.parse.languages.naming import PACKED
 from detector.support import limits
@@ -41,38 +41,46 @@ _ZIP_STORED, _ZIP_DEFLATED = 0, 8
 _Member = tuple[str, DirEntry | None]  # a path, and what is there; None for a folder
 
 
+class TooLargeError(UnreadableError):
+    """An archive unpacks to more than its budget allows."""
+
+
 @dataclass(slots=True)
-class Allowance:
+class UnpackBudget:
     """How many bytes may be unpacked. Archives inside archives draw on the same one."""
 
     limit: int
     used: int = 0
 
     def read(self, file: File) -> bytes:
+        """Return a file's bytes, and count them if they are unpacked; raise if too many are."""
         if file.packed:
             if self.used + file.size > self.limit:
-                raise UnreadableError(self.reason())
+                raise self.overrun_error()
             self.used += file.size
         return file.read()
 
-    def reason(self) -> str:
-        return limits.past(f"unpacks to over {self.limit // limits.MB} MB")
+    def overrun_error(self) -> TooLargeError:
+        """Return the error for something that unpacks to more than the limit."""
+        return TooLargeError(limits.past(f"unpacks to over {self.limit // limits.MB} MB"))
 
 
-def is_zip_or_tar(entry: DirEntry) -> bool:
+def is_archive(entry: DirEntry) -> bool:
+    """Return whether the entry is a file with the extension of an archive."""
     return isinstance(entry, File) and PACKED.search(entry.name[-5:]) is not None
 
 
-def unpack(file: File, allowance: Allowance) -> list[DirEntry]:
-    """The archive's top entries. Its first bytes tell the format, since students rename them."""
-    with _damage_reported():
+def unpack(file: File, budget: UnpackBudget) -> list[DirEntry]:
+    """Return an archive's top entries. Its first bytes tell the format, not its name."""
+    with _report_damage():
         if file.location:
             with open(file.location, "rb") as stream:  # noqa: PTH123
-                return _open(file, stream, allowance)
-        return _open(file, io.BytesIO(allowance.read(file)), allowance)
+                return _open_archive(file, stream, budget)
+        return _open_archive(file, io.BytesIO(budget.read(file)), budget)
 
 
-def _open(file: File, stream: IO[bytes], allowance: Allowance) -> list[DirEntry]:
+def _open_archive(file: File, stream: IO[bytes], budget: UnpackBudget) -> list[DirEntry]:
+    """Return the top entries of the zip or tar in a stream; raise for any other format."""
     start = stream.read(512)
     stream.seek(0)
     for magic, kind in _UNSUPPORTED.items():
@@ -80,16 +88,17 @@ def _open(file: File, stream: IO[bytes], allowance: Allowance) -> list[DirEntry]
             raise UnreadableError(f"{kind}; {_REMEDY}")
     for magic, module in _COMPRESSORS.items():
         if start.startswith(magic):
-            return _open_tar(file, importlib.import_module(module).open(stream), allowance)
+            return _open_tar(file, importlib.import_module(module).open(stream), budget)
     if _is_tar(start):
-        return _open_tar(file, stream, allowance)
+        return _open_tar(file, stream, budget)
     if not start.startswith(b"PK") and file.name.lower().endswith((".rar", ".7z")):
         raise UnreadableError(f"a {file.name[file.name.rfind('.') :].lower()} archive; {_REMEDY}")
     return _open_zip(file.location or stream)
 
 
 @contextmanager
-def _damage_reported() -> Iterator[None]:
+def _report_damage() -> Iterator[None]:
+    """Turn any error in the block into an UnreadableError about a damaged archive."""
     try:
         yield
     except UnreadableError:
@@ -99,9 +108,10 @@ def _damage_reported() -> Iterator[None]:
 
 
 def _open_zip(source: str | IO[bytes]) -> list[DirEntry]:
+    """Return the top entries of a zip."""
     archive = ZipFile(source)  # closes itself when its last entry is dropped
     members = archive.infolist()
-    return _tree(
+    return _build_tree(
         [
             (path, _zip_entry(archive, member, path))
             for member, path in zip(members, _zip_paths(members), strict=True)
@@ -110,7 +120,10 @@ def _open_zip(source: str | IO[bytes]) -> list[DirEntry]:
 
 
 def _zip_paths(members: Sequence[ZipInfo]) -> list[str]:
-    """Names without the UTF-8 flag are decoded together, as one alone is too short to tell."""
+    """Return the path of each member of a zip, as text.
+
+    Names without the UTF-8 flag are decoded together, as one alone is too short to tell.
+    """
     given = [_unicode_path(member) for member in members]
     paths = [
         (path or member.orig_filename).replace("\n", " ").replace("\r", " ")
@@ -125,7 +138,7 @@ def _zip_paths(members: Sequence[ZipInfo]) -> list[str]:
 
 
 def _unicode_path(member: ZipInfo) -> str | None:
-    """The name in UTF-8, where the zip has it: by a flag, or in a field beside a legacy name."""
+    """Return a member's name if the zip has it in UTF-8, by a flag or an extra field, or None."""
     if member.flag_bits & _ZIP_UTF8:
         return member.orig_filename
     extra, at = member.extra, 0
@@ -141,48 +154,54 @@ def _unicode_path(member: ZipInfo) -> str | None:
 
 
 def _zip_entry(archive: ZipFile, member: ZipInfo, path: str) -> DirEntry | None:
+    """Return a zip's member as a file or a link, or None for a folder."""
     if path.endswith(("/", "\\")):
         return None
     name = path[max(path.rfind("/"), path.rfind("\\")) + 1 :]
     if stat.S_ISLNK(member.external_attr >> 16):
-        return Barred(name, LINK)
+        return ClosedEntry(name, LINK)
     return File(name, member.file_size, partial(_read_zipped, archive, member), packed=True)
 
 
 def _read_zipped(archive: ZipFile, member: ZipInfo) -> bytes:
+    """Return the bytes of a zip's member; raise if it is locked, damaged or oddly compressed."""
     if member.flag_bits & _ZIP_ENCRYPTED:
         raise UnreadableError(f"in a zip with a password; {_REMEDY}")
     # zipfile bounds its output only for deflate, so another method could exceed the stated size.
     if member.compress_type not in (_ZIP_STORED, _ZIP_DEFLATED):
         raise UnreadableError(f"in a zip with an unusual compression method; {_REMEDY}")
-    with _damage_reported(), archive.open(member) as stream:
+    with _report_damage(), archive.open(member) as stream:
         return stream.read(member.file_size)
 
 
 def _is_tar(start: bytes) -> bool:
+    """Return whether these first bytes are those of a tar."""
     return start[257:262] == b"ustar"
 
 
-def _open_tar(file: File, stream: IO[bytes], allowance: Allowance) -> list[DirEntry]:
-    """A tar can only be read from the start, so it is held whole, as far as the allowance goes."""
+def _open_tar(file: File, stream: IO[bytes], budget: UnpackBudget) -> list[DirEntry]:
+    """Return the top entries of a tar, or the one file of a stream such as main.py.gz.
+
+    A tar can only be read from the start, so it is held whole, as far as the budget goes.
+    """
     held = io.BytesIO()
-    while allowance.used <= allowance.limit and (block := stream.read(1 << 20)):
-        allowance.used += held.write(block)
-    whole = allowance.used <= allowance.limit
+    while budget.used <= budget.limit and (block := stream.read(1 << 20)):
+        budget.used += held.write(block)
+    whole = budget.used <= budget.limit
     size = held.tell()
     held.seek(0)
     if not _is_tar(held.read(512)) and not re.search(r"\.t(?:ar|gz|bz|xz)", file.name.lower()):
         if not whole:
-            raise UnreadableError(allowance.reason())
+            raise budget.overrun_error()
         return [File(PACKED.sub("", file.name), size, held.getvalue)]  # such as main.py.gz
     held.seek(0)
     archive = TarFile(fileobj=held, encoding="utf-8")
     members: list[_Member] = []
     try:
         for member in archive:
-            path = legible(member.name)
+            path = repair_name(member.name)
             members.append((path, _tar_entry(archive, member, path)))
-            if len(members) * _BYTES_A_FILE > allowance.limit:
+            if len(members) * _BYTES_A_FILE > budget.limit:
                 whole = False
                 break
         held.seek(archive.offset)
@@ -190,23 +209,25 @@ def _open_tar(file: File, stream: IO[bytes], allowance: Allowance) -> list[DirEn
     except ReadError:
         damaged = True
     if damaged or not whole:
-        fault = "a damaged archive" if whole else allowance.reason()
-        members.append((UNREAD, Barred(UNREAD, fault)))
-    return _tree(members)
+        fault = "a damaged archive" if whole else str(budget.overrun_error())
+        members.append((UNREAD, ClosedEntry(UNREAD, fault)))
+    return _build_tree(members)
 
 
 def _tar_entry(archive: TarFile, member: TarInfo, path: str) -> DirEntry | None:
+    """Return a tar's member as a file or a link, or None for a folder."""
     name = path[max(path.rfind("/"), path.rfind("\\")) + 1 :]
     if member.isdir():
         return None
     if not member.isfile():
-        return Barred(name, LINK)
+        return ClosedEntry(name, LINK)
     # A sparse file is larger than the part of the tar that holds it.
     return File(name, member.size, partial(_read_tarred, archive, member), member.issparse())
 
 
 def _read_tarred(archive: TarFile, member: TarInfo) -> bytes:
-    with _damage_reported():
+    """Return the bytes of a tar's member."""
+    with _report_damage():
         stream = archive.extractfile(member)
         return stream.read() if stream else b""
 
@@ -214,7 +235,8 @@ def _read_tarred(archive: TarFile, member: TarInfo) -> bytes:
 _Tree = dict[str, "_Tree | DirEntry"]
 
 
-def _tree(members: Sequence[_Member]) -> list[DirEntry]:
+def _build_tree(members: Sequence[_Member]) -> list[DirEntry]:
+    """Return the top entries of the folder tree that an archive's paths describe."""
     root: _Tree = {}
     clashes = 1
     for path, entry in members:
@@ -225,20 +247,23 @@ def _tree(members: Sequence[_Member]) -> list[DirEntry]:
             if not isinstance(inner, dict):  # some tools list a folder as an empty file first
                 if not (isinstance(inner, File) and inner.size == 0):
                     clashes += 1
-                    folder[numbered(part, clashes)] = replace(inner, name=numbered(part, clashes))
+                    folder[add_copy_number(part, clashes)] = replace(
+                        inner, name=add_copy_number(part, clashes)
+                    )
                 inner = folder[part] = {}
             folder = inner
         if entry:
             name = entry.name
             while name in folder:  # an archive may hold two files of one name; neither is lost
                 clashes += 1
-                name = numbered(entry.name, clashes)
+                name = add_copy_number(entry.name, clashes)
             folder[name] = entry if name == entry.name else replace(entry, name=name)
-    return _entries(root)
+    return _list_tree(root)
 
 
-def _entries(tree: _Tree) -> list[DirEntry]:
+def _list_tree(tree: _Tree) -> list[DirEntry]:
+    """Return the entries at the top of a tree, sorted by name."""
     return [
-        Folder(name, partial(_entries, inner)) if isinstance(inner := tree[name], dict) else inner
+        Folder(name, partial(_list_tree, inner)) if isinstance(inner := tree[name], dict) else inner
         for name in sorted(tree)
     ]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from detector.errors import UnreadableError
 from detector.intake import clutter
 from detector.intake.folders import DirEntry, File, Folder
-from detector.intake.walking import Hidden, Wanted
+from detector.intake.walk import SkippedEntry, WantedFile
 from detector.model.submissions import SourceFile
 from detector.parse.languages import naming
 from detector.parse.text.decoding import decode
@@ -54,33 +54,36 @@ _SHORTEST_PROGRAM = 200  # characters
 _MOST_SEARCHED = 100  # names; with more, it is quicker to take the file apart
 
 
-class _Candidate(NamedTuple):
+class _HiddenFile(NamedTuple):
+    """A left-out file that code might import."""
+
     top: str  # the name of the left-out folder that it is in, if any
     path: str
     file: File
 
 
-class Imports:
-    """The hidden files of one attempt. Each is given out once."""
+class ImportFinder:
+    """Finds which of one attempt's left-out files its code imports. Each is found only once."""
 
-    def __init__(self, hidden: Sequence[Hidden]) -> None:
-        self._waiting = defaultdict[str, list[_Candidate]](list)  # by what code would call it
-        for found in _files_in(hidden):
+    def __init__(self, hidden: Sequence[SkippedEntry]) -> None:
+        self._waiting = defaultdict[str, list[_HiddenFile]](list)  # by what code would call it
+        for found in _list_hidden_files(hidden):
             name = found.file.name
-            self._waiting[_module(found.path) if naming.is_code(name) else name].append(found)
+            self._waiting[_module_name(found.path) if naming.is_code(name) else name].append(found)
         self._present: set[str] = set()
 
-    def of(self, files: Sequence[SourceFile]) -> list[Wanted]:
-        """Those that these files bring in."""
-        self._present.update(_module(file.path) for file in files)
-        found: list[Wanted] = []
+    def find_imported(self, files: Sequence[SourceFile]) -> list[WantedFile]:
+        """Return the left-out files that these files import, include or run."""
+        self._present.update(_module_name(file.path) for file in files)
+        found: list[WantedFile] = []
         for source in files:
             text = decode(source.data) if self._waiting else ""
             if len(self._waiting) > _MOST_SEARCHED or any(name in text for name in self._waiting):
-                found += self._named_in(text, source.language)
+                found += self._find_named(text, source.language)
         return found
 
-    def _named_in(self, text: str, language: str) -> Iterator[Wanted]:
+    def _find_named(self, text: str, language: str) -> Iterator[WantedFile]:
+        """Yield the left-out files that one source text brings in."""
         imports = "\n".join(_IMPORT.findall(text))
         # Where text is run as code, any file name may be that text's.
         loaded = set(_FILE_NAME.findall(text if _RUNS.search(text) else imports))
@@ -92,59 +95,63 @@ class Imports:
             for top, path, file in self._waiting.pop(name):
                 if not naming.is_code(file.name):
                     if name in included or holds_statements(file):
-                        yield Wanted(path, file, language)
+                        yield WantedFile(path, file, language)
                 # build/lib/sort.py is a copy of sort.py, unless the code names the folder.
                 elif name in modules and (name not in self._present or top.lstrip(".") in words):
                     options = naming.candidates(file.name)
-                    yield Wanted(path, file, language if language in options else options[0])
+                    yield WantedFile(path, file, language if language in options else options[0])
                 elif len(self._waiting[name]) < _MOST_SEARCHED:  # another file may yet mean it
-                    self._waiting[name].append(_Candidate(top, path, file))
+                    self._waiting[name].append(_HiddenFile(top, path, file))
 
 
-def _module(path: str) -> str:
-    """What a file is imported as: helper.py and helper/__init__.py as "helper"."""
+def _module_name(path: str) -> str:
+    """Return what a file is imported as: "helper" for helper.py and helper/__init__.py."""
     folder = path.rpartition("/")[0]
     return _stem(folder if folder and _stem(path) in _STAND_FOR_THEIR_FOLDER else path)
 
 
 def _stem(path: str) -> str:
+    """Return a path's file name up to its first dot."""
     return path.rpartition("/")[2].partition(".")[0]
 
 
 def holds_statements(file: File) -> bool:
+    """Return whether at least two lines of the file look like statements of a program."""
     with suppress(UnreadableError):
         if file.size <= limits.SOURCE_FILE_BYTES:
             return len(_STATEMENT.findall(decode(file.read()))) > 1
     return False
 
 
-def _files_in(hidden: Sequence[Hidden]) -> Iterator[_Candidate]:
+def _list_hidden_files(hidden: Sequence[SkippedEntry]) -> Iterator[_HiddenFile]:
+    """Yield the left-out files and those in left-out folders, but for installed packages."""
     waiting: list[tuple[str, str, DirEntry]] = [
         (entry.name if isinstance(entry, Folder) else "", path.rstrip("/"), entry)
         for path, entry in hidden
     ]
     for top, path, entry in islice(waiting, limits.SUBMISSION_ENTRIES):  # which grows
         if isinstance(entry, File):
-            yield _Candidate(top, path, entry)
+            yield _HiddenFile(top, path, entry)
         elif isinstance(entry, Folder) and not path.endswith(".git/objects"):
             with suppress(UnreadableError):
                 entries = entry.entries()
-                if not clutter.are_installed([inner.name for inner in entries]):
+                if not clutter.has_package_metadata([inner.name for inner in entries]):
                     waiting += [
                         (top, f"{path}/{inner.name}".lstrip("/"), inner) for inner in entries
                     ]
 
 
-def strings_run(file: SourceFile) -> list[SourceFile]:
-    """The programs that a file holds as strings and gives to `exec` or `eval`."""
+def extract_run_strings(file: SourceFile) -> list[SourceFile]:
+    """Return the programs that a file holds as strings and gives to `exec` or `eval`."""
     data = file.data
     may_run = file.language in _CAN_RUN_TEXT and (
         b"exec" in data or b"eval" in data or b"Function(" in data
     )
-    return list(_strings_run(file)) if may_run else []
+    return list(_search_run_strings(file)) if may_run else []
 
 
-def _strings_run(file: SourceFile) -> Iterator[SourceFile]:
+def _search_run_strings(file: SourceFile) -> Iterator[SourceFile]:
+    """Yield, as a source file, each long string that the file gives to `exec` or `eval`."""
     text = decode(file.data)
     if not (names := set(_RUNS.findall(text))):
         return

@@ -9,14 +9,20 @@ from detector.parse.languages.naming import PACKED
 from detector.support.graphs import connected
 
 
-def with_teams(submissions: Sequence[Submission], teams: Iterable[set[str]]) -> list[Submission]:
-    """Teams that share a member are one team, which is called after its first id."""
+def assign_teams(submissions: Sequence[Submission], teams: Iterable[set[str]]) -> list[Submission]:
+    """Return the submissions with `team` set to the first id of their team.
+
+    Teams that share a member are one team.
+    """
     first = {id: min(team) for team in connected(teams) if len(team) > 1 for id in team}
     return [replace(w, team=first[w.id]) if w.id in first else w for w in submissions]
 
 
-def evident_teams(submissions: Sequence[Submission], layout: str) -> Iterator[set[str]]:
-    """Submissions that share a person, and an archive with the folder it was unpacked to."""
+def find_evident_teams(submissions: Sequence[Submission], layout: str) -> Iterator[set[str]]:
+    """Yield the sets of ids that are partners without a teams file.
+
+    They share a person, or are an archive and the folder of its name, or are a Moodle group.
+    """
     by_sign: dict[str, set[str]] = {}
     for submission in submissions:
         for person in submission.people:
@@ -29,13 +35,14 @@ def evident_teams(submissions: Sequence[Submission], layout: str) -> Iterator[se
         if (stem := id.rpartition(".")[0].removesuffix(".tar")) in ids and PACKED.search(id):
             yield {id, stem}
     if layout == "Moodle":
-        yield from _moodle_groups(submissions)
+        yield from _find_moodle_groups(submissions)
 
 
-def _moodle_groups(submissions: Sequence[Submission]) -> list[set[str]]:
-    """Older Moodle gives each member a copy of the group's files, as "Group-Given Family".
+def _find_moodle_groups(submissions: Sequence[Submission]) -> list[set[str]]:
+    """Return the ids in each group, where an older Moodle gave every member a copy of its files.
 
-    Names have hyphens too, so this counts only if it explains the whole download.
+    Members are called "Group-Given Family". Names have hyphens too, so this counts only if it
+    explains the whole download.
     """
     members = [submission for submission in submissions if submission.name]
     if not all("-" in member.name for member in members):

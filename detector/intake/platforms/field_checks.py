@@ -1,5 +1,6 @@
-"""What a platform's pattern cannot tell from one name. Each function sees the whole download,
-and gives nothing back if it is not that platform's.
+"""Completes and checks the fields that a layout's pattern took from each name.
+
+Each `refine_` function sees the whole download, and returns nothing if it is not that platform's.
 """
 
 import re
@@ -8,16 +9,17 @@ from itertools import pairwise
 
 from detector.errors import UnreadableError
 from detector.intake.folders import DirEntry, File, Folder
-from detector.intake.students import shared_start
+from detector.intake.students import common_prefix
 from detector.parse.text.decoding import decode
 
 Fields = dict[str, str]
-Named = list[tuple[DirEntry, Fields]]
+NamedEntries = list[tuple[DirEntry, Fields]]
 
 _RECEIPT_BYTES = 1_000_000
 
 
-def _receipt(entry: DirEntry) -> str:
+def _read_receipt(entry: DirEntry) -> str:
+    """Return the text of a platform's small file about a hand-in, or "" if it is unreadable."""
     try:
         return (
             decode(entry.read()) if isinstance(entry, File) and entry.size < _RECEIPT_BYTES else ""
@@ -26,8 +28,11 @@ def _receipt(entry: DirEntry) -> str:
         return ""
 
 
-def canvas(folder: str, named: Named) -> Named:
-    """Refuse look-alikes such as lab_1_2026_alice.py, which would merge students."""
+def refine_canvas(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Canvas's entries with their user and order; none if the names only look alike.
+
+    Names such as lab_1_2026_alice.py would merge students.
+    """
     owners: dict[str, tuple[str, str]] = {}
     latest: dict[str, int] = {}
     for _, fields in named:
@@ -47,21 +52,27 @@ def canvas(folder: str, named: Named) -> Named:
     return [(e, {**f, "serial": str(latest.get(f["user"], 0))}) for e, f in named]
 
 
-def moodle(folder: str, named: Named) -> Named:
-    """With anonymous marking everyone is "Participant", in the site's language."""
+def refine_moodle(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Moodle's entries with their names, or with none if marking is anonymous.
+
+    Then everyone is "Participant", in the site's language.
+    """
     names = {fields["label"] for _, fields in named}
     anonymous = len(names) == 1 and len({fields["place"] for _, fields in named}) > 1
     return [(e, {**f, "name": "" if anonymous else f["label"]}) for e, f in named]
 
 
-def blackboard(folder: str, named: Named) -> Named:
-    """Titles and user names both hold underscores. Receipts tell them apart, and name people."""
-    title = shared_start([fields["head"] for _, fields in named], "_")
+def refine_blackboard(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Blackboard's entries with the login, name and file name from their receipts.
+
+    Titles and user names both hold underscores, so a name alone does not tell them apart.
+    """
+    title = common_prefix([fields["head"] for _, fields in named], "_")
     people: dict[str, Fields] = {}
     originals: dict[str, str] = {}
     for entry, fields in named:
         if fields["receipt"]:
-            lines = _receipt(entry).split("\n")
+            lines = _read_receipt(entry).split("\n")
             # The labels are translated, so only the order of the values counts.
             values = [re.split("[:：]", line, maxsplit=1)[-1].strip() for line in lines]
             person = re.fullmatch(r"(.+?) ?\(([^()]+)\)", values[0][:400])
@@ -77,13 +88,13 @@ def blackboard(folder: str, named: Named) -> Named:
     return named
 
 
-def classroom(folder: str, named: Named) -> Named:
-    """Clones are called <assignment>-<login>, and their folder after the assignment."""
+def refine_classroom(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return the clones called <assignment>-<login>, each with its login; none if not clones."""
     clones = [(entry, fields) for entry, fields in named if isinstance(entry, Folder)]
     if title := re.fullmatch(r"(.+?)(?:-submissions|_submissions_\d{4}_.*?)(?:\.zip)?", folder):
         prefix = f"{title[1]}-"
     elif len(clones) > 1 and all(entry.holds(".git") for entry, _ in clones):
-        prefix = shared_start([entry.name for entry, _ in clones], "-") or "-"
+        prefix = common_prefix([entry.name for entry, _ in clones], "-") or "-"
     else:
         return []
     return [
@@ -93,13 +104,14 @@ def classroom(folder: str, named: Named) -> Named:
     ]
 
 
-def chaoxing(folder: str, named: Named) -> Named:
+def refine_chaoxing(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Chaoxing's entries as they are; none if one student number has two names."""
     people = {(fields["number"], fields["name"]) for _, fields in named}
     return named if len({number for number, _ in people}) == len(people) else []
 
 
-def by_question(folder: str, named: Named) -> Named:
-    """Each question gets a folder, and only a later answer to that question replaces its files."""
+def refine_by_question(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return the entries with a folder for each question; none if an upload has two owners."""
     owners: dict[str, tuple[str, str]] = {}
     uploads = defaultdict[tuple[str, str], set[int]](set)
     for _, fields in named:
@@ -114,11 +126,14 @@ def by_question(folder: str, named: Named) -> Named:
     ]
 
 
-def sakai(folder: str, named: Named) -> Named:
-    """Plain folders are called "Lee, Ann (alee)" too, but hold none of Sakai's own files."""
+def refine_sakai(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Sakai's entries with their file names and times; none if no file is Sakai's own.
+
+    Plain folders are called "Lee, Ann (alee)" too.
+    """
     if not any(f["receipt"] or f["typed"] or f["attachments"] for _, f in named):
         return []
-    times = {f["login"]: _receipt(e) for e, f in named if f["receipt"] == "timestamp.txt"}
+    times = {f["login"]: _read_receipt(e) for e, f in named if f["receipt"] == "timestamp.txt"}
     return [
         (
             e,
@@ -129,5 +144,6 @@ def sakai(folder: str, named: Named) -> Named:
     ]
 
 
-def vpl(folder: str, named: Named) -> Named:
+def refine_vpl(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Moodle VPL's entries as they are; none unless most are named after a time."""
     return named if 2 * sum(bool(fields["time"]) for _, fields in named) > len(named) else []

@@ -11,11 +11,11 @@ from enum import Enum, auto
 from functools import cached_property
 from statistics import median
 
-from detector.intake import titles
-from detector.intake.likeness import Words, first_files, likeness, words_of
-from detector.intake.names import fold, is_placeholder, without_extension
-from detector.intake.opening import opens
+from detector.intake import names
+from detector.intake.class_entries import is_container
+from detector.intake.names import is_placeholder, normalize_name, without_extension
 from detector.intake.students import Student
+from detector.intake.word_overlap import Words, first_files, measure_overlap, sample_words
 
 _FEWEST = 3  # students in a folder that has some other sign of being a class
 _FEWEST_WITH_NO_SIGN = 5
@@ -28,15 +28,15 @@ _SLIGHTLY, _CLEARLY, _FAR = 1.1, 1.5, 2
 _THE_SAME = 0.95
 
 
-class CrowdKind(Enum):
+class FolderKind(Enum):
     STUDENTS = auto()
     SECTIONS = auto()
     ASSIGNMENTS = auto()
 
 
 @dataclass(frozen=True)
-class Crowd:
-    """A folder or an archive, and who is in it if it is a class."""
+class PossibleClass:
+    """A folder or an archive, with the students that it holds if it is a class."""
 
     name: str
     students: Sequence[Student]
@@ -44,15 +44,15 @@ class Crowd:
 
     @cached_property
     def title(self) -> str:
-        return fold(without_extension(self.name))
+        return normalize_name(without_extension(self.name))
 
     @property
     def _is_titled(self) -> bool:
-        return titles.names_a_task(self.title) or titles.names_a_section(self.title)
+        return names.is_task_name(self.title) or names.is_section_name(self.title)
 
     @property
     def _is_personal(self) -> bool:
-        return titles.names_a_person(without_extension(self.name)) and not self._is_titled
+        return names.is_person_name(without_extension(self.name)) and not self._is_titled
 
     @cached_property
     def stems(self) -> list[str]:
@@ -63,7 +63,7 @@ class Crowd:
         """By name, without the folder's own, so that ann_lab1 and ann_lab2 are one."""
         named = zip(self.students, self.stems, strict=True)
         own = self.title if len(self.title) >= _SHORTEST_TITLE else ""
-        return {fold(s.name or stem).replace(own, ""): s for s, stem in named}
+        return {normalize_name(s.name or stem).replace(own, ""): s for s, stem in named}
 
     @cached_property
     def sample(self) -> dict[str, Student]:
@@ -71,11 +71,11 @@ class Crowd:
 
     @cached_property
     def words(self) -> dict[str, Words]:
-        return {name: words_of(student) for name, student in self.sample.items()}
+        return {name: sample_words(student) for name, student in self.sample.items()}
 
     @cached_property
     def names_people(self) -> bool:
-        return self.is_download or _most(map(titles.names_a_person, self.stems))
+        return self.is_download or _is_mostly_true(map(names.is_person_name, self.stems))
 
     @cached_property
     def has_a_sign(self) -> bool:
@@ -113,18 +113,22 @@ class Crowd:
         own = {student.id for student in self.students}
         if len(own) == 1 or any(file.name in own for files in theirs for file in files):
             return False
-        are_folders = all(map(opens, (e for s in self.students for e in s.attempts[0].entries)))
-        return not self._is_personal and (are_folders or _most(len(f) == 1 for f in theirs))
+        are_folders = all(
+            map(is_container, (e for s in self.students for e in s.attempts[0].entries))
+        )
+        return not self._is_personal and (
+            are_folders or _is_mostly_true(len(f) == 1 for f in theirs)
+        )
 
     @cached_property
     def is_one_work(self) -> bool:
-        stems = list(map(fold, self.stems))
+        stems = list(map(normalize_name, self.stems))
         may_sign = len(self.title) >= _SHORTEST_TITLE and not self._is_titled
-        if may_sign and _most(self.title in stem for stem in stems):
+        if may_sign and _is_mostly_true(self.title in stem for stem in stems):
             return not self.names_people or len(stems) < _MANY  # ann/ann_sort.py
         return not self.names_people and (
-            any(map(titles.names_a_programs_part, stems))
-            or _most(map(titles.names_a_task, stems))
+            any(map(names.is_project_part_name, stems))
+            or _is_mostly_true(map(names.is_task_name, stems))
             or self._is_connected()
         )
 
@@ -140,59 +144,64 @@ class Crowd:
         return 3 * len(named) >= len(self.sample)
 
 
-def kind_of(crowds: Sequence[Crowd]) -> CrowdKind:
-    """What most of the folders are, which lie side by side."""
-    if _are_numbered_assignments(crowds):
-        return CrowdKind.ASSIGNMENTS
-    classes = [crowd for crowd in crowds if crowd.may_be_class]
-    is_sure = any(crowd.is_download for crowd in classes)
-    if not classes or (2 * len(classes) < len(crowds) and not is_sure):
-        return CrowdKind.STUDENTS
-    size = median(len(crowd.students) for crowd in classes)
+def classify_folders(candidates: Sequence[PossibleClass]) -> FolderKind:
+    """Return what most of the folders are: students, sections or assignments."""
+    if _are_numbered_assignments(candidates):
+        return FolderKind.ASSIGNMENTS
+    classes = [candidate for candidate in candidates if candidate.may_be_class]
+    is_sure = any(candidate.is_download for candidate in classes)
+    if not classes or (2 * len(classes) < len(candidates) and not is_sure):
+        return FolderKind.STUDENTS
+    size = median(len(candidate.students) for candidate in classes)
     if len(classes) == 1:
-        is_large = size >= _MANY and classes[0].has_a_sign and len(crowds) <= 2
-        return CrowdKind.SECTIONS if is_sure or is_large else CrowdKind.STUDENTS
+        is_large = size >= _MANY and classes[0].has_a_sign and len(candidates) <= 2
+        return FolderKind.SECTIONS if is_sure or is_large else FolderKind.STUDENTS
     recur = _names_recur(classes)
-    if _most(titles.names_a_section(crowd.title) for crowd in classes):
-        return CrowdKind.SECTIONS
-    within, across, namesakes, has_counterparts = likeness(
-        [crowd.words for crowd in classes[:_FOLDERS_SAMPLED]]
+    if _is_mostly_true(names.is_section_name(candidate.title) for candidate in classes):
+        return FolderKind.SECTIONS
+    within, across, namesakes, has_counterparts = measure_overlap(
+        [candidate.words for candidate in classes[:_FOLDERS_SAMPLED]]
     )
-    are_people = _most(crowd.names_people for crowd in classes)
+    are_people = _is_mostly_true(candidate.names_people for candidate in classes)
     is_twice = recur and namesakes >= _THE_SAME  # as a download beside its unpacked copy
     if is_sure or (are_people and is_twice):
-        return CrowdKind.ASSIGNMENTS if recur and not is_twice else CrowdKind.SECTIONS
+        return FolderKind.ASSIGNMENTS if recur and not is_twice else FolderKind.SECTIONS
     times, fewest = (_CLEARLY, _FEWEST_WITH_NO_SIGN) if recur else (_FAR, _MANY)
     if within > times * max(across, namesakes) and size >= fewest:
-        return CrowdKind.ASSIGNMENTS
-    if size <= len(crowds):
-        return CrowdKind.STUDENTS  # a class has more students than sections
+        return FolderKind.ASSIGNMENTS
+    if size <= len(candidates):
+        return FolderKind.STUDENTS  # a class has more students than sections
     if has_counterparts and not are_people and size < _SAMPLED:
-        return CrowdKind.STUDENTS  # who answered the same few questions
-    if not recur or (are_people and _most(map(is_placeholder, classes[0].who))):
-        return CrowdKind.SECTIONS  # serial ids may start anew in each
+        return FolderKind.STUDENTS  # who answered the same few questions
+    if not recur or (are_people and _is_mostly_true(map(is_placeholder, classes[0].who))):
+        return FolderKind.SECTIONS  # serial ids may start anew in each
     # The same names in each folder: of students if a folder's files are as alike, else of tasks.
     is_term = (are_people or size >= _MANY) and namesakes <= _SLIGHTLY * within
-    return CrowdKind.ASSIGNMENTS if is_term else CrowdKind.STUDENTS
+    return FolderKind.ASSIGNMENTS if is_term else FolderKind.STUDENTS
 
 
-def _are_numbered_assignments(crowds: Sequence[Crowd]) -> bool:
-    """As hw1-words and hw2-maze with the same people in each, but not hw1-ann and hw1-bo."""
+def _are_numbered_assignments(candidates: Sequence[PossibleClass]) -> bool:
+    """Return whether the folders have names such as hw1 and hw2, and the same people in each.
+
+    hw1-words and hw2-maze do, but not hw1-ann and hw1-bo.
+    """
     numbered = {
-        task: crowd
-        for crowd in crowds
-        if (task := titles.task_in(crowd.title))
-        and len(crowd.students) >= _FEWEST
-        and not crowd.is_one_work
+        task: candidate
+        for candidate in candidates
+        if (task := names.find_task_name(candidate.title))
+        and len(candidate.students) >= _FEWEST
+        and not candidate.is_one_work
     }
     return len(numbered) >= 2 and _names_recur(list(numbered.values()))
 
 
-def _names_recur(crowds: Sequence[Crowd]) -> bool:
-    holders = Counter(name for crowd in crowds for name in crowd.who)
-    return _most(holders[name] > 1 for crowd in crowds for name in crowd.who)
+def _names_recur(candidates: Sequence[PossibleClass]) -> bool:
+    """Return whether most of the folders' entries have a namesake in another of the folders."""
+    holders = Counter(name for candidate in candidates for name in candidate.who)
+    return _is_mostly_true(holders[name] > 1 for candidate in candidates for name in candidate.who)
 
 
-def _most(answers: Iterable[bool]) -> bool:
+def _is_mostly_true(answers: Iterable[bool]) -> bool:
+    """Return whether more of the answers are true than false."""
     counts = Counter(answers)
     return counts[True] > counts[False]

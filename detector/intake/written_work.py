@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from detector.intake import clutter
-from detector.intake.notes import few
-from detector.intake.rules import DOCUMENT, NOT_CODE
-from detector.intake.settling import looks_like_code
+from detector.intake.language_guess import looks_like_code
+from detector.intake.names import list_names
+from detector.intake.selection import DOCUMENT, NOT_CODE
 from detector.model.submissions import SourceFile, Submission
 from detector.parse.languages.naming import extension
 from detector.parse.text import notebooks
@@ -41,50 +41,57 @@ _LONGEST_PATH = 400  # one in a zip can be long enough to stall a pattern
 _LONGEST_PLAIN_REPORT = 100_000  # bytes; more is a book that the program reads
 
 
-def all_of(work: Submission) -> set[str]:
+def document_paths(work: Submission) -> set[str]:
+    """Return the paths of the documents that a submission has so far left out."""
     return {item.path for item in work.left_out if item.reason == DOCUMENT}
 
 
 def is_prose_class(submissions: Sequence[Submission]) -> bool:
-    """Whether more handed in only documents than handed in code."""
+    """Return whether more students handed in only documents than handed in code."""
     coders = writers = 0
     for work in submissions:
         if not all(file.is_prose for file in work.files):
             coders += 1
-        elif work.files or not all(clutter.is_paperwork(_name(path)) for path in all_of(work)):
+        elif work.files or not all(
+            clutter.is_readme_or_licence(_file_name(path)) for path in document_paths(work)
+        ):
             writers += 1
     return writers > coders or not coders
 
 
 def likely_reports(work: Submission) -> set[str]:
-    """Going by their names. A file that the code names is its input or its output."""
-    paths = {p for p in all_of(work) if not _NO_REPORT.search(p.lower()[-_LONGEST_PATH:])}
+    """Return the paths of the left-out documents whose names allow them to be reports.
+
+    A file that the code names is its input or its output.
+    """
+    paths = {p for p in document_paths(work) if not _NO_REPORT.search(p.lower()[-_LONGEST_PATH:])}
     kinds = Counter(map(extension, paths))
     paths = {path for path in paths if kinds[extension(path)] <= _MOST_REPORTS}
     sources = {
-        p.rpartition(".")[0] for p in (*paths, *(f.path for f in work.files)) if _makes_pdf(p)
+        p.rpartition(".")[0] for p in (*paths, *(f.path for f in work.files)) if _can_export_pdf(p)
     }
     return {
         path
         for path in paths
         if not _DATA_NAME.search(path.lower()[-_LONGEST_PATH:])
         and not (extension(path) == ".pdf" and path.rpartition(".")[0] in sources)
-        and not (extension(path) in (".txt", ".pdf") and _is_quoted(_name(path), work.files))
+        and not (extension(path) in (".txt", ".pdf") and _is_quoted(_file_name(path), work.files))
     }
 
 
-def is_misread(file: SourceFile) -> bool:
-    """In a class of essays, the "c" of ann.c.txt is an initial."""
+def is_prose_named_as_code(file: SourceFile) -> bool:
+    """Return whether a file such as ann.c.txt holds prose, so that its "c" is an initial."""
     return file.path.lower().endswith(".txt") and not looks_like_code(decode(file.data))
 
 
 def _is_writing(file: SourceFile) -> bool:
+    """Return whether a document is someone's writing, and not data, output or a remark."""
     if extension(file.path) not in _PLAIN and not file.path.lower().endswith(".txt"):
         return True
     if len(file.data) > _LONGEST_PLAIN_REPORT:
         return False
     text = decode(file.data)
-    if clutter.is_paperwork(_name(file.path)) and _BOILERPLATE.search(text.lower()):
+    if clutter.is_readme_or_licence(_file_name(file.path)) and _BOILERPLATE.search(text.lower()):
         return False
     lines = "\n".join(_CODE_BLOCK.split(text)[::2]).split("\n")
     # A program's output says the same again and again, with other numbers.
@@ -93,10 +100,10 @@ def _is_writing(file: SourceFile) -> bool:
     return in_sentences >= max(_FEWEST_WORDS, sum(map(len, words)) / 2)
 
 
-def with_documents(work: Submission, read: Submission, *, every: bool) -> Submission:
-    """With the documents that a second walk `read`: `every` one, or those that are writing."""
+def add_documents(work: Submission, read: Submission, *, every: bool) -> Submission:
+    """Return the work with the documents in `read`: `every` one, or those that are writing."""
     files = [file for file in read.files if every or _is_writing(file)]
-    documents = all_of(work)
+    documents = document_paths(work)
     refused = [item for item in read.left_out if item.path in documents]
     settled = {file.path for file in files} | {item.path for item in refused}
     left_out = [item for item in work.left_out if item.path not in settled]
@@ -112,8 +119,8 @@ def with_documents(work: Submission, read: Submission, *, every: bool) -> Submis
     )
 
 
-def notes_on(submissions: Sequence[Submission]) -> Iterator[str]:
-    """Whoever has only one kind of work can be found to have copied only that kind."""
+def describe_kinds_of_work(submissions: Sequence[Submission]) -> Iterator[str]:
+    """Yield notes on how documents were compared, and on who has only code or only documents."""
     kinds = {work.id: {file.is_prose for file in work.files} for work in submissions}
     writers, coders = ([id for id in kinds if is_prose in kinds[id]] for is_prose in (True, False))
     if writers and not coders:
@@ -123,17 +130,20 @@ def notes_on(submissions: Sequence[Submission]) -> Iterator[str]:
         most_write = len(writers) > len(coders)
         if others := [id for id in kinds if kinds[id] == {not most_write}]:
             only = "code, and no document," if most_write else "documents, and no code,"
-            yield f"Only {only} could be compared for {few(others)}."
+            yield f"Only {only} could be compared for {list_names(others)}."
 
 
-def _name(path: str) -> str:
+def _file_name(path: str) -> str:
+    """Return the last part of a path."""
     return path.rpartition("/")[2]
 
 
-def _makes_pdf(path: str) -> bool:
+def _can_export_pdf(path: str) -> bool:
+    """Return whether the file is of a kind that people export to PDF."""
     return extension(path) in (".docx", ".tex", ".md", *notebooks.EXTENSIONS)
 
 
 def _is_quoted(name: str, files: Sequence[SourceFile]) -> bool:
+    """Return whether a string in one of the files ends with this file name."""
     ends = [f"{name}{quote}".encode(errors="replace") for quote in "\"'"]
     return any(end in file.data for file in files for end in ends)

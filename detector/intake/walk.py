@@ -1,4 +1,4 @@
-"""Going through what one student handed in, to find the files that are worth reading."""
+"""Goes through what one student handed in, to find the files that are worth reading."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,16 @@ from typing import NamedTuple
 
 from detector.errors import UnreadableError
 from detector.intake import clutter
-from detector.intake.folders import Barred, DirEntry, File, Folder
-from detector.intake.rules import DOCUMENT, EXCLUDED, NOT_CODE, Rules, not_in, spellings
-from detector.intake.unpacking import Allowance, is_zip_or_tar, unpack
+from detector.intake.archives import UnpackBudget, is_archive, unpack
+from detector.intake.folders import ClosedEntry, DirEntry, File, Folder
+from detector.intake.selection import (
+    DOCUMENT,
+    EXCLUDED,
+    NOT_CODE,
+    Rules,
+    path_spellings,
+    wrong_language_reason,
+)
 from detector.model.submissions import TEXT, LeftOut
 from detector.parse.languages import naming
 from detector.parse.languages.naming import extension
@@ -21,14 +28,16 @@ _OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".wps")
 
 
 @dataclass(slots=True)
-class Wanted:
+class WantedFile:
+    """A file that is to be read, with its path in the submission."""
+
     path: str
     file: File
     language: str | None  # None where only the content can tell
 
 
-class Hidden(NamedTuple):
-    """What was left out by a rule of ours, and could hold code."""
+class SkippedEntry(NamedTuple):
+    """A file or folder that a rule of ours left out, and that could hold code."""
 
     path: str
     entry: File | Folder
@@ -36,6 +45,8 @@ class Hidden(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Place:
+    """Where in a submission the walk is."""
+
     path: str = ""  # ends in a slash, unless empty
     roots: tuple[int, ...] = (0,)  # where in the path the student's project may start
     archives: int = 0
@@ -50,25 +61,31 @@ class Walk:
 
     def __init__(self, rules: Rules, id: str) -> None:
         self.left_out: list[LeftOut] = []
-        self._allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
+        self._budget = UnpackBudget(limits.SUBMISSION_UNPACKED_BYTES)
         self._rules = rules
         self._has_patterns = rules.include.given or rules.exclude.given
         self._id = id
-        self._found: list[Wanted] = []
-        self._hidden: list[Hidden] = []
+        self._found: list[WantedFile] = []
+        self._hidden: list[SkippedEntry] = []
         self._visited = 0
 
-    def through(self, entries: Sequence[DirEntry]) -> tuple[list[Wanted], list[Hidden]]:
-        """A folder with no name stands for what is in it."""
+    def find_files(
+        self, entries: Sequence[DirEntry]
+    ) -> tuple[list[WantedFile], list[SkippedEntry]]:
+        """Return the files to read among the entries, and the skipped entries that may hold code.
+
+        A folder with no name stands for what is in it.
+        """
         self._found, self._hidden = [], []
         self._visit(entries, _TOP)
         return self._found, self._hidden
 
-    def allowed(self, hidden: Sequence[Wanted]) -> list[Wanted]:
-        """Those that the user's own choice of files does not leave out."""
-        return [found for found in hidden if not self._deselected(found.path, _TOP)]
+    def keep_selected(self, hidden: Sequence[WantedFile]) -> list[WantedFile]:
+        """Return the files that --include and --exclude do not leave out."""
+        return [found for found in hidden if not self._reason_to_deselect(found.path, _TOP)]
 
     def _visit(self, entries: Sequence[DirEntry], place: _Place) -> None:
+        """Sort a folder's entries into wanted and left out, and enter those that hold more."""
         siblings = {entry.name.lower() for entry in entries}
         if clutter.REPORT_MARKER in siblings:
             self._leave_folder(Folder("", lambda: list(entries)), place.path, clutter.REPORT)
@@ -77,30 +94,30 @@ class Walk:
             place = replace(place, in_generated_site=True)
         is_wrapper = len(siblings) <= 3 and len(siblings - {"__macosx", ".ds_store"}) == 1
         if len(entries) > _MOST_LISTED:
-            entries = self._without_data(entries, place)
+            entries = self._skip_bulk_data(entries, place)
         # Files first: if the walk is cut short, what is nearest the top has been seen.
         for entry in sorted(entries, key=lambda entry: isinstance(entry, Folder)):
             path = place.path + entry.name
             try:
-                if isinstance(entry, Barred):
-                    self._leave_barred(entry, path, place, siblings)
+                if isinstance(entry, ClosedEntry):
+                    self._leave_closed_entry(entry, path, place, siblings)
                 elif isinstance(entry, Folder):
                     self._visit_folder(entry, place, siblings, is_wrapper)
-                elif is_zip_or_tar(entry) and not clutter.is_system_file(entry.name):
-                    self._visit_packed(entry, place)
+                elif is_archive(entry) and not clutter.is_system_file(entry.name):
+                    self._visit_archive(entry, place)
                 else:
                     self._visit_file(entry, path, place, siblings)
             except UnreadableError as error:
                 self.left_out.append(LeftOut(path or ".", str(error), may_be_work=True))
 
-    def _without_data(self, entries: Sequence[DirEntry], place: _Place) -> Sequence[DirEntry]:
-        """A folder of pictures or measurements gets one line, not thousands."""
+    def _skip_bulk_data(self, entries: Sequence[DirEntry], place: _Place) -> Sequence[DirEntry]:
+        """Return the entries without their data files, if those are many; list them as one line."""
         kept = [
             entry
             for entry in entries
             if not isinstance(entry, File)
             or naming.candidates(entry.name) not in ((), _XML)
-            or is_zip_or_tar(entry)
+            or is_archive(entry)
             or self._content_may_tell(entry.name)
             or extension(entry.name) in self._rules.adopted
         ]
@@ -110,22 +127,23 @@ class Walk:
         self.left_out.append(LeftOut(f"{place.path}*", reason))
         names = {entry.name for entry in kept}
         self._hidden += [
-            Hidden(place.path + entry.name, entry)
+            SkippedEntry(place.path + entry.name, entry)
             for entry in entries
             if isinstance(entry, File)
             and entry.name not in names
-            and not self._deselected(place.path + entry.name, place)
+            and not self._reason_to_deselect(place.path + entry.name, place)
         ]
         return kept
 
     def _visit_folder(
         self, folder: Folder, place: _Place, siblings: Collection[str], is_wrapper: bool
     ) -> None:
+        """Enter a folder, unless a pattern or its name leaves it out."""
         if not folder.name:
             self._visit(folder.entries(), place)
             return
         path = f"{place.path}{folder.name}/"
-        if self._rules.exclude.match(self._spellings(path, place)):
+        if self._rules.exclude.match(self._spell_path(path, place)):
             self.left_out.append(LeftOut(path, EXCLUDED))
             return
         if not self._rules.include.spell_out(folder.name):
@@ -134,28 +152,30 @@ class Walk:
                 return
             reason = clutter.folder_suspicion(folder.name, place.path)
             if reason and not self._rules.lenient:
-                self.left_out.append(LeftOut(path, reason, holds_work(folder)))
-                self._hidden.append(Hidden(path, folder))
+                self.left_out.append(LeftOut(path, reason, holds_code(folder)))
+                self._hidden.append(SkippedEntry(path, folder))
                 return
         self._check_limits(path)
         roots = (*place.roots, len(path)) if is_wrapper else place.roots
         self._visit(folder.entries(), replace(place, path=path, roots=roots))
 
-    def _visit_packed(self, file: File, place: _Place) -> None:
+    def _visit_archive(self, file: File, place: _Place) -> None:
+        """Enter an archive, unless --exclude leaves it out; raise if it lies too deep."""
         path = place.path + file.name
-        if self._rules.exclude.match(self._spellings(path, place)):
+        if self._rules.exclude.match(self._spell_path(path, place)):
             self.left_out.append(LeftOut(path, EXCLUDED))
             return
         self._check_limits(path)
         if place.archives == limits.PACKING_DEPTH:
             raise UnreadableError(limits.past(f"inside {limits.PACKING_DEPTH} other archives"))
         inside = _Place(f"{path}/", (*place.roots, len(path) + 1), place.archives + 1)
-        if entries := unpack(file, self._allowance):
+        if entries := unpack(file, self._budget):
             self._visit(entries, inside)
         else:
             self.left_out.append(LeftOut(path, "empty"))
 
     def _check_limits(self, path: str) -> None:
+        """Count one more entry; raise if there are too many, or the path is too deep."""
         self._visited += 1
         if self._visited > limits.SUBMISSION_ENTRIES:
             raise UnreadableError(
@@ -165,10 +185,11 @@ class Walk:
             raise UnreadableError(limits.past(f"over {limits.FOLDER_DEPTH} folders deep"))
 
     def _visit_file(self, file: File, path: str, place: _Place, siblings: Collection[str]) -> None:
+        """Record a file as wanted or as left out, going by its name."""
         rules, name = self._rules, file.name
         if rules.only is not None and path not in rules.only:
             return
-        if reason := self._deselected(path, place):
+        if reason := self._reason_to_deselect(path, place):
             self.left_out.append(LeftOut(path, reason))
             return
         reason = clutter.file_reason(name, siblings)
@@ -176,7 +197,7 @@ class Walk:
             reason = clutter.GENERATED
         if reason and not rules.include.spell_out(name):
             self.left_out.append(LeftOut(path, reason, rules.wary and _could_be_code(name)))
-            self._hidden.append(Hidden(path, file))
+            self._hidden.append(SkippedEntry(path, file))
             return
         options = naming.candidates(name)
         if not options and extension(name) in rules.adopted:
@@ -184,65 +205,75 @@ class Walk:
         # In ann.c.txt, the "c" may be an initial.
         is_prose = rules.language == TEXT and name.lower().endswith(".txt")
         if is_prose or rules.language in options:
-            self._keep(Wanted(path, file, rules.language))
+            self._want(WantedFile(path, file, rules.language))
         elif options and options != (TEXT,):
             if rules.language:
-                self.left_out.append(LeftOut(path, not_in(rules.language)))
+                self.left_out.append(LeftOut(path, wrong_language_reason(rules.language)))
             else:
-                self._keep(Wanted(path, file, options[0]))
+                self._want(WantedFile(path, file, options[0]))
         elif self._content_may_tell(name):
-            self._keep(Wanted(path, file, None))
+            self._want(WantedFile(path, file, None))
             if not extension(name):
-                self._hidden.append(Hidden(path, file))
+                self._hidden.append(SkippedEntry(path, file))
         elif not options and extension(name) not in _OTHER_DOCUMENTS:
             self.left_out.append(LeftOut(path, NOT_CODE))
-            self._hidden.append(Hidden(path, file))
+            self._hidden.append(SkippedEntry(path, file))
         elif rules.language == TEXT:
             raise UnreadableError("a format that is not read; save it as .docx or .pdf")
         else:
             self.left_out.append(LeftOut(path, DOCUMENT))
-            self._hidden.append(Hidden(path, file))
+            self._hidden.append(SkippedEntry(path, file))
 
-    def _keep(self, found: Wanted) -> None:
+    def _want(self, found: WantedFile) -> None:
+        """Record a file as one to read."""
         self._check_limits(found.path)
         self._found.append(found)
 
     def _content_may_tell(self, name: str) -> bool:
+        """Return whether only its content can tell the language of a file with this name."""
         kind, rules = extension(name), self._rules
         if kind in notebooks.EXTENSIONS or not kind:
             return True
         return bool(rules.guess) and kind == ".txt"
 
-    def _deselected(self, path: str, place: _Place) -> str | None:
+    def _reason_to_deselect(self, path: str, place: _Place) -> str | None:
+        """Return why --include or --exclude leaves out the path, or None."""
         if self._has_patterns:
-            return self._rules.deselects(self._spellings(path, place))
+            return self._rules.reason_to_deselect(self._spell_path(path, place))
         return None
 
-    def _spellings(self, path: str, place: _Place) -> list[str]:
-        return spellings(path, place.roots, self._id)
+    def _spell_path(self, path: str, place: _Place) -> list[str]:
+        """Return the forms of a path that patterns are tried on."""
+        return path_spellings(path, place.roots, self._id)
 
     def _leave_folder(self, folder: Folder, path: str, reason: str) -> None:
+        """Record a folder as left out, and whether it may be work all the same."""
         if reason == clutter.REPORT:  # anyone can drop the marker into a folder of code
-            doubted = holds_work(folder, web=self._rules.wary)
+            doubted = holds_code(folder, web=self._rules.wary)
         else:  # nothing can be committed into a repository's own .git
-            doubted = self._rules.wary and path != ".git/" and holds_work(folder)
+            doubted = self._rules.wary and path != ".git/" and holds_code(folder)
         self.left_out.append(LeftOut(path or ".", reason, doubted))
-        self._hidden.append(Hidden(path, folder))
+        self._hidden.append(SkippedEntry(path, folder))
 
-    def _leave_barred(
-        self, entry: Barred, path: str, place: _Place, siblings: Collection[str]
+    def _leave_closed_entry(
+        self, entry: ClosedEntry, path: str, place: _Place, siblings: Collection[str]
     ) -> None:
-        known = self._deselected(path, place) or clutter.folder_reason(entry.name, siblings)
+        """Record a link or an unreadable entry as left out, and as possible work if it may be."""
+        known = self._reason_to_deselect(path, place) or clutter.folder_reason(entry.name, siblings)
         self.left_out.append(LeftOut(path, known or entry.reason, may_be_work=not known))
 
 
 def _could_be_code(name: str) -> bool:
+    """Return whether the name is that of a source file or a notebook."""
     is_code = naming.is_code(name) and naming.candidates(name) != _XML
     return is_code or extension(name) in notebooks.EXTENSIONS
 
 
-def holds_work(folder: Folder, web: bool = True) -> bool:
-    """Whether there is code anywhere in it. What is too big or closed to search may hold some."""
+def holds_code(folder: Folder, web: bool = True) -> bool:
+    """Return whether there is code or an archive anywhere in a folder, or it cannot be told.
+
+    Without `web`, pages, style sheets and scripts do not count.
+    """
     waiting, visited = [folder], 0
     while waiting and visited <= limits.SUBMISSION_ENTRIES:
         try:
@@ -253,7 +284,7 @@ def holds_work(folder: Folder, web: bool = True) -> bool:
         for entry in entries:
             if isinstance(entry, Folder):
                 waiting.append(entry)
-            elif is_zip_or_tar(entry) or (
+            elif is_archive(entry) or (
                 _could_be_code(entry.name) and (web or not clutter.is_web_file(entry.name))
             ):
                 return True

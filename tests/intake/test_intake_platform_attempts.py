@@ -8,7 +8,7 @@ import zlib
 from datetime import datetime
 
 import pytest
-from handins import code, doubts, one, paths_of, take, write, zipped
+from handins import code, paths_of, possible_work, read_paths, submission_of, write, zipped
 
 from detector.errors import DetectorError
 from detector.model.submissions import Person
@@ -20,8 +20,8 @@ A, B, C = code("a"), code("b"), code("c")
 def download(request, tmp_path):
     def read(files):
         if request.param == "unpacked":
-            return take(write(tmp_path, files))
-        return take(write(tmp_path, {"all.zip": zipped(files)}) / "all.zip")
+            return read_paths(write(tmp_path, files))
+        return read_paths(write(tmp_path, {"all.zip": zipped(files)}) / "all.zip")
 
     return read
 
@@ -33,12 +33,12 @@ def texts(found):
 @pytest.mark.parametrize(
     ("entry", "file"), [("{}_{}_handin.py", "handin.py"), ("{1}_{0}_my_lab.py", "my_lab.py")]
 )
-def test_autolab(download, entry, file):
+def test_autolab_compares_the_highest_numbered_attempt(download, entry, file):
     attempts = {("a_lee@x.edu", 9): A, ("a_lee@x.edu", 10): B, ("bo@x.edu", 1): C}
     found = download({entry.format(*attempt): text for attempt, text in attempts.items()})
     assert found.layout == "Autolab"
     assert texts(found) == {"a_lee@x.edu": {file: B}, "bo@x.edu": {file: C}}
-    assert one(found, "bo@x.edu").people == (Person(email="bo@x.edu"),)
+    assert submission_of(found, "bo@x.edu").people == (Person(email="bo@x.edu"),)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_prairielearn_keeps_the_last_answer_to_each_question(download, entry, to
     }
 
 
-def test_a_canvas_quiz(download):
+def test_a_canvas_quiz_has_a_folder_for_each_question(download):
     found = download(
         {
             "lee_ann48210_question_77001_9910400_main.py": A,
@@ -80,7 +80,7 @@ def test_a_canvas_quiz(download):
         "lee_ann_48210": ["question_77001/main.py", "question_77002/main.py"],
         "wu-li_bo_48211": ["question_77001/a_b.py"],
     }
-    assert one(found, "lee_ann_48210").people[0].number == "48210"
+    assert submission_of(found, "lee_ann_48210").people[0].number == "48210"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_canvas_quiz(download):
         ("Adjuntos de la entrega", "Adjuntos al comentario"),
     ],
 )
-def test_sakai(download, handed_in, feedback):
+def test_sakai_compares_attachments_and_not_feedback(download, handed_in, feedback):
     ann, bo = "Lab 1/Lee, Ann(alee)", "Lab 1/Wu, Bo(bwu)"
     found = download(
         {
@@ -112,7 +112,7 @@ def test_sakai(download, handed_in, feedback):
         (Person("Lee, Ann", login="alee"),),
         datetime(2026, 10, 3, 21, 14, 9),
     )
-    assert (len(doubts(ann)), len(doubts(bo))) == (0, 1)
+    assert (len(possible_work(ann)), len(possible_work(bo))) == (0, 1)
 
 
 PASTED = (
@@ -142,12 +142,12 @@ def test_code_typed_into_a_text_box_is_compared(download, files):
     assert file.data.decode().strip() == expected
 
 
-def test_sakai_without_folders(download):
+def test_sakai_is_recognised_without_folders(download):
     found = download({f"Lee, {n}({n})_Submission attachment(s)_a_1.py": A for n in ("al", "jo")})
     assert paths_of(found) == {"al": ["a_1.py"], "jo": ["a_1.py"]}
 
 
-def test_moodle_vpl(download):
+def test_moodle_vpl_compares_the_latest_attempt(download):
     found = download(
         {
             "Report.txt": "Number of users: 2",
@@ -159,7 +159,7 @@ def test_moodle_vpl(download):
     )
     assert found.layout == "Moodle VPL"
     assert texts(found) == {"Lee Ann_412": {"main.py": B}, "Wu Bo_413": {"main.py": C}}
-    assert one(found, "Lee Ann_412").handed_in == datetime(2026, 10, 3, 21, 14, 9)
+    assert submission_of(found, "Lee Ann_412").handed_in == datetime(2026, 10, 3, 21, 14, 9)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_moodle_vpl(download):
         ["a_1_ann_10_10_3_x.py", "b_1_bo_10_10_3_x.py", "b_1_cy_10_10_3_x.py"],
     ],
 )
-def test_plain_names_that_resemble_these(download, names):
+def test_names_that_resemble_sakai_vpl_or_prairielearn_stay_plain(download, names):
     found = download({name if ".py" in name else f"{name}/main.py": A for name in names})
     assert (found.layout, list(paths_of(found))) == ("folder", names)
 
@@ -189,7 +189,7 @@ def test_a_zips_unicode_path_counts_unless_it_is_stale(tmp_path, checked, expect
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr(member, A)
         archive.writestr("bo.py", B)
-    found = take(write(tmp_path, {"all.zip": data.getvalue()}) / "all.zip")
+    found = read_paths(write(tmp_path, {"all.zip": data.getvalue()}) / "all.zip")
     assert set(paths_of(found)) == {expected, "bo.py"}
 
 
@@ -197,10 +197,10 @@ def test_a_dolos_table_as_the_path_names_the_files_to_compare(tmp_path):
     table = "filename,full_name\nwork/1.py,Ann Lee\nwork/2.py,Bo Wu\n"
     files = {"work/1.py": A, "work/2.py": B, "work/answer.py": C, "other/x.py": C}
     lab = write(tmp_path / "lab", files | {"info.csv": table, "grades.csv": "name,grade\nAnn,1\n"})
-    found = take(lab / "info.csv")
+    found = read_paths(lab / "info.csv")
     assert (found.name, list(paths_of(found))) == ("lab", ["Ann Lee", "Bo Wu"])
     with pytest.raises(DetectorError, match="no column `filename`"):
-        take(lab / "grades.csv")
+        read_paths(lab / "grades.csv")
 
 
 @pytest.mark.parametrize(
@@ -213,8 +213,10 @@ def test_a_dolos_table_as_the_path_names_the_files_to_compare(tmp_path):
         (["03/10/2026 21:14", "04/10/2026 09:00"], None),
     ],
 )
-def test_times_as_a_spreadsheet_saved_them(tmp_path, times, month):
+def test_times_in_info_csv_are_read_as_a_spreadsheet_saved_them(tmp_path, times, month):
     table = "```\nfilename,created_at\nlab/1.py,{}\nlab/2.py,{}\n```\n".format(*times)
-    found = take(write(tmp_path, {"info.csv": table, "lab/1.py": A, "lab/2.py": B}))
+    found = read_paths(write(tmp_path, {"info.csv": table, "lab/1.py": A, "lab/2.py": B}))
     assert list(paths_of(found)) == ["1", "2"]
-    assert one(found, "1").handed_in == (month and datetime(2026, month, 13 - month, 21, 14))
+    assert submission_of(found, "1").handed_in == (
+        month and datetime(2026, month, 13 - month, 21, 14)
+    )

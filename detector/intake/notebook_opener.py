@@ -13,23 +13,27 @@ from detector.support.pool import Death, Pool
 from detector.support.worker import announce
 
 
-def _nested_json(depth: int) -> bytes:
-    inner = b"|" + _nested_json(depth - 1) if depth else b""
+def _nested_json_pattern(depth: int) -> bytes:
+    """Return a regular expression for a JSON list or object nested at most `depth` deep."""
+    inner = b"|" + _nested_json_pattern(depth - 1) if depth else b""
     return rb'[\[{](?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+"' + inner + rb")*+[\]}]"
 
 
 # Cut out before parsing, since parsed outputs take many times their size in memory.
-_BULK = rb'"(?:outputs|attachments|widgets)"\s*:\s*' + _nested_json(16)
+_BULK = rb'"(?:outputs|attachments|widgets)"\s*:\s*' + _nested_json_pattern(16)
 
 
 class NotebookOpener(ExitStack):
+    """Opens notebooks in a worker process, which starts on first use and ends on exit."""
+
     @cached_property
     def _pool(self) -> Pool:
+        """The one worker."""
         return self.enter_context(Pool(1, modules=[__name__]))
 
     def open(self, kind: str, data: bytes) -> tuple[str, bytes]:
-        """Its language, and what is worth keeping in memory: nothing, if it has no code."""
-        [(_, answer)] = self._pool.map(_answer, [(kind, data)], guarded=True)
+        """Return a notebook's language and its bytes without outputs, or none if it has no code."""
+        [(_, answer)] = self._pool.map(_open_in_worker, [(kind, data)], guarded=True)
         if isinstance(answer, Death):
             raise UnreadableError(answer.reason)
         if isinstance(answer, str):
@@ -37,15 +41,17 @@ class NotebookOpener(ExitStack):
         return answer
 
 
-def _answer(task: tuple[str, bytes]) -> tuple[str, bytes] | str:
+def _open_in_worker(task: tuple[str, bytes]) -> tuple[str, bytes] | str:
+    """Return a notebook's language and bytes, or the reason why it cannot be read."""
     announce(0)
     try:
-        return _open(*task)
+        return _open_notebook(*task)
     except UnreadableError as reason:
         return str(reason)
 
 
-def _open(kind: str, data: bytes) -> tuple[str, bytes]:
+def _open_notebook(kind: str, data: bytes) -> tuple[str, bytes]:
+    """Return a notebook's language and its bytes without outputs; raise if it is unreadable."""
     if kind == notebooks.JUPYTER:
         data = re.sub(_BULK, b'"outputs":[]', data)
         if len(data) > limits.DOCUMENT_BYTES:

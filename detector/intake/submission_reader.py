@@ -1,19 +1,26 @@
-"""Reading the files that a walk found, and keeping the latest version of each."""
+"""Reads the files that a walk found, and keeps the latest version of each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from detector.errors import UnreadableError
-from detector.intake import clutter, settling, unknown
+from detector.intake import clutter, language_guess
+from detector.intake.archives import UnpackBudget
 from detector.intake.folders import File
-from detector.intake.imports import Imports, holds_statements, strings_run
-from detector.intake.notebooks import NotebookOpener
-from detector.intake.rules import DOCUMENT, EXCLUDED, NOT_CODE, NOT_INCLUDED, Rules, not_in
+from detector.intake.hidden_code import ImportFinder, extract_run_strings, holds_statements
+from detector.intake.notebook_opener import NotebookOpener
+from detector.intake.selection import (
+    DOCUMENT,
+    EXCLUDED,
+    NOT_CODE,
+    NOT_INCLUDED,
+    Rules,
+    wrong_language_reason,
+)
 from detector.intake.students import Attempt, Student
-from detector.intake.unpacking import Allowance
-from detector.intake.versions import REPLACED, Later, distinct
-from detector.intake.walking import Hidden, Walk, Wanted
+from detector.intake.versions import REPLACED, Later, drop_repeated_files
+from detector.intake.walk import SkippedEntry, Walk, WantedFile
 from detector.model.submissions import TEXT, LeftOut, SourceFile, Submission
 from detector.parse.languages import naming
 from detector.parse.languages.naming import extension
@@ -29,13 +36,16 @@ _BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # white space and byte order marks, i
 
 
 @dataclass(slots=True)
-class Loaded:
+class ReadResult:
+    """One student's submission, with what the rest of the class's reading needs to know of it."""
+
     submission: Submission
     unpacked: int  # how many of its bytes came out of archives
     unknown: dict[str, int]  # its source files in no known language, by extension
 
 
-def load(student: Student, rules: Rules, opener: NotebookOpener) -> Loaded:
+def read_student(student: Student, rules: Rules, opener: NotebookOpener) -> ReadResult:
+    """Return a student's submission, with the files that the rules choose from their attempts."""
     reader = _Reader(student.id, rules, opener)
     handed_in = None
     for attempt in student.attempts:
@@ -43,7 +53,7 @@ def load(student: Student, rules: Rules, opener: NotebookOpener) -> Loaded:
         handed_in = handed_in or (attempt.time if reader.files else None)
     files, left_out = reader.files, reader.left_out
     if len(files) > 1:
-        files = distinct(files, left_out)
+        files = drop_repeated_files(files, left_out)
     if not files:
         left_out = [
             replace(item, may_be_work=item.may_be_work or item.reason not in _NEVER_WORK)
@@ -57,7 +67,7 @@ def load(student: Student, rules: Rules, opener: NotebookOpener) -> Loaded:
     submission = Submission(
         student.id, tuple(files), tuple(left_out), student.name, student.people, handed_in
     )
-    return Loaded(submission, reader.unpacked, reader.unknown)
+    return ReadResult(submission, reader.unpacked, reader.unknown)
 
 
 class _Reader:
@@ -66,7 +76,7 @@ class _Reader:
     def __init__(self, id: str, rules: Rules, opener: NotebookOpener) -> None:
         self._rules, self._opener, self._walk = rules, opener, Walk(rules, id)
         # Apart from the walk's own, so that one huge archive does not cost the code beside it.
-        self._allowance = Allowance(limits.SUBMISSION_UNPACKED_BYTES)
+        self._budget = UnpackBudget(limits.SUBMISSION_UNPACKED_BYTES)
         is_prose = rules.language == TEXT
         self._limit = (
             limits.SUBMISSION_UNPACKED_BYTES if is_prose else limits.SUBMISSION_SOURCE_BYTES
@@ -79,12 +89,15 @@ class _Reader:
 
     def read(self, attempt: Attempt) -> None:
         later = Later(self.files) if self.files else None
-        wanted, hidden = self._walk.through(attempt.entries)
+        wanted, hidden = self._walk.find_files(attempt.entries)
         files = self._keep(wanted, later)
         if hidden and self._rules.language != TEXT:
             followed = self._follow_imports(files, hidden, later)
             rest = {p: e for p, e in hidden if isinstance(e, File) and p not in followed}
-            self.unknown = unknown.count_sources(rest.values(), self._rules.include) | self.unknown
+            self.unknown = (
+                language_guess.count_unknown_sources(rest.values(), self._rules.include)
+                | self.unknown
+            )
             self._doubt_texts(rest)
 
     def _doubt_texts(self, files: Mapping[str, File]) -> None:
@@ -97,18 +110,18 @@ class _Reader:
             ]
 
     def _follow_imports(
-        self, files: Sequence[SourceFile], hidden: Sequence[Hidden], later: Later | None
+        self, files: Sequence[SourceFile], hidden: Sequence[SkippedEntry], later: Later | None
     ) -> set[str]:
         """Returns the paths that were read after all."""
-        imports, followed, listed = Imports(hidden), set(), len(self.left_out)
-        while files and (wanted := self._walk.allowed(imports.of(files))):
+        imports, followed, listed = ImportFinder(hidden), set(), len(self.left_out)
+        while files and (wanted := self._walk.keep_selected(imports.find_imported(files))):
             followed |= {found.path for found in wanted}
             files = self._keep(wanted, later, imported=True)
         self.left_out[:listed] = [i for i in self.left_out[:listed] if i.path not in followed]
         return followed
 
     def _keep(
-        self, wanted: Sequence[Wanted], later: Later | None, imported: bool = False
+        self, wanted: Sequence[WantedFile], later: Later | None, imported: bool = False
     ) -> list[SourceFile]:
         kept = []
         # Smallest first: if there is too much, it is the bulk that stays out.
@@ -121,16 +134,16 @@ class _Reader:
                 self.left_out.append(file)
             elif later and later.supersede(file):
                 self.left_out.append(LeftOut(file.path, REPLACED))
-            elif imported and clutter.bears_a_makers_mark(file.data):
+            elif imported and clutter.has_licence_or_generator_mark(file.data):
                 self.left_out.append(LeftOut(file.path, clutter.LIBRARY, self._rules.wary))
             else:
-                kept += [file, *strings_run(file)]
+                kept += [file, *extract_run_strings(file)]
                 self._room -= len(file.data)
                 self.unpacked += 0 if found.file.location else len(file.data)
         self.files += kept
         return kept
 
-    def _read(self, found: Wanted) -> SourceFile | LeftOut:
+    def _read(self, found: WantedFile) -> SourceFile | LeftOut:
         kind = "" if found.language else extension(found.path)
         if found.file.size > (limit := _size_limit(found)):
             if found.language not in (None, "xml") or kind in notebooks.EXTENSIONS:
@@ -138,7 +151,7 @@ class _Reader:
             return LeftOut(found.path, NOT_CODE)  # such as a compiled program
         if found.language:
             self._check_room(found.file.size)
-        data = self._allowance.read(found.file)
+        data = self._budget.read(found.file)
         if not data[:64].strip(_BLANK) and not data.strip(_BLANK):
             return LeftOut(found.path, _EMPTY)
         language = found.language
@@ -146,7 +159,7 @@ class _Reader:
             language, data = self._opener.open(kind, data)
             if not data:
                 return LeftOut(found.path, "a notebook with no code")
-        file = _judged(found, language, data, self._rules)
+        file = _accept_or_leave_out(found, language, data, self._rules)
         if isinstance(file, SourceFile):
             self._check_room(len(data))
         return file
@@ -158,23 +171,26 @@ class _Reader:
             )
 
 
-def _size_limit(found: Wanted) -> int:
+def _size_limit(found: WantedFile) -> int:
+    """Return how many bytes a file of this kind may have."""
     if found.language is None and extension(found.path) == notebooks.JUPYTER:
         return limits.NOTEBOOK_BYTES
     return limits.DOCUMENT_BYTES if found.language == TEXT else limits.SOURCE_FILE_BYTES
 
 
-def _judged(found: Wanted, language: str | None, data: bytes, rules: Rules) -> SourceFile | LeftOut:
-    """Whether it is work, now that its content is known."""
+def _accept_or_leave_out(
+    found: WantedFile, language: str | None, data: bytes, rules: Rules
+) -> SourceFile | LeftOut:
+    """Return a file that was read as a source file, or as left out if its content is no work."""
     path = found.path
     if language is None:
         start = decode(data if len(data) < 100_000 else data[:4096])
-        is_code = not is_binary(start) and settling.looks_like_code(start)
+        is_code = not is_binary(start) and language_guess.looks_like_code(start)
         language = naming.of_script(start) or (rules.guess if is_code else None)
         if not language:
             return LeftOut(path, DOCUMENT if extension(path) == ".txt" else NOT_CODE, is_code)
     if rules.language and language != rules.language:
-        return LeftOut(path, not_in(rules.language))
+        return LeftOut(path, wrong_language_reason(rules.language))
     if language == TEXT or rules.include.spell_out(found.file.name):
         return SourceFile(path, language, data)
     if language == "xml" and not naming.is_layout(data):

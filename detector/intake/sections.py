@@ -1,0 +1,150 @@
+"""Make one class of what lies side by side: students, sections, downloads and late work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from detector.errors import DetectorError, UnreadableError
+from detector.intake.archives import UnpackBudget
+from detector.intake.class_entries import (
+    MOST_WRAPPERS,
+    is_container,
+    is_table,
+    list_entries,
+    may_be_handed_in,
+    split_off_clutter,
+)
+from detector.intake.folder_kinds import FolderKind, PossibleClass, classify_folders
+from detector.intake.folders import DirEntry
+from detector.intake.names import list_names
+from detector.intake.platforms.by_listing import recognise_by_index
+from detector.intake.platforms.by_name import recognise_by_names
+from detector.intake.students import PLAIN, Download, Student, merge_students, plain_student
+from detector.model.submissions import LeftOut
+from detector.support import limits
+
+BESIDE = "beside the class"
+_MOST_CLASSES = 40  # as sections or assignments; more folders than that are students
+_NO_ONE = Download(PLAIN, ())
+
+
+class SeveralAssignmentsError(DetectorError):
+    """The folders called `names` are different assignments, where one class was expected."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(
+            f"{list_names(names)} look like different assignments; give one of them, or give the"
+            " folder that holds them to `detector course`"
+        )
+        self.names = names
+
+
+def recognise_download(folder: str, entries: Sequence[DirEntry]) -> Download | None:
+    """Return the entries as a platform's download, or None if they fit no platform."""
+    return recognise_by_index(entries) or recognise_by_names(folder, entries)
+
+
+def plain_download(entries: Mapping[str, DirEntry]) -> Download:
+    """Return a download with one student for each entry, under the entry's id."""
+    return Download(PLAIN, tuple(plain_student(entry, id) for id, entry in entries.items()))
+
+
+def gather_class(entries: Mapping[str, DirEntry], *, named: bool) -> list[Download]:
+    """Return the entries as students or, if they are sections, the students in them.
+
+    Raise SeveralAssignmentsError if they are assignments. `named` entries were given by the user.
+    """
+    folders = {id: entry for id, entry in entries.items() if is_container(entry)}
+    are_many = len(folders) > _MOST_CLASSES
+    if are_many and not named:
+        return [plain_download(entries)]
+    held = {}
+    for id, entry in folders.items():
+        found = open_as_class(id, entry)
+        # Each archive that is held stays open, and a process may have only so many.
+        held[id] = _NO_ONE if are_many and found.layout == PLAIN else found
+    held = _drop_chance_layouts(held, named)
+    has_downloads = any(found.layout != PLAIN for found in held.values())
+    candidates = {id: _as_possible_class(folders[id].name, found) for id, found in held.items()}
+    kind = classify_folders(list(candidates.values()))
+    if kind is FolderKind.STUDENTS:
+        return [plain_download(entries)]
+    classes = [id for id, candidate in candidates.items() if candidate.may_be_class]
+    if kind is FolderKind.ASSIGNMENTS:
+        raise SeveralAssignmentsError(classes if len(classes) > 1 else list(candidates))
+    students = [student for id in classes for student in candidates[id].students]
+    if len(students) <= len(entries) and not has_downloads:
+        return [plain_download(entries)]
+    downloads = [
+        held[id] if id in classes else read_beside_class(id, entry, held.get(id, _NO_ONE), students)
+        for id, entry in entries.items()
+    ]
+    if merged := [download.source for download in downloads if download.source]:
+        note = f"The entries of {list_names(merged)} were taken as students of one class."
+        downloads.append(replace(_NO_ONE, notes=(note,)))
+    return downloads
+
+
+def is_a_student(entry: DirEntry) -> bool:
+    """Return whether a file, folder or archive is plainly one student's work."""
+    if not is_container(entry):
+        return may_be_handed_in(entry)
+    return _as_possible_class(entry.name, open_as_class(entry.name, entry)).is_a_student
+
+
+def _drop_chance_layouts(held: Mapping[str, Download], named: bool) -> dict[str, Download]:
+    """Return the downloads by id, emptied where a platform's layout fits only by chance.
+
+    Among students, one whose files happen to have a platform's names is still a student.
+    """
+    sure = {found.layout for found in held.values() if not found.doubtful} | {PLAIN}
+    is_vouched = named or all(found.layout != PLAIN for found in held.values())
+    return {
+        id: found
+        if found.layout == PLAIN
+        or (
+            found.layout in sure and (is_vouched or len(merge_students(found.students)) > len(held))
+        )
+        else _NO_ONE
+        for id, found in held.items()
+    }
+
+
+def read_beside_class(
+    id: str, entry: DirEntry, held: Download, others: Sequence[Student]
+) -> Download:
+    """Return an entry beside a class as the students `held` in it, or as one student's work."""
+    candidate = _as_possible_class(entry.name, held)
+    return (
+        held
+        if candidate.may_be_class or candidate.goes_with(others)
+        else plain_download({id: entry})
+    )
+
+
+def open_as_class(id: str, root: DirEntry) -> Download:
+    """Return who is in a folder or archive if it is a class, looking through wrapper folders."""
+    budget, name = UnpackBudget(limits.CLASS_UNPACKED_BYTES // 2), root.name
+    levels: list[Download] = []
+    try:
+        while is_container(root) and len(levels) < MOST_WRAPPERS:
+            entries, nobodys = split_off_clutter(list_entries(root, budget))
+            if download := recognise_download(root.name, entries):
+                return replace(download, left_out=(*download.left_out, *nobodys))
+            work = {entry.name: entry for entry in entries if not is_table(entry)}
+            nobodys += [LeftOut(entry.name, BESIDE) for entry in entries if is_table(entry)]
+            left_out = tuple(replace(item, path=f"{id}/{item.path}") for item in nobodys)
+            levels.append(replace(plain_download(work), left_out=left_out, source=id))
+            if len(work) != 1:
+                break
+            [root] = work.values()
+    except UnreadableError:
+        return _NO_ONE  # then it is one submission, whose walk meets the same fault and reports it
+    # In late/zed/main.py, zed is a student and no wrapper.
+    if len(levels) > 1 and _as_possible_class(name, levels[-1]).may_be_class:
+        return levels[-1]
+    return levels[0] if levels else _NO_ONE
+
+
+def _as_possible_class(name: str, held: Download) -> PossibleClass:
+    """Return a named folder's download as a PossibleClass, with each student once."""
+    return PossibleClass(name, merge_students(held.students), is_download=held.layout != PLAIN)
