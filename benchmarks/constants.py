@@ -21,7 +21,7 @@ from detector.commands import start_pool
 from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
-from detector.pipeline import fingerprinted
+from detector.pipeline import fingerprint_class
 from detector.score import cohort, flags, panel, score
 from detector.score.ranking import rank
 
@@ -63,7 +63,7 @@ WITHOUT = [
 @cache
 def _cohort(folder: Path) -> cohort.Cohort:
     with start_pool(None) as pool:
-        return fingerprinted(read_inputs(Settings((str(folder),)), ()), pool, quietly)[1]
+        return fingerprint_class(read_inputs(Settings((str(folder),)), ()), pool, quietly)[1]
 
 
 def _outcomes(task: Task) -> np.ndarray:

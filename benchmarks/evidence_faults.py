@@ -16,7 +16,7 @@ from detector.evidence import examine_pairs
 from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
-from detector.pipeline import ranked
+from detector.pipeline import rank_class
 from detector.support.pool import Pool
 
 
@@ -33,7 +33,7 @@ def draw_pairs(size: int, count: int, random: Random) -> set[tuple[int, int]]:
 
 def count_faults(folder: Path, pool: Pool, count: int, random: Random) -> int:
     """Examine random pairs of one class, print the ones that fail, and return how many do."""
-    scan = ranked(read_inputs(Settings((str(folder),)), ()), pool, quietly)
+    scan = rank_class(read_inputs(Settings((str(folder),)), ()), pool, quietly)
     members = scan.cohort.members
     pairs = sorted(draw_pairs(len(members), count, random))
     failures = examine_pairs(pool, scan.cohort, scan.panel.index, pairs, quietly).failures

@@ -12,12 +12,12 @@ from detector.fingerprint.past.fingerprints import fingerprint_terms
 from detector.fingerprint.past.terms import Term
 from detector.fingerprint.starter import Starter
 from detector.intake import read_assignment, read_starter
-from detector.intake.identity import signs, signs_of
-from detector.intake.names import fold, names_no_one, without_extension
+from detector.intake.identity import id_spellings, personal_identifiers
+from detector.intake.names import find_impersonal_ids, normalize_name, without_extension
 from detector.intake.selection import Selection
 from detector.model.progress import Progress, quietly
-from detector.model.settings import Location, Locations, absolute_paths, one_or_many
-from detector.report.digest import may_be_work, not_compared
+from detector.model.settings import Location, Locations, make_absolute_paths, to_strings
+from detector.report.sentences import list_not_compared, list_possible_work
 from detector.score.cohort import entry_of
 from detector.support.writing import check_replaceable, write_file
 
@@ -62,18 +62,18 @@ def add(
 
     The archive is made if there is none.
     """
-    archive, given = Path(archive), list(map(Path, absolute_paths(starter)))
-    paths = list(map(Path, one_or_many(path)))
+    archive, given = Path(archive), list(map(Path, make_absolute_paths(starter)))
+    paths = list(map(Path, to_strings(path)))
     if not label.strip() or not label.isprintable():
         raise DetectorError("the label must be a line of text, such as 2026-autumn")
     check_archive_file(archive, may_be_new=True)
     with start_pool(jobs) as pool:
         found = read_assignment(
             paths,
-            Selection(language, one_or_many(include), one_or_many(exclude)),
+            Selection(language, to_strings(include), to_strings(exclude)),
             teams=Path(teams) if teams else None,
             skip=[archive, Path(f"{archive}-journal"), *given],
-            further=list(map(Path, one_or_many(further))),
+            further=list(map(Path, to_strings(further))),
         )
         files = read_starter(given, language, found) or database.read_starter_files(archive, label)
         [term] = fingerprint_terms(
@@ -88,8 +88,8 @@ def add(
         new,
         len(stored.submissions) - new,
         found.layout,
-        not_compared(entries),
-        may_be_work(entries, found.left_out),
+        list_not_compared(entries),
+        list_possible_work(entries, found.left_out),
         found.notes,
     )
 
@@ -123,15 +123,19 @@ def _student_ids(terms: Iterable[Term], student: str) -> list[tuple[str, str]]:
     """
     works = [(term.label, work) for term in terms for work in term.submissions]
     people = [work for _, work in works if work.student == student]
-    wanted = {sign for work in people for sign in signs(work)} or signs_of(student)
-    found = {(label, work.student) for label, work in works if wanted & signs(work)}
+    wanted = {sign for work in people for sign in personal_identifiers(work)} or id_spellings(
+        student
+    )
+    found = {(label, work.student) for label, work in works if wanted & personal_identifiers(work)}
     exact = {label for label, id in found if id == student}
     return sorted((label, id) for label, id in found if id == student or label not in exact)
 
 
 def _serial_ids(term: Term) -> set[str]:
     """Return a term's ids that name no one, such as "student1", which other terms may reuse."""
-    return names_no_one({fold(without_extension(work.student)) for work in term.submissions})
+    return find_impersonal_ids(
+        {normalize_name(without_extension(work.student)) for work in term.submissions}
+    )
 
 
 def remove(archive: Location, *, label: str | None = None, student: str | None = None) -> int:
@@ -146,7 +150,9 @@ def remove(archive: Location, *, label: str | None = None, student: str | None =
         raise DetectorError(f"{label or archive} has no student {student!r}")
     labels = {label for label, _ in ids}
     terms = [term for term in terms if term.label in labels]
-    is_serial = any(fold(without_extension(student)) in _serial_ids(term) for term in terms)
+    is_serial = any(
+        normalize_name(without_extension(student)) in _serial_ids(term) for term in terms
+    )
     if len(terms) > 1 and is_serial:
         raise DetectorError(f"{student!r} may be someone else in each term; name one with --label")
     return database.erase(archive, ids)
@@ -161,7 +167,7 @@ def export(
     progress: Progress = quietly,
 ) -> int:
     """Write a reference for `check` that has no code or names, and return its number of works."""
-    if not (terms := _read_terms(archive, one_or_many(labels))):
+    if not (terms := _read_terms(archive, to_strings(labels))):
         raise DetectorError(f"{archive} is empty")
     check_replaceable(Path(output), exports.MAGIC, "an export")
     with start_pool(jobs) as pool:

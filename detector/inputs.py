@@ -8,8 +8,8 @@ from detector.errors import DetectorError
 from detector.fingerprint.past import read_terms
 from detector.fingerprint.past.terms import Term
 from detector.intake import read_assignment, read_starter
-from detector.intake.identity import across_terms
-from detector.intake.notes import few
+from detector.intake.identity import match_across_terms
+from detector.intake.names import list_names
 from detector.intake.selection import Selection
 from detector.model.settings import Settings
 from detector.model.submissions import Assignment, SourceFile
@@ -70,10 +70,11 @@ def _describe_namesakes(assignment: Assignment, terms: Sequence[Term]) -> list[s
     if not terms:
         return []
     works = [*assignment.submissions, *(work for term in terms for work in term.works())]
-    pairs = [f"{works[a].id} with {works[b].id}" for a, b in across_terms(works).namesakes]
+    pairs = [f"{works[a].id} with {works[b].id}" for a, b in match_across_terms(works).namesakes]
     if not pairs:
         return []
     return [
         "A name alone does not show that past work is a student's own, so these were compared like"
-        f" any two students: {few(pairs)}. If one is flagged, check whether it is one person."
+        f" any two students: {list_names(pairs)}. If one is flagged, check whether it is one"
+        " person."
     ]

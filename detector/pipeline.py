@@ -7,9 +7,9 @@ from itertools import chain
 from msgspec.structs import replace as changed
 
 from detector.evidence import examine_pairs
-from detector.fingerprint.dispatch import fingerprint_all, weight
+from detector.fingerprint.dispatch import fingerprint_all, total_bytes
 from detector.fingerprint.given import Given, find_given
-from detector.fingerprint.past.preparing import prepared
+from detector.fingerprint.past.fingerprints import fingerprint_terms
 from detector.fingerprint.starter import Starter
 from detector.inputs import Inputs
 from detector.model.evidence import Listing
@@ -58,12 +58,14 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
     given = find_given(
         inputs.assignment.submissions, inputs.starter_files, wanted, pool, neutral=neutral
     )
-    terms = prepared(inputs.terms, given.starter, pool, progress, wanted=wanted, neutral=neutral)
+    terms = fingerprint_terms(
+        inputs.terms, given.starter, pool, progress, wanted=wanted, neutral=neutral
+    )
     earlier = () if inputs.starter_files else filter(None, (term.starter for term in terms))
     works = list(given.works)
     starters = [Starter.joined([given.starter, *earlier])] * len(works)
     keeps = len(works) <= MOST_WITH_CLOSEST_PAGES  # then every work is read again for its page
-    keeps &= sum(weight(work.files) for work in works) <= _MOST_BYTES_KEPT_PARSED
+    keeps &= sum(total_bytes(work.files) for work in works) <= _MOST_BYTES_KEPT_PARSED
     found = fingerprint_all(pool, works, starters, progress, neutral=neutral, keeps_parses=keeps)
     for term in terms:
         works += term.works()

@@ -9,7 +9,7 @@ from classes import flagged, honest, program, renamed, run, write
 import detector
 from detector import DetectorError, archive
 from detector.fingerprint.past import exports
-from detector.fingerprint.past.recipe import recipe
+from detector.fingerprint.past.terms import recipe
 from detector.fingerprint.views import VIEW_SHIFT, View
 
 GIVEN = program("given")

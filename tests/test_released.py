@@ -18,7 +18,7 @@ from detector.courses.term import Overrides, read_term
 from detector.review.key_file import read_key
 from detector.review.marks_file import read_marks
 from detector.review.results_file import encode_results, read_results
-from detector.support.schemas import encoded
+from detector.support.schemas import encode_json
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -113,7 +113,7 @@ def test_old_results_still_join_a_course(release, released):
 def test_an_old_key_opens_whole_and_keeps_its_pseudonyms(release, released):
     path = released / "blind-key.json"
     written = json.loads(path.read_bytes())
-    assert holds(json.loads(encoded(read_key(path))), written)
+    assert holds(json.loads(encode_json(read_key(path))), written)
     shutil.rmtree(released / "blind")
     results = detector.scan(release.sample, output=released / "blind", anonymize=True, jobs=1)
     assert set(results.entries) == {row["pseudonym"] for row in written["students"].values()}
@@ -122,7 +122,7 @@ def test_an_old_key_opens_whole_and_keeps_its_pseudonyms(release, released):
 def test_old_marks_open_whole_and_reach_a_new_report(release, released):
     path = released / release.marks
     written = json.loads(path.read_bytes())["marks"]
-    assert holds(json.loads(encoded(read_marks(path)))["marks"], written)
+    assert holds(json.loads(encode_json(read_marks(path)))["marks"], written)
     detector.scan(release.sample, output=released / "again", marks=path, jobs=1)
     page = (released / "again" / "index.html").read_text("utf-8")
     assert written and all(mark["note"] in page and mark["time"] in page for mark in written)

@@ -12,7 +12,7 @@ from classes import flagged, honest, program, run, write
 import detector.support.pool
 from detector.errors import DetectorError
 from detector.fingerprint.batches import Batch, fingerprint_batch
-from detector.fingerprint.surviving import surviving
+from detector.fingerprint.crash_retry import run_with_retries
 from detector.model.submissions import SourceFile
 from detector.support.pool import Death, Pool
 from detector.support.worker import announce
@@ -104,9 +104,13 @@ def test_a_fault_in_a_step_over_a_whole_batch_is_traced_to_its_file(monkeypatch)
     texts = [[b"a", b"raise", b"a long one", b"b"], [b"stall"]]
     batches = [Batch([[SourceFile("a.py", "python", t)] for t in own], []) for own in texts]
     with Pool(2) as pool:
-        refused = dict(surviving(pool, refused_unless_it_fails, batches))
+        refused = dict(run_with_retries(pool, refused_unless_it_fails, batches))
         with pytest.raises(RuntimeError, match="a fault of ours"):
-            list(surviving(pool, refused_unless_it_fails, [replace(batches[0], starters=[None])]))
+            list(
+                run_with_retries(
+                    pool, refused_unless_it_fails, [replace(batches[0], starters=[None])]
+                )
+            )
     assert refused == {0: {1: Death(1, False).reason}, 1: {0: Death(0, True).reason}}
 
 

@@ -9,7 +9,7 @@ from classes import honest, run, write
 
 import detector
 from detector import DetectorError, archive
-from detector.report.folder import locked, remove_output, replace_files
+from detector.report.folder import lock_folder, remove_output, replace_files
 from detector.support.writing import write_file
 
 
@@ -69,7 +69,7 @@ def test_a_marker_that_came_by_mail_deletes_nothing(tmp_path):
 
 def test_a_second_run_waits_for_the_first(tmp_path):
     second = threading.Thread(target=replace_files, args=(tmp_path, report("second", "a")))
-    with locked(tmp_path):
+    with lock_folder(tmp_path):
         second.start()
         second.join(0.2)
         replace_files(tmp_path, report("first", "b"))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from detector.model.submissions import Submission
-from detector.parse.text.reading import read
+from detector.parse.text.reader import read_document
 
 _STRING = r"""\"(?:\\.|[^"\\\n])*\"|'(?:\\.|[^'\\\n])*'"""
 _OTHER = r"\d*\.\d+\w*|\w+|\+\+|--|->|::|&&|\|\||<<|[-+*/%&|^<>=!]=|\S"
@@ -67,7 +67,9 @@ class File:
 
 class Work:
     def __init__(self, work: Submission) -> None:
-        self.files = [File(read(f).text, f.language, is_prose=f.is_prose) for f in work.files]
+        self.files = [
+            File(read_document(f).text, f.language, is_prose=f.is_prose) for f in work.files
+        ]
 
     @cached_property
     def code(self) -> str:

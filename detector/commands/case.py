@@ -12,7 +12,7 @@ import numpy as np
 from detector import pipeline
 from detector.commands import start_pool
 from detector.errors import DetectorError
-from detector.evidence.examination import listings_of
+from detector.evidence.examination import make_listings
 from detector.inputs import read_inputs
 from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
@@ -81,7 +81,7 @@ def _restore_code(results: Results, works: Mapping[str, Submission]) -> Results:
         entries[id] = replace(entry, submission=replace(entry.submission, files=files))
         listings[id] = tuple(
             replace(listing, starter=np.array(spans, np.int32).reshape(-1, 2))
-            for listing, spans in zip(listings_of(files), entry.starter_spans, strict=True)
+            for listing, spans in zip(make_listings(files), entry.starter_spans, strict=True)
         )
     return replace(results, entries=entries, listings=listings)
 

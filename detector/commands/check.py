@@ -17,7 +17,7 @@ from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut, Submission
 from detector.parse.languages import naming
-from detector.parse.text.reading import has_own_lines
+from detector.parse.text.reader import has_own_lines
 from detector.score.cohort import Cohort
 from detector.score.ranking import Ranking
 from detector.support import limits

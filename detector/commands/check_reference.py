@@ -10,7 +10,7 @@ from detector.fingerprint.past.exports import salted
 from detector.fingerprint.past.terms import Term
 from detector.inputs import Inputs, make_selection
 from detector.intake import read_starter, read_submission
-from detector.intake.identity import signs, signs_of
+from detector.intake.identity import id_spellings, personal_identifiers
 from detector.intake.names import is_placeholder
 from detector.model.settings import Settings, make_absolute
 from detector.model.submissions import Assignment
@@ -25,9 +25,13 @@ def _guess_student_names(path: Path) -> set[str]:
 
 def _drop_own_work(term: Term, names: set[str]) -> Term:
     """Return a term without the work of the student who goes by those names, or of their team."""
-    wanted = {sign for name in names for sign in signs_of(name)}
+    wanted = {sign for name in names for sign in id_spellings(name)}
     wanted = {salted(term.salt, sign) for sign in wanted} if term.salt else wanted
-    own = {work.id: work.team for work in term.submissions if not wanted.isdisjoint(signs(work))}
+    own = {
+        work.id: work.team
+        for work in term.submissions
+        if not wanted.isdisjoint(personal_identifiers(work))
+    }
     teams = set(filter(None, own.values()))
     others = (work for work in term.submissions if work.id not in own and work.team not in teams)
     return replace(term, submissions=tuple(others))

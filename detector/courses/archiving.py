@@ -7,13 +7,13 @@ from detector import archive
 from detector.courses.counterparts import label_of
 from detector.courses.findings import BrokenAssignment, describe_fault
 from detector.errors import DetectorError
-from detector.fingerprint.past.connection import check_file
+from detector.fingerprint.past.connection import check_archive_file
 from detector.model.progress import Progress
 from detector.model.settings import Settings
 
 
 def check_archive(file: Path, label: str) -> None:
-    check_file(file, may_be_new=True)
+    check_archive_file(file, may_be_new=True)
     if not label.strip() or not label.isprintable():
         raise DetectorError("the label must be a line of text, such as 2026-autumn")
 

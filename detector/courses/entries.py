@@ -6,7 +6,7 @@ from re import split
 from detector.courses.settings_file import SETTINGS_FILE
 from detector.errors import DetectorError
 from detector.intake import clutter
-from detector.intake.folders import legible
+from detector.intake.folders import repair_name
 from detector.parse.languages.naming import PACKED
 
 OUTPUT = "detector-course"
@@ -23,7 +23,7 @@ def check_term(folder: Path) -> None:
 
 
 def name_of(entry: Path) -> str:
-    name = legible(entry.name)
+    name = repair_name(entry.name)
     if entry.is_dir():
         return name
     return (PACKED.sub("", name) if PACKED.search(name) else Path(name).stem) or name

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 
 from detector.courses.findings import Unlinked
-from detector.intake.identity import Author, authors, best_named, people_among
+from detector.intake.identity import Author, group_by_person, list_authors, pick_best_named
 from detector.model.results import Results
 from detector.model.submissions import Person
 from detector.review.pseudonyms import map_to_real_ids, read_key_of, reveal
@@ -32,7 +32,7 @@ def _names(
     people: Sequence[Sequence[Author]], scans: Mapping[str, Results], shown: _ShownIds
 ) -> list[str]:
     """Each scan draws pseudonyms of its own, so a pseudonym needs its assignment."""
-    firsts = list(map(best_named, people))
+    firsts = list(map(pick_best_named, people))
     if anonymized := any(scan.pseudonyms for scan in scans.values()):
         names = [f"{shown[a.scope, a.id]} of {a.scope}" for a, *_ in people]
     else:
@@ -69,9 +69,9 @@ def link(scans: Mapping[str, Results]) -> tuple[list[LinkedStudent], tuple[Unlin
         shown |= {(assignment, real): id for id, real in map_to_real_ids(scan, key).items()}
         for id, entry in reveal(scan, key).entries.items():
             if not (work := entry.submission).term:
-                everyone += authors(assignment, id, work.team, work.people, work.name)
+                everyone += list_authors(assignment, id, work.team, work.people, work.name)
     people, unlinked = [], []
-    for own, has_namesake in people_among(everyone):
+    for own, has_namesake in group_by_person(everyone):
         people.append(sorted(own, key=lambda author: order[author.scope]))
         if len({author.scope for author in own}) == 1 < len(scans):
             for assignment, id, _, person in own:

@@ -18,7 +18,7 @@ from detector.courses.findings import Meeting, Recurrence, RecurringGroup
 from detector.courses.linking import LinkedStudent, authorship
 from detector.courses.meetings import Meetings
 from detector.support.arrays import Floats
-from detector.support.graphs import connected
+from detector.support.graphs import merge_overlapping
 
 _Found = dict[str, tuple[str, str, Close]]  # by assignment: two submissions, and how close
 
@@ -96,7 +96,7 @@ def recurrences(
 
 def recurring_groups(pairs: Sequence[Recurrence]) -> tuple[RecurringGroup, ...]:
     """In the order of their best pairs."""
-    circles = connected([pair.a, pair.b] for pair in pairs)
+    circles = merge_overlapping([pair.a, pair.b] for pair in pairs)
     circle_of = {name: number for number, circle in enumerate(circles) for name in circle}
     within = defaultdict[int, list[Recurrence]](list)
     for pair in pairs:

@@ -101,7 +101,7 @@ def fault_in(key: str, value: object) -> str:
         return f"sensitivity is low, normal or high, not {value!r}"
     if key == "language":
         try:
-            naming.chosen(str(value))
+            naming.require_language(str(value))
         except DetectorError as error:
             return str(error)
     return ""

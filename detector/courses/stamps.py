@@ -14,7 +14,7 @@ from detector.fingerprint import FINGERPRINT_VERSION
 from detector.model import DISTRIBUTION
 from detector.model.settings import Settings
 from detector.review.key_file import COURSE_MARKER
-from detector.support.schemas import decoded, encoded
+from detector.support.schemas import decode_json, encode_json
 from detector.support.writing import write_file
 
 _VERSION = version(DISTRIBUTION)
@@ -73,12 +73,12 @@ class Stamps(Struct):
 
 def read_stamps(output: Path) -> Stamps:
     with suppress(OSError, ValueError):
-        return decoded((output / COURSE_MARKER).read_bytes(), Stamps)
+        return decode_json((output / COURSE_MARKER).read_bytes(), Stamps)
     return Stamps()
 
 
 def write_stamps(output: Path, stamps: Stamps) -> None:
-    write_file(encoded(stamps), output / COURSE_MARKER)
+    write_file(encode_json(stamps), output / COURSE_MARKER)
 
 
 def note_recurring(output: Path, pairs: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:

@@ -11,7 +11,7 @@ from detector.courses.records import records_of
 from detector.courses.recurrence import recurrences, recurring_groups
 from detector.courses.scanning import Scanned
 from detector.courses.sequels import sequels
-from detector.support.graphs import connected
+from detector.support.graphs import merge_overlapping
 from detector.support.wording import series
 
 
@@ -38,7 +38,7 @@ def summarize(
     classes = {n: Meetings(n, scan, marks.get(n, ())) for n, scan in scanned.scans.items()}
     students, unlinked = link(scanned.scans)
     linked = [student for student in students if student.is_linked]
-    chains = connected([*sequels(scanned.sketches), *repeated(scanned.scans)])
+    chains = merge_overlapping([*sequels(scanned.sketches), *repeated(scanned.scans)])
     pairs = recurrences(classes, linked, chains)
     shared = "hold much of the same work, so they count as one towards recurring pairs"
     groups = recurring_groups(pairs)

@@ -23,8 +23,8 @@ from detector.courses.settings_file import (
     SettingsFile,
     Table,
 )
-from detector.intake import clutter, is_assignment
-from detector.intake.folders import legible
+from detector.intake import clutter, is_one_assignment
+from detector.intake.folders import repair_name
 from detector.model.settings import Sensitivity, Settings
 from detector.support.wording import series
 
@@ -146,7 +146,7 @@ def read_term(folder: Path, overrides: Overrides, skip: Collection[Path] = ()) -
     found, strays = defaultdict[str, list[Path]](list), []
     entries = entries_of(folder)
     may_be_one = own.keys() <= {name_of(folder)} and len(set(entries) - named) >= _FEWEST_STUDENTS
-    if is_one := may_be_one and is_assignment(folder, list(named)):
+    if is_one := may_be_one and is_one_assignment(folder, list(named)):
         found[name_of(folder)].append(folder)
     for entry in () if is_one else entries:
         has_table = name_of(entry) in own and entry not in ignored
@@ -157,7 +157,7 @@ def read_term(folder: Path, overrides: Overrides, skip: Collection[Path] = ()) -
         if is_packed_or_folder(entry):
             found[name_of(entry)].append(entry)
         elif entry not in named:
-            strays.append(legible(entry.name))
+            strays.append(repair_name(entry.name))
     elsewhere = {name for name, table in own.items() if table.get("downloads")}
     names = sorted({*found, *(elsewhere - set(map(name_of, ignored)))}, key=natural_order)
     _check_names(file, term, names)

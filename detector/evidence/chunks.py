@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from detector.fingerprint.dispatch import portion, weight
+from detector.fingerprint.dispatch import next_batch_bytes, total_bytes
 from detector.model.submissions import Submission
 from detector.support.pool import Pool
 
@@ -54,7 +54,7 @@ def split_into_chunks(
     pairs: Sequence[MemberPair], works: Sequence[Submission], pool: Pool
 ) -> Iterator[list[MemberPair]]:
     """Yield the pairs in chunks, each a worker's task, so that few works are tokenized twice."""
-    sizes = {member: weight(works[member].files) for pair in pairs for member in pair}
+    sizes = {member: total_bytes(works[member].files) for pair in pairs for member in pair}
     pair_costs = {(a, b): _LEAST_COST + min(sizes[a], sizes[b]) // 2 for a, b in pairs}
     cost_left, unread = sum(sizes.values()) + sum(pair_costs.values()), dict(sizes)
     chunk, members = list[MemberPair](), set[int]()
@@ -64,7 +64,7 @@ def split_into_chunks(
             reread = sum(sizes[member] for member in pair if member in members)
             added = sum(sizes[member] for member in pair) - reread
             if place == 0:
-                most_cost = portion(cost_left, pool)
+                most_cost = next_batch_bytes(cost_left, pool)
             else:
                 most_cost = max(cost_left // pool.size, _COST_PER_REREAD * reread)
             is_full = added and chunk_bytes >= max(_MOST_BYTES, _BYTES_PER_REREAD * reread)

@@ -10,7 +10,7 @@ from detector.evidence.passages import SHORTEST
 from detector.evidence.sides import Side, cached_per_batch, cached_per_side
 from detector.evidence.token_batch import TokenBatch
 from detector.model.evidence import Counterpart, Identical, Span
-from detector.parse.stream import Kind, Tokens, spelt
+from detector.parse.tokens import Kind, Tokens, spelt
 from detector.support.arrays import (
     Ints,
     Mask,

@@ -10,8 +10,8 @@ from detector.evidence.passages import SHORTEST, MatchedPassage
 from detector.evidence.sides import Side, cached_per_batch
 from detector.evidence.token_batch import TokenBatch
 from detector.model.evidence import Disguise
-from detector.parse.characters import Plain
-from detector.parse.stream import Kind, spelt
+from detector.parse.characters import MappedText
+from detector.parse.tokens import Kind, spelt
 from detector.support.arrays import Mask, find_sorted, mark_changes
 
 _SUBSTANTIAL = 20  # tokens; shorter matches may be chance, and so say nothing of a disguise
@@ -27,7 +27,7 @@ def _has_look_alikes(alignment: Alignment, a: Side, b: Side) -> bool:
     i, j = alignment.i[~alignment.is_same], alignment.j[~alignment.is_same]
     reads_alike = a.written.text[i] == b.written.text[j]
     return any(
-        Plain(a.token_text(x)).folded().text == Plain(b.token_text(y)).folded().text
+        MappedText(a.token_text(x)).folded().text == MappedText(b.token_text(y)).folded().text
         for x, y in zip(i[reads_alike].tolist(), j[reads_alike].tolist(), strict=True)
     )
 

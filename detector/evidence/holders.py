@@ -7,7 +7,12 @@ from msgspec.structs import replace as replace_fields
 
 from detector.evidence.sides import Side
 from detector.evidence.text_search import find_holders
-from detector.fingerprint.transcripts import Transcript, letters_of, squeezed, without
+from detector.fingerprint.transcripts import (
+    Transcript,
+    letters_of,
+    squeeze_code,
+    text_without_ranges,
+)
 from detector.model.evidence import MOST_HOLDERS_NAMED, Held, Quirk, Region, Span
 from detector.support.arrays import Ints
 
@@ -27,8 +32,8 @@ def _transcribe_code(side: Side, span: Span) -> SearchText:
     comments, file_start = side.comments, span.file << 32
     first, end = comments.place.searchsorted((file_start + span.start, file_start + span.end))
     starts, ends = comments.start[first:end].tolist(), comments.end[first:end].tolist()
-    code = without(side.documents[span.file].text, starts, ends, span.start, span.end)
-    return SearchText(is_code=True, text=squeezed(code))
+    code = text_without_ranges(side.documents[span.file].text, starts, ends, span.start, span.end)
+    return SearchText(is_code=True, text=squeeze_code(code))
 
 
 def versions_as_code(row: Region | Quirk, a: Side, b: Side) -> Versions:

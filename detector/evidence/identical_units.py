@@ -9,11 +9,11 @@ import numpy as np
 
 from detector.evidence.sides import Side, cached_per_batch
 from detector.evidence.token_batch import TokenBatch
-from detector.fingerprint.grams import with_blocks
-from detector.fingerprint.prose import SHORTEST_SENTENCE
+from detector.fingerprint.grams import with_block_ends
+from detector.fingerprint.prose_views import SHORTEST_SENTENCE
 from detector.fingerprint.transcripts import letters_of
 from detector.model.evidence import ApartFrom, Identical, Level, Span
-from detector.parse.stream import Kind
+from detector.parse.tokens import Kind
 from detector.support.arrays import Mask, find_runs, mark_changes, totals_before
 from detector.support.hashing import KarpRabin, combine
 
@@ -33,8 +33,8 @@ class _Unit(NamedTuple):
 def _list_units(batch: TokenBatch) -> list[dict[Level, list[_Unit]]]:
     """Return each work's units by level, from the largest level to the smallest."""
     tokens, spellings = batch.whole.written, batch.spellings
-    verbatim, previous = KarpRabin(with_blocks(tokens, spellings)), tokens.previous_use
-    nameless = with_blocks(tokens, spellings * (tokens.kind != Kind.NAME.value))
+    verbatim, previous = KarpRabin(with_block_ends(tokens, spellings)), tokens.previous_use
+    nameless = with_block_ends(tokens, spellings * (tokens.kind != Kind.NAME.value))
     own_before, distance = totals_before(~batch.is_given), np.arange(len(tokens)) - previous
 
     def cut_units(opens: Mask, smallest: int, is_wanted: Mask | None = None) -> list[list[_Unit]]:

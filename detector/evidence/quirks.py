@@ -10,11 +10,11 @@ import numpy as np
 
 from detector.evidence.sides import Side, cached_per_batch, cached_per_side
 from detector.evidence.token_batch import HolderCounts, TokenBatch
-from detector.fingerprint.grams import statements
+from detector.fingerprint.grams import hash_statements
 from detector.fingerprint.transcripts import letters_of
 from detector.fingerprint.views import View, in_view
 from detector.model.evidence import Quirk, QuirkKind, Span
-from detector.parse.stream import Kind, Tokens
+from detector.parse.tokens import Kind, Tokens
 from detector.support.arrays import Hashes, Ints
 from detector.support.hashing import hashes_of
 
@@ -66,7 +66,7 @@ def _find_rare_tokens(
 def _find_rare_items(batch: TokenBatch) -> list[dict[QuirkKind, dict[int, _RareItem]]]:
     """Return, for each work, by kind and by hash, the things that it shares with few others."""
     own = batch.own
-    starts, ends, hashes = statements(own.dead)
+    starts, ends, hashes = hash_statements(own.dead)
     by_kind: dict[QuirkKind, list[dict[int, _RareItem]]] = {
         "misspelling": _find_rare_tokens(batch, View.WORDS, own.words, Kind.COMMENT),
         "comment": _find_rare_tokens(batch, View.QUIRKS, batch.whole.comments, Kind.COMMENT),

@@ -9,7 +9,7 @@ from detector.evidence.alignment import Alignment
 from detector.evidence.sides import Side, cached_per_batch
 from detector.evidence.token_batch import TokenBatch
 from detector.model.evidence import Renaming
-from detector.parse.stream import Kind
+from detector.parse.tokens import Kind
 from detector.support.arrays import Hashes, Ints, Mask, find_runs, group_hashes, mark_among
 from detector.support.hashing import combine
 

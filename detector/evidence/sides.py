@@ -8,7 +8,7 @@ import numpy as np
 from detector.evidence.statements import Statements
 from detector.evidence.token_batch import TokenBatch
 from detector.model.evidence import Listing, Span
-from detector.parse.stream import Kind, Tokens
+from detector.parse.tokens import Kind, Tokens
 from detector.support.arrays import Hashes, Ints, Mask, Result, find_runs, mark_changes
 
 _LONGEST_PUNCTUATION = 8  # characters between two words of prose; more is text that is not compared

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detector.fingerprint.grams import grams, shapes
-from detector.parse.stream import Kind, Streams, Tokens, spelt
+from detector.parse.tokens import Kind, Streams, Tokens, spelt
 from detector.support.arrays import (
     Hashes,
     Ints,

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from detector.evidence.statement_table import find_brace_mates, make_statement_table
-from detector.fingerprint.batches import Batch, Read, read_batch
+from detector.fingerprint.batches import Batch, TokenizedBatch, read_batch
 from detector.fingerprint.starter import own_work
 from detector.fingerprint.views import View, in_view
 from detector.model.evidence import Span
-from detector.parse.stream import Tokens
+from detector.parse.tokens import Tokens
 from detector.score.index import truncated
 from detector.support.arrays import Hashes, Ints, Mask, find_sorted, mark_among, totals_before
 from detector.support.hashing import KarpRabin, code_points
@@ -38,7 +38,7 @@ class HolderCounts:
         return is_shared.nonzero()[0], self.holders[at[is_shared]]
 
 
-def _mark_given_tokens(read: Read) -> Mask:
+def _mark_given_tokens(read: TokenizedBatch) -> Mask:
     """Return which tokens are starter code. A brace is so only if its block's heading is."""
     if not read.is_given.any():
         return read.is_given
@@ -49,7 +49,7 @@ def _mark_given_tokens(read: Read) -> Mask:
     return is_given
 
 
-def _mark_given_comments(read: Read, batch: Batch) -> Mask:
+def _mark_given_comments(read: TokenizedBatch, batch: Batch) -> Mask:
     """Return which comments stand in the starter code of their own submission."""
     comments = read.streams.comments
     is_given = np.zeros(len(comments), bool)

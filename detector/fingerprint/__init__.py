@@ -9,7 +9,7 @@ from detector.fingerprint.neutral_view import fingerprint_across_languages
 from detector.fingerprint.prose_views import fingerprint_prose
 from detector.fingerprint.views import in_view
 from detector.parse.tokens import Streams
-from detector.support.arrays import Hashes, Ints, Mask, unpacked
+from detector.support.arrays import Hashes, Ints, Mask, unpack_columns
 
 # Raise it with any change to a work's fingerprints: archives' caches and exports depend on it.
 FINGERPRINT_VERSION = 2
@@ -29,7 +29,7 @@ class Prints:
     @property
     def file(self) -> Ints:
         """Return the number of the file that each fingerprint comes from."""
-        return unpacked(self.place)[0]
+        return unpack_columns(self.place)[0]
 
 
 def fingerprint(streams: Streams, *, winnowed: bool = True, neutral: bool = False) -> Prints:

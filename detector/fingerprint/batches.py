@@ -18,7 +18,7 @@ from detector.model.submissions import Document, SourceFile
 from detector.parse.text.reader import read_document
 from detector.parse.tokenizer import FileText, Parses, tokenize
 from detector.parse.tokens import Streams
-from detector.support.arrays import Hashes, Ints, Mask, among, distinct, packed
+from detector.support.arrays import Hashes, Ints, Mask, distinct, mark_among, pack_columns
 from detector.support.worker import announce
 
 
@@ -95,7 +95,7 @@ def read_batch(batch: Batch) -> TokenizedBatch:
     own = own_work(streams, is_given)
     prints = fingerprint(own, neutral=batch.neutral)
     for starter, is_holder in holders.items():
-        kept = ~(among(starter.fingerprints, prints.hashes) & is_holder[prints.file])
+        kept = ~(mark_among(starter.fingerprints, prints.hashes) & is_holder[prints.file])
         prints = prints[kept]
     return TokenizedBatch(documents, refused, first_files, streams, is_given, own, prints)
 
@@ -110,7 +110,7 @@ def _hashes_by_work(prints: Prints, first_files: Ints, piece_starts: Ints) -> li
     """Return each work's sorted fingerprints, with the number of their piece in the free bits."""
     count = len(first_files) - 1
     works = np.repeat(np.arange(count, dtype=np.uint16), np.diff(first_files))[prints.file]
-    first_pieces = piece_starts.searchsorted(packed(first_files, np.zeros_like(first_files)))
+    first_pieces = piece_starts.searchsorted(pack_columns(first_files, np.zeros_like(first_files)))
     piece = piece_starts.searchsorted(prints.place, "right") - 1 - first_pieces[works]
     marked = prints.hashes | piece.clip(0, MOST_PIECES - 1).astype(np.uint64)
     bounds = np.cumsum(np.bincount(works, minlength=count))[:-1]

@@ -5,7 +5,14 @@ import numpy as np
 from detector.fingerprint.grams import grams, hash_statements, shapes, winnow_grams, with_block_ends
 from detector.fingerprint.views import Found, View, ViewPrints, one_per_token
 from detector.parse.tokens import Kind, Streams, Tokens, spelt
-from detector.support.arrays import Hashes, Ints, changes, grouped, runs, totals_before
+from detector.support.arrays import (
+    Hashes,
+    Ints,
+    find_runs,
+    group_hashes,
+    mark_changes,
+    totals_before,
+)
 from detector.support.hashing import KarpRabin, combine, segment_ends
 
 GRAM = 10  # tokens: about a statement
@@ -21,7 +28,7 @@ _LEAST_VARIETY = 0.125  # of a passage's runs of three tokens, the share that ar
 
 def _use_chains(tokens: Tokens, symbols: Hashes) -> Found:
     """Return a hash for each repeated use of a name: its neighbours, and its previous use's."""
-    starts, ends = runs(changes(tokens.segment))
+    starts, ends = find_runs(mark_changes(tokens.segment))
     previous = tokens.previous_use
     at = np.flatnonzero(previous >= 0)
     at = at[tokens.segment[at] == tokens.segment[previous[at]]]
@@ -41,7 +48,7 @@ def _without_repetitive(found: Found, tokens: Tokens, symbols: Hashes) -> Found:
     """Return the passages without those that only repeat themselves, as 81 sudoku cells do."""
     places, ends = np.arange(len(symbols)), segment_ends(tokens.segment)
     triples = KarpRabin(symbols).of(places, np.minimum(places + 3, ends))
-    order, first = grouped(combine(triples, ends))
+    order, first = group_hashes(combine(triples, ends))
     is_new = np.empty(len(symbols), bool)
     is_new[order] = first | (np.diff(order, prepend=0) > PASSAGE_GRAM)
     (at, hashes), new_before = found, totals_before(is_new)

@@ -4,7 +4,7 @@ import numpy as np
 
 from detector.fingerprint.views import Found
 from detector.parse.tokens import Kind, Tokens
-from detector.support.arrays import Hashes, Ints, changes, runs
+from detector.support.arrays import Hashes, Ints, find_runs, mark_changes
 from detector.support.hashing import KarpRabin, mix, segment_ends, winnow
 
 _CLASSES = mix(np.arange(len(Kind)))
@@ -37,7 +37,7 @@ def grams(symbols: Hashes, segment: Ints, k: int, previous_use: Ints | None = No
     ends = np.minimum(places + k, segment_ends(segment))
     hasher = KarpRabin(symbols)
     hashes = hasher.of(places, ends) if previous_use is None else hasher.renamed(ends, previous_use)
-    at = np.flatnonzero((ends - places == k) | changes(segment))
+    at = np.flatnonzero((ends - places == k) | mark_changes(segment))
     return at, hashes[at]
 
 
@@ -50,5 +50,5 @@ def winnow_grams(found: Found, segment: Ints, window: int) -> Found:
 
 def hash_statements(tokens: Tokens) -> tuple[Ints, Ints, Hashes]:
     """Return each statement's first token, its end, and the hash of its tokens as written."""
-    starts, ends = runs(tokens.opens_statement)
+    starts, ends = find_runs(tokens.opens_statement)
     return starts, ends, KarpRabin(tokens.text).of(starts, ends)

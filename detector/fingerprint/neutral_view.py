@@ -12,7 +12,7 @@ import numpy as np
 from detector.fingerprint.grams import grams, shapes
 from detector.fingerprint.views import View, ViewPrints
 from detector.parse.tokens import Kind, Streams, Tokens, spelt
-from detector.support.arrays import Mask, changes, runs
+from detector.support.arrays import Mask, find_runs, mark_changes
 from detector.support.hashing import KarpRabin, hash_of, mix, segment_ends
 
 # Each language with its family, within which the usual views already see a translation.
@@ -45,7 +45,7 @@ _INPUT = "scanf fscanf sscanf cin input prompt ReadLine readLine readline nextIn
 
 def _in_statements_with(tokens: Tokens, mask: Mask) -> Mask:
     """Return by token whether its statement holds any token in `mask`."""
-    start, end = runs(tokens.opens_statement)
+    start, end = find_runs(tokens.opens_statement)
     return np.repeat(np.logical_or.reduceat(mask, start), end - start)
 
 
@@ -79,7 +79,7 @@ def _computations(tokens: Tokens) -> Tokens:
     is_idle &= ~_in_statements_with(tokens, spelt(text, "< == && ||"))
     is_idle |= _in_statements_with(tokens, spelt(text, _OUTPUT))
     # No comparison is spelt `>` any more, so each closes a type's arguments: List<Integer>.
-    start, end = runs(tokens.opens_statement | spelt(text, "== && || + - * / % = ("))
+    start, end = find_runs(tokens.opens_statement | spelt(text, "== && || + - * / % = ("))
     is_type = np.repeat(np.logical_or.reduceat(spelt(text, ">"), start), end - start)
     kept = ~(is_idle | joins | is_type & spelt(text, "<"))
     return tokens[kept & _in_statements_with(tokens, kept & spelt(text, _COMPUTING))]
@@ -98,7 +98,7 @@ def _operators_and_operands(tokens: Tokens) -> Tokens:
     is_offset &= _in_statements_with(tokens, spelt(text, "<"))
     kept = (is_operator | is_value) & ~is_offset & ~_is_preceded_by(tokens, is_offset)
     tokens, is_operator, is_variable = tokens[kept], is_operator[kept], is_variable[kept]
-    start, _ = runs(tokens.opens_statement | is_operator | changes(is_operator))
+    start, _ = find_runs(tokens.opens_statement | is_operator | mark_changes(is_operator))
     # An operand is its last variable or number: `n` in `Math.abs(n)`.
     merit = (is_variable | (tokens.kind == Kind.NUMBER)) * len(tokens) + np.arange(len(tokens))
     return tokens[np.maximum.reduceat(merit, start) % len(tokens)]

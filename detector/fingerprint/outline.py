@@ -9,7 +9,16 @@ from msgspec import Struct
 
 from detector.model.submissions import Document
 from detector.parse.tokens import Kind, Streams, Tokens, find_function_names, spelt
-from detector.support.arrays import Ints, Mask, changes, find, packed, runs, totals_before, unpacked
+from detector.support.arrays import (
+    Ints,
+    Mask,
+    find_runs,
+    find_sorted,
+    mark_changes,
+    pack_columns,
+    totals_before,
+    unpack_columns,
+)
 from detector.support.hashing import combine
 
 _LONGEST_HEADING = 80  # characters of a comment
@@ -50,7 +59,9 @@ def _headings(documents: Sequence[Document], streams: Streams) -> list[tuple[int
         (file << 32 | at, title) for file, own in enumerate(documents) for at, title in own.headings
     ]
     following = written.place.searchsorted(comments.place)
-    is_outside = np.append(changes(written.segment) | (written.function == 0), False)[following]
+    is_outside = np.append(mark_changes(written.segment) | (written.function == 0), False)[
+        following
+    ]
     short = comments[is_outside & (comments.end - comments.start <= _LONGEST_HEADING)]
     for place, file, start, end in zip(
         short.place.tolist(),
@@ -79,7 +90,7 @@ def _names_and_callers(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints,
     uses = np.flatnonzero(is_name & is_calling[piece])
     keys = combine(written.text[name[named]], written.file[name[named]])
     order = keys.argsort(kind="stable")
-    at, is_known = find(keys[order], combine(written.text[uses], written.file[uses]))
+    at, is_known = find_sorted(keys[order], combine(written.text[uses], written.file[uses]))
     callee, calling = named[order[at[is_known]]], piece[uses[is_known]]
     caller = np.full(len(starts), -1)
     caller[callee[callee != calling][::-1]] = calling[callee != calling][::-1]
@@ -90,7 +101,7 @@ def _cell_numbers(cells: Sequence[tuple[int, int]], places: Ints) -> Ints:
     """Return the notebook cell's number at each place, or 0. `cells` are places and numbers."""
     starts, numbers = np.array([(-1, 0), *cells], np.int64).T
     cell = starts.searchsorted(places, "right") - 1
-    return np.where(unpacked(starts[cell])[0] == unpacked(places)[0], numbers[cell], 0)
+    return np.where(unpack_columns(starts[cell])[0] == unpack_columns(places)[0], numbers[cell], 0)
 
 
 def _token_texts(documents: Sequence[Document], tokens: Tokens, at: Ints) -> list[str]:
@@ -115,9 +126,9 @@ def build_outlines(
     """
     written, headings = streams.written, _headings(documents, streams)
     cells = [(file << 32 | at, n) for file, own in enumerate(documents) for at, n in own.cells]
-    opens = np.append(changes(unit), True)
+    opens = np.append(mark_changes(unit), True)
     opens[written.place.searchsorted([place for place, _ in [*headings, *cells]])] = True
-    starts, ends = runs(opens[:-1])
+    starts, ends = find_runs(opens[:-1])
 
     file, places, own_before = written.file[starts], written.place[starts], totals_before(~is_given)
     name, caller = _names_and_callers(written, starts, ends)
@@ -142,4 +153,4 @@ def build_outlines(
         if piece < len(places) and file[piece] == place >> 32:
             outlines[work[piece]].headings.append((piece - int(first_pieces[work[piece]]), title))
     # A comment belongs with the code after it.
-    return outlines, packed(file, np.where(changes(file), 0, written.end[starts - 1]))
+    return outlines, pack_columns(file, np.where(mark_changes(file), 0, written.end[starts - 1]))

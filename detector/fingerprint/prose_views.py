@@ -13,14 +13,14 @@ from detector.support.arrays import (
     Hashes,
     Ints,
     Mask,
-    among,
-    changes,
-    grouped,
-    numbered,
-    packed,
-    runs,
+    find_runs,
+    group_hashes,
+    mark_among,
+    mark_changes,
+    number_hashes,
+    pack_columns,
     totals_before,
-    unpacked,
+    unpack_columns,
 )
 from detector.support.hashing import KarpRabin, combine, mix, segment_ends
 
@@ -65,10 +65,10 @@ def _without_stock_phrases(tokens: Tokens, found: Found) -> Found:
     in_file = hashes + tokens.file[at].astype(np.uint64) * np.uint64(1 << 32)
     ordered = np.sort(in_file)
     repeated = ordered[_STOCK - 1 :][ordered[_STOCK - 1 :] == ordered[: 1 - _STOCK]]
-    often = np.flatnonzero(among(repeated, in_file))
-    phrase, count = numbered(in_file[often])
+    often = np.flatnonzero(mark_among(repeated, in_file))
+    phrase, count = number_hashes(in_file[often])
     sentence = hash_statements(tokens)[2][_sentence_numbers(tokens)[at[often]] - 1]
-    order, first = grouped(combine(sentence, phrase))
+    order, first = group_hashes(combine(sentence, phrase))
     stock = often[np.bincount(phrase[order[first]], minlength=count)[phrase] >= _STOCK]
     return np.delete(at, stock), np.delete(hashes, stock)
 
@@ -78,7 +78,7 @@ def _whole_units(tokens: Tokens) -> Found:
     starts, ends, hashes = hash_statements(tokens)
     levels = [(starts, ends, hashes)]
     for unit in (tokens.segment, tokens.file):
-        first, last = runs(changes(unit[starts]))
+        first, last = find_runs(mark_changes(unit[starts]))
         starts, ends, hashes = starts[first], ends[last - 1], KarpRabin(hashes).of(first, last)
         levels.append((starts, ends, hashes))
     starts, ends, hashes = map(np.concatenate, zip(*levels, strict=True))
@@ -88,8 +88,8 @@ def _whole_units(tokens: Tokens) -> Found:
 def _sorted_keywords(keywords: Tokens) -> Hashes:
     """Return the keywords' hashes, sorted within each sentence so that word order is lost."""
     leading = (keywords.text >> np.uint64(64 - _KEYWORD_BITS)).view(np.int64)
-    in_order = np.sort(packed(_sentence_numbers(keywords), leading, _KEYWORD_BITS))
-    return mix(unpacked(in_order, _KEYWORD_BITS)[1])
+    in_order = np.sort(pack_columns(_sentence_numbers(keywords), leading, _KEYWORD_BITS))
+    return mix(unpack_columns(in_order, _KEYWORD_BITS)[1])
 
 
 def fingerprint_prose(streams: Streams, *, thin: bool) -> list[ViewPrints]:
@@ -99,7 +99,7 @@ def fingerprint_prose(streams: Streams, *, thin: bool) -> list[ViewPrints]:
     if thin:
         shingles = winnow_grams(shingles, _sentence_numbers(written), _WINDOW)
     sentence, bag = _sentence_numbers(keywords), _sorted_keywords(keywords)
-    starts, ends = runs(keywords.opens_statement)
+    starts, ends = find_runs(keywords.opens_statement)
     is_long = ends - starts >= _FEWEST_KEYWORDS
     starts, ends = starts[is_long], ends[is_long]
 

@@ -14,12 +14,12 @@ from detector.support.arrays import (
     Hashes,
     Ints,
     Mask,
-    among,
-    changes,
-    covered,
     distinct,
-    find,
-    runs,
+    find_runs,
+    find_sorted,
+    mark_among,
+    mark_changes,
+    mark_covered,
 )
 from detector.support.hashing import combine, segment_ends
 
@@ -76,7 +76,7 @@ def _statement_keys(written: Tokens) -> tuple[Ints, Ints, Hashes]:
     A short statement is known by its function too: `i++` is given only where it was given.
     """
     starts, ends, hashes = hash_statements(written)
-    first, last = runs(changes(written.segment[starts]))
+    first, last = find_runs(mark_changes(written.segment[starts]))
     heading = np.repeat(hashes[first], last - first)
     heading[(written.function[starts] == 0) | (ends - starts >= _LONG_STATEMENT)] = 0
     return starts, ends, combine(hashes, heading)
@@ -96,11 +96,11 @@ def find_starter_tokens(written: Tokens, starter: Starter) -> Mask:
     if not len(starter.statements):
         return np.zeros(len(written), bool)
     at, hashes = _long_runs(written)
-    at = at[among(starter.runs, hashes)]
-    in_long_run = covered(at, at + _LONG_RUN, len(written))
+    at = at[mark_among(starter.runs, hashes)]
+    in_long_run = mark_covered(at, at + _LONG_RUN, len(written))
     starts, ends, hashes = _statement_keys(written)
-    known = among(starter.statements, hashes)
-    return in_long_run | covered(starts[known], ends[known], len(written))
+    known = mark_among(starter.statements, hashes)
+    return in_long_run | mark_covered(starts[known], ends[known], len(written))
 
 
 def own_work(streams: Streams, is_given: Mask) -> Streams:
@@ -108,4 +108,4 @@ def own_work(streams: Streams, is_given: Mask) -> Streams:
     if not is_given.any():
         return streams
     places = streams.written.place[is_given]
-    return streams.changed(lambda tokens: tokens[~find(places, tokens.place)[1]])
+    return streams.changed(lambda tokens: tokens[~find_sorted(places, tokens.place)[1]])

@@ -29,7 +29,7 @@ from detector.intake.selection import (
 from detector.intake.students import common_prefix, plain_student
 from detector.intake.teams import assign_teams, find_evident_teams
 from detector.intake.teams_file import read_teams
-from detector.model.settings import absolute
+from detector.model.settings import make_absolute
 from detector.model.submissions import TEXT, Assignment, LeftOut, SourceFile, Submission
 from detector.parse.languages import naming
 from detector.parse.languages.naming import PACKED
@@ -153,7 +153,7 @@ def _reason_to_leave_out(
 
 def _make_rules(selection: Selection, like: Assignment | None) -> Rules:
     """Return the rules for a selection; only prose is read `like` a class of prose."""
-    language = naming.chosen(selection.language)
+    language = naming.require_language(selection.language)
     if like and not language and _is_all_prose(like):
         language = TEXT
     include = Patterns("--include", selection.include)
@@ -168,10 +168,10 @@ def _is_all_prose(assignment: Assignment) -> bool:
 
 def _name_assignment(paths: Sequence[Path]) -> str:
     """Return the name of the one path, or of the folder that holds all the paths."""
-    shared = absolute(paths[0])
+    shared = make_absolute(paths[0])
     if shared.suffix.lower() == ".csv":  # which lists the files beside it
         shared = shared.parent
     for path in paths[1:]:
-        while not absolute(path).is_relative_to(shared) and shared != shared.parent:
+        while not make_absolute(path).is_relative_to(shared) and shared != shared.parent:
             shared = shared.parent
     return PACKED.sub("", repair_name(shared.name)) or "submissions"

@@ -26,7 +26,7 @@ def may_be_handed_in(entry: DirEntry) -> bool:
     if clutter.is_system_file(name) or clutter.is_readme_or_licence(name):
         return False
     is_notebook = naming.extension(name) in notebooks.EXTENSIONS
-    return bool(naming.candidates(name)) or is_notebook or is_archive(entry)
+    return bool(naming.possible_languages(name)) or is_notebook or is_archive(entry)
 
 
 def is_container(entry: DirEntry) -> bool:
@@ -67,7 +67,7 @@ def _why_no_student(entry: DirEntry) -> str | None:
     if clutter.is_detectors_own(entry.name):
         return "detector's own"
     if isinstance(entry, File):
-        hidden = entry.name.startswith(".") and not naming.candidates(entry.name)
+        hidden = entry.name.startswith(".") and not naming.possible_languages(entry.name)
         return "not a submission" if hidden or clutter.is_readme_or_licence(entry.name) else None
     return clutter.folder_reason(entry.name) or (clutter.REPORT if is_report(entry) else None)
 

@@ -31,7 +31,7 @@ from detector.intake.sections import (
     recognise_download,
 )
 from detector.intake.students import PLAIN, Download, Student, merge_students
-from detector.model.settings import absolute
+from detector.model.settings import make_absolute
 from detector.model.submissions import LeftOut
 from detector.support import limits
 
@@ -56,7 +56,7 @@ def find_students(paths: Sequence[Path], disk: Disk, further: Sequence[Path] = (
     if len(paths) == 1:
         downloads = _find_in_path(paths[0], disk)
     else:
-        wanted = [path for path in paths if not disk.skips(absolute(path).name, path)]
+        wanted = [path for path in paths if not disk.skips(make_absolute(path).name, path)]
         downloads = _find_in_paths(wanted, disk)
     students = [student for download in downloads for student in download.students]
     for entry in map(disk.open, further):
@@ -85,7 +85,7 @@ def _find_in_path(path: Path, disk: Disk) -> list[Download]:
         if is_container(root):
             return _find_in_folder(root)
         if isinstance(root, File) and root.name.lower().endswith(".csv"):
-            beside = list_entries(disk.open(absolute(path).parent), UnpackBudget(0))
+            beside = list_entries(disk.open(make_absolute(path).parent), UnpackBudget(0))
             if not (listed := read_named_table(root, beside)):
                 raise UnreadableError("has no column `filename` that names files beside it")
             return [listed]

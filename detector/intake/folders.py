@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from detector.errors import DetectorError, UnreadableError
-from detector.model.settings import absolute
+from detector.model.settings import make_absolute
 from detector.parse.text.decoding import decode
 
 _NAME_ENCODINGS = ("utf_8", "gb18030", "cp437")
@@ -73,7 +73,7 @@ class Disk:
 
     def open(self, path: Path) -> File | Folder:
         """Return the file or folder at a path; raise DetectorError if it is neither."""
-        name = repair_name(absolute(path).name)
+        name = repair_name(make_absolute(path).name)
         try:
             size = path.stat().st_size
         except FileNotFoundError as error:

@@ -98,7 +98,7 @@ class ImportFinder:
                         yield WantedFile(path, file, language)
                 # build/lib/sort.py is a copy of sort.py, unless the code names the folder.
                 elif name in modules and (name not in self._present or top.lstrip(".") in words):
-                    options = naming.candidates(file.name)
+                    options = naming.possible_languages(file.name)
                     yield WantedFile(path, file, language if language in options else options[0])
                 elif len(self._waiting[name]) < _MOST_SEARCHED:  # another file may yet mean it
                     self._waiting[name].append(_HiddenFile(top, path, file))

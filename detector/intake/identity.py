@@ -17,7 +17,7 @@ from detector.intake.names import (
     without_extension,
 )
 from detector.model.submissions import Person, Submission
-from detector.support.graphs import connected
+from detector.support.graphs import merge_overlapping
 
 
 class Author(NamedTuple):
@@ -88,7 +88,7 @@ def _group_by_identifiers(everyone: Sequence[Author], signs: Iterable[set[str]])
         return len(held) == len(dict(held))
 
     alone = ([place] for place in range(len(everyone)))
-    return connected([*alone, *filter(is_personal, holders.values())])
+    return merge_overlapping([*alone, *filter(is_personal, holders.values())])
 
 
 def _are_different_people(namesakes: Sequence[Sequence[Author]]) -> bool:
@@ -110,7 +110,7 @@ def group_by_person(everyone: Sequence[Author]) -> Iterator[tuple[list[Author], 
     circles: list[list[int | str]] = [
         [number, *name_spellings(pick_best_named(own).name)] for number, own in enumerate(signed)
     ]
-    for circle in connected(circles):
+    for circle in merge_overlapping(circles):
         namesakes = [signed[number] for number in circle if isinstance(number, int)]
         if _are_different_people(namesakes):
             yield from ((own, True) for own in namesakes)

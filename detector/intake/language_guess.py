@@ -12,7 +12,7 @@ from detector.intake.names import list_names
 from detector.intake.selection import Patterns, Rules
 from detector.model.submissions import SourceFile, Submission
 from detector.parse.languages import naming
-from detector.parse.languages.naming import candidates
+from detector.parse.languages.naming import possible_languages
 from detector.parse.text.decoding import decode, is_binary
 from detector.support import limits
 from detector.support.wording import count
@@ -83,7 +83,7 @@ def settle_shared_extensions(
         known[choice[options]] += len(files)
 
     def settled(file: SourceFile) -> SourceFile:
-        return replace(file, language=choice.get(candidates(file.path), file.language))
+        return replace(file, language=choice.get(possible_languages(file.path), file.language))
 
     return [
         replace(submission, files=tuple(map(settled, submission.files)))
@@ -99,7 +99,7 @@ def _split_by_certainty(
     undecided: dict[tuple[str, ...], list[SourceFile]] = {}
     for submission in submissions:
         for file in submission.files:
-            options = candidates(file.path)
+            options = possible_languages(file.path)
             if len(options) > 1:
                 undecided.setdefault(options, []).append(file)
             else:
@@ -125,7 +125,9 @@ def _vote_on_language(
 def _may_be_source(name: str, include: Patterns) -> bool:
     """Return whether a file's extension is neither a known language's nor one of data."""
     kind = naming.extension(name)
-    is_unknown = kind[1:].isalnum() and not kind[1:].isdigit() and not naming.candidates(name)
+    is_unknown = (
+        kind[1:].isalnum() and not kind[1:].isdigit() and not naming.possible_languages(name)
+    )
     return (
         is_unknown
         and not name.startswith(".")
@@ -149,7 +151,7 @@ def _is_source(file: File) -> bool:
     """Return whether the file is text that has a sign of code, or that Pygments knows."""
     with suppress(UnreadableError):
         if file.size <= limits.SOURCE_FILE_BYTES and not is_binary(text := decode(file.read())):
-            return bool(_SIGN_OF_CODE.search(text) or naming.by_lexer(file.name))
+            return bool(_SIGN_OF_CODE.search(text) or naming.pygments_language(file.name))
     return False
 
 
@@ -165,7 +167,7 @@ def choose_unknown_languages(
     theirs = {naming.extension(file.path): file.language for work in like for file in work.files}
     languages = {}
     for kind, students in holders.items():
-        known = theirs.get(kind) or naming.by_lexer(f"a{kind}")
+        known = theirs.get(kind) or naming.pygments_language(f"a{kind}")
         if rules.include.spell_out(kind):
             languages[kind] = rules.language or known or main
         elif kind in theirs or (students >= fewest and not like):
@@ -181,7 +183,7 @@ def describe_unknown_sources(left: Mapping[str, int], has_code: bool) -> list[st
     chosen = " ".join(f'--include "*{kind}"' for kind in kinds[:_MOST_OPTIONS])
     remedy = (
         f'add --include "*" {chosen}'
-        if has_code or all(naming.by_lexer(f"a{kind}") for kind in kinds[:_MOST_OPTIONS])
+        if has_code or all(naming.pygments_language(f"a{kind}") for kind in kinds[:_MOST_OPTIONS])
         else f"add {chosen}, and name a similar language with --language"
     )
     return [f"Not compared, as in no known language: {amounts}. To compare such files, {remedy}."]

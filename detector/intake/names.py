@@ -75,7 +75,7 @@ def without_extension(id: str) -> str:
 
     Any other ending stays, or the folders j.smith and j.doe would be one person.
     """
-    if naming.candidates(id) or id.lower().endswith(JUPYTER):
+    if naming.possible_languages(id) or id.lower().endswith(JUPYTER):
         return id.rpartition(".")[0] or id
     return PACKED.sub("", id)
 

@@ -56,8 +56,8 @@ def _open_notebook(kind: str, data: bytes) -> tuple[str, bytes]:
         data = re.sub(_BULK, b'"outputs":[]', data)
         if len(data) > limits.DOCUMENT_BYTES:
             raise UnreadableError(limits.larger_than(limits.DOCUMENT_BYTES) + " without outputs")
-    notebook = notebooks.of(kind, data)
-    language = naming.named(notebook.kernel)
+    notebook = notebooks.read_notebook(kind, data)
+    language = naming.language_called(notebook.kernel)
     if language is None or language == TEXT:
         raise UnreadableError(f"a notebook in {notebook.kernel[:30]}, which is not compared")
     if not notebook.has_code:

@@ -8,7 +8,7 @@ from pathlib import Path
 from detector.errors import DetectorError
 from detector.intake.folders import DirEntry, Disk, File, Folder, place_at_path, repair_name
 from detector.intake.students import common_prefix_length
-from detector.model.settings import absolute
+from detector.model.settings import make_absolute
 
 _Parts = tuple[str, ...]
 _FEWEST_UNLIKE_FOLDERS = 5  # fewer, with no file name in common, are more likely sections
@@ -30,7 +30,7 @@ def unique_paths(paths: Sequence[Path], disk: Disk) -> list[Path]:
 
 def entries_by_id(paths: Sequence[Path], disk: Disk) -> dict[str, DirEntry]:
     """Return an entry for each path, or for each folder if the paths are parts of works."""
-    entries = {absolute(path).parts: disk.open(path) for path in paths}
+    entries = {make_absolute(path).parts: disk.open(path) for path in paths}
     groups = _group_by_student_folder(list(entries))
     gathered = [
         entries[folder] if members == [folder] else _make_folder(folder, members, entries)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from detector.model.submissions import Submission
 from detector.parse.languages.naming import PACKED
-from detector.support.graphs import connected
+from detector.support.graphs import merge_overlapping
 
 
 def assign_teams(submissions: Sequence[Submission], teams: Iterable[set[str]]) -> list[Submission]:
@@ -14,7 +14,7 @@ def assign_teams(submissions: Sequence[Submission], teams: Iterable[set[str]]) -
 
     Teams that share a member are one team.
     """
-    first = {id: min(team) for team in connected(teams) if len(team) > 1 for id in team}
+    first = {id: min(team) for team in merge_overlapping(teams) if len(team) > 1 for id in team}
     return [replace(w, team=first[w.id]) if w.id in first else w for w in submissions]
 
 

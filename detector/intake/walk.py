@@ -116,7 +116,7 @@ class Walk:
             entry
             for entry in entries
             if not isinstance(entry, File)
-            or naming.candidates(entry.name) not in ((), _XML)
+            or naming.possible_languages(entry.name) not in ((), _XML)
             or is_archive(entry)
             or self._content_may_tell(entry.name)
             or extension(entry.name) in self._rules.adopted
@@ -199,7 +199,7 @@ class Walk:
             self.left_out.append(LeftOut(path, reason, rules.wary and _could_be_code(name)))
             self._hidden.append(SkippedEntry(path, file))
             return
-        options = naming.candidates(name)
+        options = naming.possible_languages(name)
         if not options and extension(name) in rules.adopted:
             options = (rules.adopted[extension(name)],)
         # In ann.c.txt, the "c" may be an initial.
@@ -265,7 +265,7 @@ class Walk:
 
 def _could_be_code(name: str) -> bool:
     """Return whether the name is that of a source file or a notebook."""
-    is_code = naming.is_code(name) and naming.candidates(name) != _XML
+    is_code = naming.is_code(name) and naming.possible_languages(name) != _XML
     return is_code or extension(name) in notebooks.EXTENSIONS
 
 

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from detector.parse.tokens import Kind, Tokens
-from detector.support.arrays import Hashes, Ints, Mask, ranges, totals_before
+from detector.support.arrays import Hashes, Ints, Mask, join_ranges, totals_before
 from detector.support.hashing import KarpRabin, code_points, hash_of
 
 # Cyrillic and Greek letters that print as Latin ones, and blanks that count as letters.
@@ -128,7 +128,7 @@ class JoinedText:
         breaks = self.line_ends
         tall = strings[breaks.searchsorted(start[strings]) < breaks.searchsorted(end[strings])]
         if len(tall):
-            inside = ranges(start[tall], end[tall] - start[tall])
+            inside = join_ranges(start[tall], end[tall] - start[tall])
             is_visible = codes[inside] > ord(" ")
             bounds = totals_before(is_visible)[totals_before(end[tall] - start[tall])]
             hashes[tall] = KarpRabin(codes[inside[is_visible]]).of(bounds[:-1], bounds[1:])

@@ -11,7 +11,7 @@ import numpy as np
 from detector.parse.characters import JoinedText
 from detector.parse.languages import Lexer, Scanner
 from detector.parse.tokens import Kind
-from detector.support.arrays import Ints, changes, runs, totals_before
+from detector.support.arrays import Ints, find_runs, mark_changes, totals_before
 
 _SKIP = len(Kind)
 _BY_NAME = {kind.name.lower(): int(kind) for kind in Kind} | {"skip": _SKIP}
@@ -101,7 +101,9 @@ def run_lexer(text: str, lexer: Lexer) -> Ints:
     )
     # Lengths are summed, because some lexers report wrong offsets.
     edges = totals_before(np.array([len(value) for _, _, value in found], np.int64))
-    first, last = runs(changes(kind) | (kind < Kind.STRING))  # lexers give strings in pieces
+    first, last = find_runs(
+        mark_changes(kind) | (kind < Kind.STRING)
+    )  # lexers give strings in pieces
     edges = np.minimum(edges, len(text))
     return np.stack([kind[first], edges[first], edges[last]], axis=1)
 

@@ -16,7 +16,15 @@ import numpy as np
 from detector.parse.characters import JoinedText, MappedText
 from detector.parse.languages import SEGMENTER
 from detector.parse.tokens import NO_TOKENS, Kind, Streams, Tokens
-from detector.support.arrays import Hashes, Ints, Mask, among, changes, runs, totals_before
+from detector.support.arrays import (
+    Hashes,
+    Ints,
+    Mask,
+    find_runs,
+    mark_among,
+    mark_changes,
+    totals_before,
+)
 from detector.support.hashing import code_points, hashes_of
 
 _HAN = "[\u3400-\u9fff]"
@@ -130,7 +138,7 @@ def prose_streams(chinese_words: Sequence[Ints], characters: JoinedText) -> Stre
     codes, size = characters.codes, len(characters.codes)
     is_han = (codes >= 0x3400) & (codes <= 0x9FFF)
     is_letter, is_mark = (table.take(codes, mode="clip") for table in _letters_and_marks())
-    opens_word = changes(is_letter) | changes(is_han)
+    opens_word = mark_changes(is_letter) | mark_changes(is_han)
     opens_word[characters.offsets] = True
     opens_token = opens_word | is_han
     cuts = np.concatenate(
@@ -145,14 +153,14 @@ def prose_streams(chinese_words: Sequence[Ints], characters: JoinedText) -> Stre
 
     def ranges(opens: Mask) -> tuple[Ints, Ints]:
         """Return the starts and ends of the runs that `opens` marks, if they are letters."""
-        start, end = runs(opens)
+        start, end = find_runs(opens)
         kept = np.flatnonzero(is_letter[start])
         return start[kept], end[kept]
 
     start, end = ranges(opens_token)
     written = _prose_tokens(characters, start, end, breaks)
     start, end = ranges(opens_word)
-    is_stop_word = among(_stop_words(), characters.hashes.of(start, end))
+    is_stop_word = mark_among(_stop_words(), characters.hashes.of(start, end))
     start, end = start.compress(~is_stop_word), end.compress(~is_stop_word)
     stems = characters.hashes.of(
         start, np.where(codes[start] > ord("9"), np.minimum(end, start + _STEM), end)

@@ -9,7 +9,7 @@ import numpy as np
 
 from detector.parse.characters import JoinedText
 from detector.parse.tokens import Kind, Tokens, spelt
-from detector.support.arrays import Ints, among, changes, runs
+from detector.support.arrays import Ints, find_runs, mark_among, mark_changes
 from detector.support.hashing import combine, hash_of
 
 _CLAUSES = "select from where group having order limit union intersect except join on set values"
@@ -64,17 +64,19 @@ def written_queries(tokens: Tokens, characters: JoinedText, start: Ints, end: In
     is_quoted = (kind == Kind.NAME) & np.isin(initial, [ord(quote) for quote in '"`['])
     text[is_quoted] = characters.hashes.of(start[is_quoted] + 1, end[is_quoted] - 1)
     opens = np.zeros(len(tokens), bool)
-    opens[list(_query_starts(_known_spellings(tokens), changes(tokens.file).tolist()))] = True
+    opens[list(_query_starts(_known_spellings(tokens), mark_changes(tokens.file).tolist()))] = True
     is_fixed = kind <= Kind.KEYWORD
     opens_clause = opens | spelt(text, _CLAUSES) & is_fixed
 
     kind[np.roll(spelt(text, "as") & is_fixed, 1) & ~opens & (kind == Kind.STRING)] = Kind.NAME
-    first, last = runs(opens_clause | is_fixed & (kind == Kind.KEYWORD))
+    first, last = find_runs(opens_clause | is_fixed & (kind == Kind.KEYWORD))
     in_list = np.repeat(spelt(text[first], "values in"), last - first)
     is_value = np.roll(spelt(text, f"{_COMPARISONS} like then else"), 1) & ~opens | in_list
     is_value &= (initial == ord('"')) & ~np.roll(spelt(text, ".") & ~opens, -1)
     names = combine(text, tokens.file)
-    kind[is_value & ~among(np.sort(names[(kind == Kind.NAME) & ~is_value]), names)] = Kind.STRING
+    kind[is_value & ~mark_among(np.sort(names[(kind == Kind.NAME) & ~is_value]), names)] = (
+        Kind.STRING
+    )
     statement, function = (np.cumsum(mask, dtype=np.int32) for mask in (opens_clause, opens))
     return replace(tokens, kind=kind, text=text, statement=statement, function=function)
 
@@ -180,7 +182,7 @@ def canonical_order(tokens: Tokens) -> Ints:
     ordering, order = _Ordering(tokens), []
     names = combine(tokens.text, tokens.file).tolist()
     uses, idle = Counter(names), _IDLE.split()
-    for start, end in np.stack(runs(changes(tokens.function)), axis=1).tolist():
+    for start, end in np.stack(find_runs(mark_changes(tokens.function)), axis=1).tolist():
         head = ordering.words[start]
         is_unused = head in ("set", "declare") and end > start + 1 and uses[names[start + 1]] == 1
         if head not in idle and not is_unused and any(ordering.is_name[start:end]):

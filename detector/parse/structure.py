@@ -9,7 +9,7 @@ from detector.parse.characters import JoinedText
 from detector.parse.languages import Lexer, Scanner
 from detector.parse.lexers import Lexed
 from detector.parse.tokens import NO_TOKENS, Kind, Streams, Tokens, spelt
-from detector.support.arrays import Ints, Mask, among, changes, runs, totals_before
+from detector.support.arrays import Ints, Mask, find_runs, mark_among, mark_changes, totals_before
 from detector.support.hashing import combine, hash_of
 
 
@@ -26,7 +26,7 @@ def _run_numbers(opens: Mask) -> Ints:
 
 def _follows_or_opens_file(tokens: Tokens, mask: Mask) -> Mask:
     """Return by token whether it is the first of its file, or follows a token in `mask`."""
-    opens: Mask = changes(tokens.file) | np.roll(mask, 1)
+    opens: Mask = mark_changes(tokens.file) | np.roll(mask, 1)
     return opens
 
 
@@ -34,7 +34,7 @@ def _definition_numbers(tokens: Tokens, ends: str) -> Ints:
     """Return by token the number of its definition, which one of `ends` closes outside brackets."""
     steps = _are_symbols(tokens, "( [ {").astype(np.int64) - _are_symbols(tokens, ") ] }")
     depth = totals_before(steps)
-    first, last = runs(changes(tokens.file))
+    first, last = find_runs(mark_changes(tokens.file))
     is_outside = depth[1:] <= np.repeat(depth[first], last - first)
     return _run_numbers(_follows_or_opens_file(tokens, is_outside & _are_symbols(tokens, ends)))
 
@@ -54,7 +54,7 @@ def _with_sorted_lists(tokens: Tokens, opens_item: Mask, opens_list: Mask) -> To
 
     What opens a list stays first.
     """
-    first, last = runs(opens_item | opens_list)
+    first, last = find_runs(opens_item | opens_list)
     key = np.repeat(tokens.text[first] * ~opens_list[first], last - first)
     return _moved_into_order(tokens, np.lexsort((key, _run_numbers(opens_list))))
 
@@ -75,7 +75,7 @@ def _assembly_streams(tokens: Tokens) -> tuple[Tokens, Tokens]:
     follows_colon = np.roll(colon & np.roll(is_first, 1), 1) & ~is_first
     # Some assemblers write no colon, but a label is an operand somewhere.
     is_operand = is_name & ~is_first & ~follows_colon
-    is_label = is_first & (np.roll(colon, -1) | among(np.sort(names[is_operand]), names))
+    is_label = is_first & (np.roll(colon, -1) | mark_among(np.sort(names[is_operand]), names))
     is_instruction = is_first & ~is_label | follows_colon | np.roll(is_label, 1) & ~is_first
     kind = np.where(is_name & is_instruction, np.uint8(Kind.KEYWORD), tokens.kind)
     written = replace(tokens, kind=kind, statement=_run_numbers(is_first | is_instruction))
@@ -91,7 +91,7 @@ def _style_sheet_streams(tokens: Tokens) -> tuple[Tokens, Tokens]:
     written = replace(
         tokens, statement=_run_numbers(opens), function=_definition_numbers(tokens, "}")
     )
-    first, last = runs(opens)
+    first, last = find_runs(opens)
     selects = np.repeat(_are_symbols(tokens, "{")[last - 1], last - first)
     opens_list = opens & (selects | _follows_or_opens_file(tokens, _are_symbols(tokens, "}")))
     return written, _without_punctuation(_with_sorted_lists(written, opens, opens_list))

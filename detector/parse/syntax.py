@@ -11,7 +11,14 @@ from detector.parse.languages import Grammar
 from detector.parse.roles import Role
 from detector.parse.tokens import Kind, Tokens, spelt
 from detector.parse.trees import Forest
-from detector.support.arrays import Ints, Mask, changes, covered, overlaps, totals_before
+from detector.support.arrays import (
+    Ints,
+    Mask,
+    count_overlaps,
+    mark_changes,
+    mark_covered,
+    totals_before,
+)
 
 CONTROL = Role.BRANCH | Role.LOOP
 _STATEMENTS = Role.STATEMENT | Role.DECLARATION | Role.FUNCTION | Role.BLOCK | Role.ELSE | Role.END
@@ -69,7 +76,7 @@ class Syntax:
 
     def nesting(self, nodes: Ints) -> Ints:
         """Return by token how many of the given nodes hold it."""
-        return overlaps(self.first[nodes], self.last[nodes], len(self.tokens))
+        return count_overlaps(self.first[nodes], self.last[nodes], len(self.tokens))
 
     def are(self, roles: int) -> Mask:
         """Return by token whether its own node has any of the role bits."""
@@ -131,7 +138,7 @@ def _leaves(forest: Forest, characters: JoinedText) -> tuple[Ints, Ints, Mask]:
     is_leaf = forest.after == np.arange(1, size + 1)
     is_leaf &= (characters.codes[forest.start] > ord(" ")) | forest.plays(Role.END)
     is_leaf[atoms] = True
-    is_leaf &= ~covered(atoms + 1, forest.after[atoms], size) & (forest.end > forest.start)
+    is_leaf &= ~mark_covered(atoms + 1, forest.after[atoms], size) & (forest.end > forest.start)
     return np.flatnonzero(is_leaf & ~is_comment), np.flatnonzero(is_leaf & is_comment), is_string
 
 
@@ -171,9 +178,9 @@ def _function_numbers(forest: Forest, first: Ints, last: Ints, size: int) -> Int
     `first` and `last` give each node's range of tokens.
     """
     functions = np.flatnonzero(forest.plays(Role.FUNCTION))
-    outermost = functions[changes(np.maximum.accumulate(last[functions]))]
+    outermost = functions[mark_changes(np.maximum.accumulate(last[functions]))]
     function = np.cumsum(np.bincount(first[outermost], minlength=size + 1)[:size], dtype=np.int32)
-    function *= overlaps(first[outermost], last[outermost], size) > 0
+    function *= count_overlaps(first[outermost], last[outermost], size) > 0
     return function
 
 
@@ -222,7 +229,7 @@ def read_syntax(forest: Forest, characters: JoinedText, owners: Ints, grammar: G
         end=typed_end,
         statement=np.cumsum(opens[:size], dtype=np.int32),
         function=_function_numbers(forest, first, last, size),
-        depth=overlaps(first[bodies], last[bodies], size).astype(np.int32),
+        depth=count_overlaps(first[bodies], last[bodies], size).astype(np.int32),
         reachable=np.ones(size, bool),
         moved=np.zeros(size, np.int32),
     )

@@ -13,10 +13,10 @@ from detector.support.arrays import (
     Hashes,
     Ints,
     Mask,
-    changes,
-    grouped,
+    group_hashes,
+    mark_changes,
     next_true,
-    packed,
+    pack_columns,
     totals_before,
 )
 from detector.support.hashing import combine, hash_of
@@ -74,7 +74,7 @@ class Tokens:
     @cached_property
     def place(self) -> Ints:
         """Return by token its file and position as one rising number, which links two streams."""
-        return packed(self.file, self.start)
+        return pack_columns(self.file, self.start)
 
     @cached_property
     def segment(self) -> Ints:
@@ -82,22 +82,22 @@ class Tokens:
 
         No k-gram crosses such a change, so the order of files and functions is free.
         """
-        return totals_before(changes(self.file) | changes(self.function))[1:]
+        return totals_before(mark_changes(self.file) | mark_changes(self.function))[1:]
 
     @cached_property
     def opens_statement(self) -> Mask:
         """Return by token whether it is the first of its statement."""
-        return changes(self.statement) | changes(self.file)
+        return mark_changes(self.statement) | mark_changes(self.file)
 
     def precedes(self, spellings: str) -> Mask:
         """Return by token whether the next one in its file has one of the given spellings."""
-        return np.roll(spelt(self.text, spellings) & ~changes(self.file), -1)
+        return np.roll(spelt(self.text, spellings) & ~mark_changes(self.file), -1)
 
     @cached_property
     def previous_use(self) -> Ints:
         """Return for each name the index of its previous use in the same file, and else -1."""
         names = np.flatnonzero(self.kind == Kind.NAME)
-        order, first = grouped(combine(self.text[names], self.file[names]))
+        order, first = group_hashes(combine(self.text[names], self.file[names]))
         names = names[order]
         previous = np.full(len(self), -1)
         again = np.flatnonzero(~first)
@@ -121,7 +121,7 @@ def find_function_names(tokens: Tokens, starts: Ints, ends: Ints) -> Ints:
     language.
     """
     is_name = tokens.kind == Kind.NAME
-    is_annotation = np.roll(spelt(tokens.text, "@"), 1) & ~changes(tokens.file)
+    is_annotation = np.roll(spelt(tokens.text, "@"), 1) & ~mark_changes(tokens.file)
     before_bracket = next_true(is_name & tokens.precedes("(") & ~is_annotation, starts)
     heading_end = np.minimum(ends, next_true(spelt(tokens.text, "{ =>"), starts + 1))
     name = np.where(before_bracket < heading_end, before_bracket, next_true(is_name, starts))

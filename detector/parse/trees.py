@@ -13,7 +13,7 @@ import tree_sitter
 from detector.parse import r_parser
 from detector.parse.languages.readers import OWN, Grammar
 from detector.parse.roles import Role, RoleTable
-from detector.support.arrays import Ints, Mask, overlaps, totals_before
+from detector.support.arrays import Ints, Mask, count_overlaps, totals_before
 
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _row = struct.Struct("4i").pack
@@ -78,7 +78,7 @@ def _in_document_order(rows: Ints) -> tuple[Ints, Ints]:
     """Return the nodes' rows with each parent before its children, and each one's depth."""
     index = np.arange(len(rows))
     first = index + 1 - rows[:, 3]
-    depth = overlaps(first, index, len(index))
+    depth = count_overlaps(first, index, len(index))
     order = np.empty_like(index)
     order[first + depth] = index
     return rows.take(order, axis=0), depth.take(order)

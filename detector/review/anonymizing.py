@@ -11,7 +11,7 @@ from detector.model.pairs import Pair, PairColumns, Pairs
 from detector.model.results import Entry, Notice, Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
-from detector.parse.stream import Kind
+from detector.parse.tokens import Kind
 from detector.review.blind_fields import BlindCopier
 from detector.review.blind_paths import BlindPaths
 from detector.review.key_file import Key

@@ -19,7 +19,7 @@ from detector.model.results import Results
 from detector.review.mark_placement import PlacedMark, find_marks_in_force
 from detector.review.marks_file import MarksFile
 from detector.review.student_matching import MarkableStudent, StudentIndex
-from detector.support.graphs import connected
+from detector.support.graphs import merge_overlapping
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
 MOST_NAMED = 100  # of a marked group, on each member's row; a spreadsheet's cell has a limit
@@ -167,7 +167,7 @@ class Decisions:
                     outdated.add(" ~ ".join(sorted((student.id, other.id))))
                 elif pair.decision == "confirmed":
                     links.append((student.id, other.id))
-        return sorted(map(sorted, connected(links))), sorted(outdated)
+        return sorted(map(sorted, merge_overlapping(links))), sorted(outdated)
 
 
 def _find_ranks_among(pairs: Pairs, ids: set[str]) -> list[int]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from detector.model.settings import Settings, make_absolute
 from detector.model.submissions import LeftOut, Person
-from detector.support.schemas import encoded, read_document
+from detector.support.schemas import encode_json, read_document
 from detector.support.writing import write_file
 
 _FORMAT = "detector-key"
@@ -71,4 +71,4 @@ def read_key(path: Path) -> Key:
 
 def write_key(key: Key, path: Path) -> None:
     """Write a key to a file that only its owner can read."""
-    write_file(encoded(key, indent=1), path, private=True)
+    write_file(encode_json(key, indent=1), path, private=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from detector.errors import DetectorError
-from detector.support.schemas import decoded, encoded, read_document
+from detector.support.schemas import decode_json, encode_json, read_document
 
 _FORMAT = "detector-marks"
 _FORMAT_VERSION = 2
@@ -77,7 +77,7 @@ def read_marks(path: Path) -> MarksFile:
 def parse_marks(data: bytes, source: str) -> MarksFile:
     """Return the marks in uploaded bytes; raise MarksError, naming `source`, if they hold none."""
     try:
-        file = decoded(data, MarksFile)
+        file = decode_json(data, MarksFile)
     except (ValueError, RecursionError) as error:
         raise MarksError(f"{source} {_FAULT}") from error
     if file.format != _FORMAT:
@@ -89,4 +89,4 @@ def parse_marks(data: bytes, source: str) -> MarksFile:
 
 def encode_marks(file: MarksFile) -> str:
     """Return the text of a marks file."""
-    return encoded(file, indent=1)
+    return encode_json(file, indent=1)

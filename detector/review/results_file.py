@@ -15,7 +15,7 @@ from detector.errors import DetectorError
 from detector.model.pairs import Pair, Pairs
 from detector.model.results import Entry, Results, Status, describe_status, diagnose_uncompared
 from detector.model.submissions import Submission
-from detector.support.schemas import encoded, read_document
+from detector.support.schemas import encode_json, read_document
 
 RESULTS_FILE = "results.json"
 _FORMAT_VERSION = 1
@@ -68,7 +68,7 @@ def encode_results(results: Results) -> str:
         _flatten_entry(entry, is_on_a_page=id in on_pages) for id, entry in results.entries.items()
     ]
     content = {_KEY_OF_FIELD.get(name, name): value for name, value in values.items()}
-    return encoded({"format_version": _FORMAT_VERSION, **content})
+    return encode_json({"format_version": _FORMAT_VERSION, **content})
 
 
 def _parse_status(text: str, work: Submission) -> Status:

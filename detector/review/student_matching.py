@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from detector.intake.identity import Author
-from detector.intake.names import fold, without_extension
+from detector.intake.names import normalize_name, without_extension
 from detector.model.results import Entry, Results, Status
 from detector.model.settings import Settings
 from detector.model.submissions import Person
@@ -28,7 +28,7 @@ def make_handles(id: str, name: str, people: Sequence[Person], term: str) -> Han
     scope = term and f"{term}/"
     given = (Author(term, id, "", person).signs.items() for person in people)
     signs = tuple(f"{scope}{kind}:{sign}" for own in given for kind, sign in own)
-    return Handles(signs, fold(scope + name if name else without_extension(id)))
+    return Handles(signs, normalize_name(scope + name if name else without_extension(id)))
 
 
 def _hash_briefly(text: str) -> str:

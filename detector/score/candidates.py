@@ -11,15 +11,15 @@ from detector.support.arrays import (
     Floats,
     Ints,
     Mask,
-    changes,
     distinct,
-    in_threads,
-    packed,
+    find_runs,
+    join_ranges,
+    map_in_threads,
+    mark_changes,
+    pack_columns,
     place_in_run,
-    ranges,
-    runs,
     totals_before,
-    unpacked,
+    unpack_columns,
 )
 
 LARGEST_FULL_GROUP = 50  # in a larger one, each member is paired with a few others
@@ -44,22 +44,24 @@ _OF_SUSPECTS = _Search(128, 16, 1_000_000)
 def pairs_within(label: Ints, members: Ints) -> tuple[Ints, Ints]:
     """Pairs of `members` with the same label: all of them, or in a large group the next few."""
     members = members[np.argsort(label[members], kind="stable")]
-    starts, ends = runs(changes(label[members]))
+    starts, ends = find_runs(mark_changes(label[members]))
     size = np.repeat(ends - starts, ends - starts)
-    later = size - 1 - place_in_run(changes(label[members]))
+    later = size - 1 - place_in_run(mark_changes(label[members]))
     later = np.where(size > LARGEST_FULL_GROUP, np.minimum(later, CLOSEST), later)
-    return np.repeat(members, later), members[ranges(np.arange(len(members)) + 1, later)]
+    return np.repeat(members, later), members[join_ranges(np.arange(len(members)) + 1, later)]
 
 
 def _best(a: Ints, b: Ints, merit: Floats | Ints, count: int) -> Ints:
     """The best few pairs of each a, which is sorted, as packed pairs. None is of no merit."""
     # A positive float's leading bits sort as it does.
     demerit = _WORTHLESS - (merit.astype(np.float32).view(np.int32) >> 31 - _MERIT_BITS)
-    ranked = np.sort(packed(packed(a, demerit, _MERIT_BITS), b, OWNER_BITS))
-    starts, ends = runs(changes(a))
-    rest, b = unpacked(ranked[ranges(starts, np.minimum(ends - starts, count))], OWNER_BITS)
-    a, demerit = unpacked(rest, _MERIT_BITS)
-    return packed(a, b).compress(demerit != _WORTHLESS)
+    ranked = np.sort(pack_columns(pack_columns(a, demerit, _MERIT_BITS), b, OWNER_BITS))
+    starts, ends = find_runs(mark_changes(a))
+    rest, b = unpack_columns(
+        ranked[join_ranges(starts, np.minimum(ends - starts, count))], OWNER_BITS
+    )
+    a, demerit = unpack_columns(rest, _MERIT_BITS)
+    return pack_columns(a, b).compress(demerit != _WORTHLESS)
 
 
 def _proposing(index: Index, lengths: Ints, search: _Search) -> Mask:
@@ -89,18 +91,18 @@ def _through_rare_fingerprints(
         owner, column = index.columns_of(block, is_rare)
         counts = holders[column].astype(np.int64)
         # Both submissions and the weight ride in one number, so that one sort adds them up.
-        first = packed(owner, scorer.weights[column], OWNER_BITS + _WEIGHT_BITS)
-        second = index.postings.take(ranges(index.starts[column], counts)) << _WEIGHT_BITS
-        pair, weight = unpacked(np.sort(first.repeat(counts) | second), _WEIGHT_BITS)
-        starts = np.flatnonzero(changes(pair))
-        weight, (a, b) = np.add.reduceat(weight, starts), unpacked(pair[starts], OWNER_BITS)
+        first = pack_columns(owner, scorer.weights[column], OWNER_BITS + _WEIGHT_BITS)
+        second = index.postings.take(join_ranges(index.starts[column], counts)) << _WEIGHT_BITS
+        pair, weight = unpack_columns(np.sort(first.repeat(counts) | second), _WEIGHT_BITS)
+        starts = np.flatnonzero(mark_changes(pair))
+        weight, (a, b) = np.add.reduceat(weight, starts), unpack_columns(pair[starts], OWNER_BITS)
         weight *= side[a] != side[b]
         share = weight / np.sqrt(size[b] * np.minimum(size[a], size[b]))
         return np.append(_best(a, b, share, count), _best(a, b, weight, count // 2))
 
     work = totals_before(lengths)[:-1]
-    blocks = np.split(rows, np.flatnonzero(changes(work // _BLOCK))[1:])
-    return unpacked(np.concatenate(in_threads(proposals, blocks)))
+    blocks = np.split(rows, np.flatnonzero(mark_changes(work // _BLOCK))[1:])
+    return unpack_columns(np.concatenate(map_in_threads(proposals, blocks)))
 
 
 def unordered(size: int, *pairs: tuple[Ints, Ints]) -> Ints:

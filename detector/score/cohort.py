@@ -9,8 +9,8 @@ import numpy as np
 
 from detector.errors import DetectorError
 from detector.fingerprint.batches import Fingerprinted
-from detector.fingerprint.mixed import without_refused
-from detector.fingerprint.neutral import TRANSLATABLE
+from detector.fingerprint.halves import without_refused
+from detector.fingerprint.neutral_view import TRANSLATABLE
 from detector.fingerprint.starter import Starter
 from detector.fingerprint.transcripts import Transcript
 from detector.model.results import Entry, Status, diagnose_uncompared

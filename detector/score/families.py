@@ -9,8 +9,8 @@ import numpy as np
 
 from detector.fingerprint.views import View
 from detector.score.index import Index
-from detector.support.arrays import Floats, Ints, changes, distinct, ranks_within
-from detector.support.graphs import components
+from detector.support.arrays import Floats, Ints, distinct, mark_changes, ranks_within
+from detector.support.graphs import label_components
 from detector.support.hashing import mix
 
 _BINS = 64  # in bands of two
@@ -66,7 +66,7 @@ class _Sketch:
         for band, following in zip(bands, np.roll(bands, -1, axis=0), strict=True):
             members = order[~band[order] != 0]  # not both empty
             members = members[np.lexsort((following[members], band[members]))]
-            again = np.flatnonzero(~changes(band[members]))
+            again = np.flatnonzero(~mark_changes(band[members]))
             a, b = members[again - 1], members[again]
             keys.append(np.minimum(a, b) * size + np.maximum(a, b))
         return np.divmod(distinct(np.concatenate(keys)), size)
@@ -82,7 +82,7 @@ def find_families(index: Index) -> Families:
     # Short honest answers can chain through a whole class, so each must be near the centre too.
     for _ in range(_ROUNDS):
         free = ~(settled[a] | settled[b])
-        cluster = components(index.size, a[free], b[free])
+        cluster = label_components(index.size, a[free], b[free])
         linked = np.append(a[free], b[free])
         pull = np.bincount(linked, np.tile(alike[free], 2), index.size).round(6)
         members = distinct(linked)

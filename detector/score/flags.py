@@ -14,7 +14,15 @@ from detector.model.judging import OUT_OF_REACH, Standard
 from detector.model.pairs import REASONS
 from detector.model.settings import Sensitivity
 from detector.score.score import Scored, Scorer
-from detector.support.arrays import Floats, Ints, Mask, distinct, packed, quantile, unpacked
+from detector.support.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    distinct,
+    pack_columns,
+    quantile,
+    unpack_columns,
+)
 
 _STRICTNESS: dict[Sensitivity, float] = {"low": 1.25, "normal": 1.0, "high": 0.8}
 _OF_A_SHEET = 1.1  # times the points, for a whole sheet: its questions' coincidences add up
@@ -34,7 +42,7 @@ def _sampled_pairs(works: Ints) -> tuple[Ints, Ints]:
     steps = distinct(np.linspace(1, len(works) // 2, _PARTNERS).round().astype(int))
     a = np.arange(len(works)).repeat(len(steps))
     b = (a + np.tile(steps, len(works))) % len(works)
-    first, second = unpacked(distinct(packed(np.minimum(a, b), np.maximum(a, b))))
+    first, second = unpack_columns(distinct(pack_columns(np.minimum(a, b), np.maximum(a, b))))
     return works[first], works[second]
 
 

@@ -10,7 +10,7 @@ from detector.score.cohort import Cohort
 from detector.score.panel import Judged, Panel
 from detector.score.ranking import Ranking
 from detector.support.arrays import Ints
-from detector.support.graphs import components
+from detector.support.graphs import label_components
 
 MOST_WITH_EVERY_PAIR = 3  # works; of more, only the pairs that tie them all together are shown
 
@@ -21,7 +21,7 @@ def _closest_links(pairs: Judged, size: int) -> Ints:
     label: Ints = np.arange(size)
     while (apart := label[pairs.a] != label[pairs.b]).any():
         links.append(int(apart.argmax()))
-        label = components(size, pairs.a[links], pairs.b[links])
+        label = label_components(size, pairs.a[links], pairs.b[links])
     return np.array(links, np.int64)
 
 

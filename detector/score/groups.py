@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from detector.support.arrays import Ints, Mask
-from detector.support.graphs import components
+from detector.support.graphs import label_components
 
 NO_GROUP = -1
 _ENOUGH_TIES = 3  # for each member of the smaller; in a large ring not every pair is scored
@@ -17,7 +17,7 @@ _ENOUGH_TIES = 3  # for each member of the smaller; in a large ring not every pa
 
 def group(size: int, a: Ints, b: Ints, is_family: Mask) -> Ints:
     """Label each submission of the flagged pairs, which come best first, with one of its group."""
-    label = components(size, a[is_family], b[is_family])
+    label = label_components(size, a[is_family], b[is_family])
     sizes, ties = (
         np.bincount(label, minlength=size).tolist(),
         defaultdict[int, Counter[int]](Counter),

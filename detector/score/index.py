@@ -12,10 +12,10 @@ from detector.support.arrays import (
     Hashes,
     Ints,
     Mask,
-    changes,
-    in_threads,
-    ranges,
-    runs,
+    find_runs,
+    join_ranges,
+    map_in_threads,
+    mark_changes,
     totals_before,
 )
 
@@ -33,8 +33,8 @@ def truncated(hashes: Hashes) -> Hashes:
 
 def _columns(owned: Hashes) -> tuple[Ints, Hashes, Ints, Ints]:
     """The owner and view of the private hashes; and the rest, with their counts and owners."""
-    owned = owned[changes(owned)]  # a submission may have one in several pieces
-    starts, ends = runs(changes(owned >> OWNER_BITS))
+    owned = owned[mark_changes(owned)]  # a submission may have one in several pieces
+    starts, ends = find_runs(mark_changes(owned >> OWNER_BITS))
     holders, owners = ends - starts, (owned & FREE_MASK).astype(np.int32)
     is_shared = holders > 1
     alone = starts.compress(~is_shared)
@@ -57,7 +57,7 @@ class Index:
             np.bitwise_or(hashes, owner, out=owned[start:end])
         owned.sort()
         cuts = np.searchsorted(owned, truncated(owned[_BLOCK::_BLOCK]))
-        parts = zip(*in_threads(_columns, np.split(owned, cuts)), strict=True)
+        parts = zip(*map_in_threads(_columns, np.split(owned, cuts)), strict=True)
         del owned
         private, self.hashes, self.holders, self.postings = map(np.concatenate, parts)
         self.private = np.bincount(private, minlength=self.size * VIEWS).reshape(-1, VIEWS)
@@ -110,7 +110,7 @@ class Index:
         """Those of some submissions' columns that are wanted, each with its submission."""
         columns, starts = self._rows
         first, lengths = starts[members * VIEWS], self.row_lengths[members]
-        own = columns.take(ranges(first, lengths)) - 1
+        own = columns.take(join_ranges(first, lengths)) - 1
         kept = np.flatnonzero((own >= 0) & wanted.take(own)) if len(wanted) else own[:0]
         return np.repeat(members, lengths).take(kept), own.take(kept)
 
@@ -125,7 +125,9 @@ class Index:
             own = table.take(columns[at[0] : at[-1]])
             return np.add.reduceat(own, at[:-1] - at[0], dtype=np.int64)
 
-        return np.concatenate(in_threads(sums, range(0, len(starts) - 1, size))).reshape(-1, VIEWS)
+        return np.concatenate(map_in_threads(sums, range(0, len(starts) - 1, size))).reshape(
+            -1, VIEWS
+        )
 
     def shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
         """The weight of the columns that each pair shares, by view. Fastest when `a` is sorted.
@@ -141,7 +143,9 @@ class Index:
         cuts = ahead[:-1, None] + view_offsets[b]
         result = np.empty((len(a), VIEWS), np.int64)
         marked, partners = np.zeros_like(table), b.tolist()
-        for first, last in zip(*(bounds.tolist() for bounds in runs(changes(a))), strict=True):
+        for first, last in zip(
+            *(bounds.tolist() for bounds in find_runs(mark_changes(a))), strict=True
+        ):
             own = rows[a[first]]
             marked[own] = table.take(own)
             theirs = marked.take(np.concatenate([rows[other] for other in partners[first:last]]))

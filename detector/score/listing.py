@@ -7,7 +7,14 @@ import numpy as np
 from detector.score.candidates import CLOSEST, LARGEST_FULL_GROUP
 from detector.score.closeness import leads
 from detector.score.panel import Judged, Panel
-from detector.support.arrays import Ints, Mask, changes, packed, place_in_run, unpacked
+from detector.support.arrays import (
+    Ints,
+    Mask,
+    mark_changes,
+    pack_columns,
+    place_in_run,
+    unpack_columns,
+)
 
 _NEXT_BEST = 200
 _PAGES_FOR_NEXT_BEST = 20
@@ -16,9 +23,9 @@ MOST_WITH_CLOSEST_PAGES = 1000  # current works; a page for each takes half of a
 
 def _sides_in_order(pairs: Judged) -> tuple[Ints, Ints, Ints]:
     """Both sides of the sorted pairs: the submission, the pair, and its rank on that one's list."""
-    sides = packed(np.append(pairs.a, pairs.b), np.tile(np.arange(len(pairs.a)), 2))
-    member, number = unpacked(np.sort(sides))
-    return member, number, place_in_run(changes(member))
+    sides = pack_columns(np.append(pairs.a, pairs.b), np.tile(np.arange(len(pairs.a)), 2))
+    member, number = unpack_columns(np.sort(sides))
+    return member, number, place_in_run(mark_changes(member))
 
 
 def _places(pairs: Judged, among: Mask, has_list: Mask) -> Ints:

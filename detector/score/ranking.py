@@ -11,7 +11,7 @@ from detector.score.listing import listed_and_examined, nearest_of
 from detector.score.panel import Judged, Panel
 from detector.score.roster import Roster
 from detector.score.sources import sources_of
-from detector.support.arrays import Ints, distinct, find, ranges
+from detector.support.arrays import Ints, distinct, find_sorted, join_ranges
 
 _NEARLY = 0.75  # of what the flag needs: works that reach it are searched more closely
 _PAIRS_AT_ONCE = 200_000
@@ -37,7 +37,7 @@ class _Search:
     def unseen(self, keys: Ints) -> Judged:
         """Of those not judged yet, the ones that share anything and have a current side."""
         keys, is_past = distinct(keys), self._panel.roster.is_past
-        keys = keys[~find(self._known, keys)[1]]
+        keys = keys[~find_sorted(self._known, keys)[1]]
         self._known = np.sort(np.append(self._known, keys))
         a, b = np.divmod(keys, self._panel.size)
         wanted = np.flatnonzero(~(is_past[a] & is_past[b]))
@@ -74,7 +74,7 @@ def _current(pairs: Judged, roster: Roster) -> Ints:
 
 def _every_pair(size: int) -> Ints:
     rows = np.arange(size)
-    return ranges(rows * size + rows + 1, size - 1 - rows)
+    return join_ranges(rows * size + rows + 1, size - 1 - rows)
 
 
 def rank(panel: Panel, *, all_pairs: bool) -> Ranking:
@@ -91,7 +91,7 @@ def rank(panel: Panel, *, all_pairs: bool) -> Ranking:
     label = _groups(_once_for_outside_work(search.pairs, roster), panel)
     pairs = _once_for_outside_work(search.pairs.in_groups(label), roster)
 
-    is_source = find(patchworks, pairs.a * size + pairs.b)[1]
+    is_source = find_sorted(patchworks, pairs.a * size + pairs.b)[1]
     listed, examined = listed_and_examined(pairs, label, is_source, panel)
     nearest, order = nearest_of(pairs), np.flatnonzero(listed)
     if all_pairs:

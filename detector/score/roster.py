@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from detector.fingerprint.given.common import SMALLEST_CLASS
-from detector.intake.identity import across_terms
+from detector.intake.identity import match_across_terms
 from detector.model.submissions import Submission
-from detector.support.arrays import Ints, Mask, distinct, find
+from detector.support.arrays import Ints, Mask, distinct, find_sorted
 
 __all__ = ["SMALLEST_CLASS", "Roster", "roster_of"]
 
@@ -32,7 +32,7 @@ class Roster:
 
     def permits(self, a: Ints, b: Ints) -> Mask:
         """Which pairs may be alike: partners, and a team with a member's own past work."""
-        is_own = find(distinct(self._key(*self.repeats)), self._key(a, b))[1]
+        is_own = find_sorted(distinct(self._key(*self.repeats)), self._key(a, b))[1]
         permitted: Mask = is_own | (self.team[a] == self.team[b])
         return permitted
 
@@ -51,7 +51,7 @@ def roster_of(members: Sequence[Submission]) -> Roster:
     ]
     terms = {"": 0}
     term = np.array([terms.setdefault(work.term, len(terms)) for work in members], np.int64)
-    repeats = across_terms(members).repeats if len(terms) > 1 else []
+    repeats = match_across_terms(members).repeats if len(terms) > 1 else []
     now, then = np.array(repeats, np.int64).reshape(-1, 2).T
     return Roster(
         np.array(team, np.int64),

@@ -4,7 +4,7 @@ import numpy as np
 
 from detector.fingerprint.views import View
 from detector.score.index import Index
-from detector.support.arrays import Ints, changes, ranges, runs
+from detector.support.arrays import Ints, find_runs, join_ranges, mark_changes
 
 _MOST_HOLDERS = 6  # a part that more works have points to no one of them
 _LEAST_PRINTS = 12  # about 25 tokens; honest works share fewer rare ones by chance
@@ -18,9 +18,9 @@ def sources_of(index: Index, works: Ints) -> tuple[Ints, Ints]:
     is_rare = np.isin(index.view, views) & (index.holders <= _MOST_HOLDERS)
     owner, columns = index.columns_of(works, is_rare)
     pairs = list[tuple[int, int]]()
-    for start, end in zip(*runs(changes(owner)), strict=True):
+    for start, end in zip(*find_runs(mark_changes(owner)), strict=True):
         work, own = int(owner[start]), columns[start:end]
-        holder = index.postings[ranges(index.starts[own], index.holders[own])]
+        holder = index.postings[join_ranges(index.starts[own], index.holders[own])]
         held = np.repeat(np.arange(len(own)), index.holders[own])
         least = max(_LEAST_PRINTS, _LEAST_SHARE * index.sizes[work, views].sum())
         is_left, found = holder != work, list[tuple[int, int]]()

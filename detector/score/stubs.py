@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from statistics import median
 
-from detector.intake.notes import few
+from detector.intake.names import list_names
 from detector.model.results import Entry, Notice
 from detector.score.roster import SMALLEST_CLASS
 
@@ -20,7 +20,7 @@ def stub_notices(entries: Iterable[Entry]) -> Iterator[Notice]:
     # First those who handed in more than was compared.
     small.sort(key=lambda e: (not e.submission.left_out, e.tokens, e.submission.id))
     if small:
-        named = few([f"{entry.submission.id} ({entry.tokens:,})" for entry in small])
+        named = list_names([f"{entry.submission.id} ({entry.tokens:,})" for entry in small])
         yield Notice(
             "input",
             f"Far smaller than the usual {usual:,.0f} tokens, so see whether more was handed"

@@ -6,8 +6,8 @@ from detector.fingerprint.views import View
 from detector.score.families import Families
 from detector.score.index import Index
 from detector.score.roster import Roster
-from detector.support.arrays import Floats, Ints, changes, packed, unpacked
-from detector.support.graphs import components
+from detector.support.arrays import Floats, Ints, mark_changes, pack_columns, unpack_columns
+from detector.support.graphs import label_components
 
 UNIT = 255  # the weight of a fingerprint that at most two have
 
@@ -24,7 +24,9 @@ def sources_in(families: Families, roster: Roster) -> Ints:
         roster.repeats,
         (outside, outside[first[term]]),
     )
-    return components(len(everyone), *(np.concatenate(side) for side in zip(*links, strict=True)))
+    return label_components(
+        len(everyone), *(np.concatenate(side) for side in zip(*links, strict=True))
+    )
 
 
 def rarity(holders: Ints, among: int) -> Floats:
@@ -38,8 +40,10 @@ def holding_sources(index: Index, source: Ints) -> Ints:
     """By column, and at least 2."""
     related = np.flatnonzero(np.bincount(source)[source] > 1)
     owner, column = index.columns_of(related, np.ones(len(index.holders), bool))
-    cells = np.sort(packed(column, source[owner]))
-    repeats = np.bincount(unpacked(cells[~changes(cells)])[0], minlength=len(index.holders))
+    cells = np.sort(pack_columns(column, source[owner]))
+    repeats = np.bincount(
+        unpack_columns(cells[~mark_changes(cells)])[0], minlength=len(index.holders)
+    )
     holders: Ints = np.maximum(index.holders - repeats, 2)
     return holders
 

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from detector.errors import UnreadableError
 from detector.model.submissions import SourceFile
 from detector.parse.text.decoding import decode
-from detector.parse.text.reading import read
+from detector.parse.text.reader import read_document
 
 PROGRAM = '# {0}\ndef mean(values):\n    print("{0}")\n    return sum(values) / len(values)\n'
 CHINESE, FRENCH = "计算所有学生的平均成绩，并输出结果", "calcule la moyenne des élèves"
 
 
 def text_of(data, path="a.py", language="python"):
-    return read(SourceFile(path, language, data)).text
+    return read_document(SourceFile(path, language, data)).text
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -97,7 +97,7 @@ def document(tmp_path, name, content):
     (file,) = submission_of(
         read_paths(write(tmp_path, {name: content, "other.py": code("b")})), name
     ).files
-    return file, read(file)
+    return file, read_document(file)
 
 
 def code_in(document):

@@ -15,14 +15,14 @@ import numpy as np
 
 from detector.errors import UnreadableError
 from detector.fingerprint.batches import Batch, read_batch
-from detector.fingerprint.dispatch import weight
-from detector.fingerprint.starter import Starter, learn
-from detector.fingerprint.surviving import surviving
+from detector.fingerprint.crash_retry import run_with_retries
+from detector.fingerprint.dispatch import total_bytes
+from detector.fingerprint.starter import Starter, learn_starter_code
 from detector.model.evidence import CommonCode
 from detector.model.submissions import SourceFile, Submission
-from detector.parse.stream import Tokens
-from detector.parse.text import reading
-from detector.support.arrays import Ints, Mask, packed
+from detector.parse.text import reader
+from detector.parse.tokens import Tokens
+from detector.support.arrays import Ints, Mask, pack_columns
 from detector.support.pool import Pool
 from detector.support.worker import announce
 
@@ -59,7 +59,7 @@ class _Stretch(NamedTuple):
 def _lines(file: SourceFile) -> list[_Line]:
     """In prose, sentences."""
     try:
-        text = reading.read(file).text
+        text = reader.read_document(file).text
     except UnreadableError:
         return []
     found = (_SENTENCE if file.is_prose else _LINE).finditer(text)
@@ -116,7 +116,7 @@ def _learn(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
         for s in own
     ]
     file, start, end = np.array(rows, np.int64).T
-    starts, ends = packed(file, start), packed(file, end)
+    starts, ends = pack_columns(file, start), pack_columns(file, end)
     edges = np.sort(np.append(starts, ends))
 
     def inside(tokens: Tokens) -> Mask:
@@ -138,7 +138,10 @@ def _learn(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
 
     bounds = (written.place.searchsorted(edge[: len(stretches[0])]) for edge in (starts, ends))
     return _Learnt(
-        learn(common, neutral=batch.neutral), whole - held, held, list(map(opening, *bounds))
+        learn_starter_code(common, neutral=batch.neutral),
+        whole - held,
+        held,
+        list(map(opening, *bounds)),
     )
 
 
@@ -146,9 +149,9 @@ def _infer(
     works: Sequence[Sequence[SourceFile]], known: Starter, pool: Pool, neutral: bool
 ) -> tuple[Starter, list[CommonCode]]:
     # By content, so that the sample does not depend on the students' names.
-    sample = sorted(works, key=lambda files: (weight(files), files[0].data))
+    sample = sorted(works, key=lambda files: (total_bytes(files), files[0].data))
     sample = sample[:: -(-len(sample) // _SAMPLE)]
-    [(_, found)] = surviving(pool, _common_lines, [Batch(sample, [known] * len(sample))])
+    [(_, found)] = run_with_retries(pool, _common_lines, [Batch(sample, [known] * len(sample))])
     if not (holders := [number for number, stretches in enumerate(found) if stretches]):
         return Starter(), []
 
@@ -156,7 +159,7 @@ def _infer(
     fullest = max(holders, key=lambda n: sum(stretch.lines for stretch in found[n]))
     examples = [fullest, *holders[max(len(holders) - _EXAMPLES, 0) // 2 :][:_EXAMPLES]]
     batch = Batch([sample[n] for n in examples], [known] * len(examples), neutral=neutral)
-    [(_, learnt)] = surviving(pool, partial(_learn, [found[n] for n in examples]), [batch])
+    [(_, learnt)] = run_with_retries(pool, partial(_learn, [found[n] for n in examples]), [batch])
     least = (
         _LEAST_OWN_SHARE
         * (learnt.own_tokens + learnt.common_tokens)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
-from detector.fingerprint.dispatch import weight
+from detector.fingerprint.dispatch import total_bytes
 from detector.intake.clutter import LIBRARY
 from detector.model.judging import GivenFile
 from detector.model.submissions import LeftOut, SourceFile, Submission
@@ -110,7 +110,11 @@ def handed_back(
     for held in candidates:
         holders = [work for work, _ in held]
         rests = [[file for file in work.files if id(file) not in shared] for work in holders]
-        own = {frozenset(map(_content, rest)) for rest in rests if weight(rest) >= _LEAST_OWN_BYTES}
+        own = {
+            frozenset(map(_content, rest))
+            for rest in rests
+            if total_bytes(rest) >= _LEAST_OWN_BYTES
+        }
         if len(own) >= max(_SEVERAL, len(held) / 2) and not _stands_for_an_answer(holders, works):
             file = held[0][1]
             found.append((file, GivenFile(_name(file), "unchanged", tuple(w.id for w in holders))))

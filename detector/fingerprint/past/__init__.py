@@ -10,11 +10,10 @@ from detector.errors import DetectorError
 from detector.fingerprint.past import connection, database, exports
 from detector.fingerprint.past.terms import Term
 from detector.intake import read_assignment
-from detector.intake.folders import legible
-from detector.intake.gathering import SeveralAssignmentsError
-from detector.intake.rules import EXCLUDED, NOT_INCLUDED, not_in
-from detector.intake.selection import Selection
-from detector.model.settings import absolute
+from detector.intake.folders import repair_name
+from detector.intake.sections import SeveralAssignmentsError
+from detector.intake.selection import EXCLUDED, NOT_INCLUDED, Selection, wrong_language_reason
+from detector.model.settings import make_absolute
 from detector.model.submissions import Assignment
 from detector.parse.languages import naming
 from detector.support.wording import series
@@ -55,10 +54,11 @@ def _read_folder_terms(
             for term in _read_folder_terms(path / name, selection, skip, like)
         )
         return [
-            replace(term, label=f"{legible(absolute(path).name)}/{term.label}") for term in inner
+            replace(term, label=f"{repair_name(make_absolute(path).name)}/{term.label}")
+            for term in inner
         ]
     is_one_file = path.is_file() and [work.id for work in found.submissions] == [path.name]
-    label = legible(absolute(path).parent.name) if is_one_file else found.name
+    label = repair_name(make_absolute(path).parent.name) if is_one_file else found.name
     return [Term(label or "past", found.submissions)]
 
 
@@ -81,7 +81,9 @@ def _require_work(path: Path, terms: Sequence[Term], selection: Selection) -> li
     reasons = {item.reason for term in terms for w in term.submissions for item in w.left_out}
     filters = {"--include": NOT_INCLUDED, "--exclude": EXCLUDED}
     if selection.language:
-        filters["--language"] = not_in(naming.require_language(selection.language) or "")
+        filters["--language"] = wrong_language_reason(
+            naming.require_language(selection.language) or ""
+        )
     options = [option for option, reason in filters.items() if reason in reasons]
     cause = f"; its files too are chosen by {series(options)}" if options else ""
     raise NoPastWorkError(path, cause)

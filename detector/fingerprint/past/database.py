@@ -19,9 +19,9 @@ from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.past.connection import connect, has_schema
 from detector.fingerprint.past.terms import Term, recipe
 from detector.fingerprint.transcripts import Transcript
-from detector.intake.teams import with_teams
+from detector.intake.teams import assign_teams
 from detector.model.submissions import LeftOut, Person, SourceFile, Submission
-from detector.support.schemas import decoded, encoded
+from detector.support.schemas import decode_json, encode_json
 
 _NOTHING_MORE = "{}"
 
@@ -63,14 +63,14 @@ class _Cached(Struct, array_like=True):
 
 def _encode_about(work: Submission) -> str:
     """Return a work's name, people, time and left-out files as JSON."""
-    return encoded(_About(work.name, work.people, work.handed_in, work.left_out))
+    return encode_json(_About(work.name, work.people, work.handed_in, work.left_out))
 
 
 def _decode_submission(
     id: str, student: str, files: Sequence[SourceFile], stored: str
 ) -> Submission:
     """Return a submission from its files and the JSON that was `stored` about it."""
-    about = _About() if stored == _NOTHING_MORE else decoded(stored, _About)
+    about = _About() if stored == _NOTHING_MORE else decode_json(stored, _About)
     return Submission(
         id=id,
         files=tuple(files),
@@ -116,7 +116,7 @@ def _read_term(database: sqlite3.Connection, path: Path, number: int, label: str
         works.append(_decode_submission(id, student, files[work], about))
         teams[student].add(id)
         teams[team or student].add(id)
-    works = with_teams(works, (team for team in teams.values() if len(team) > 1))
+    works = assign_teams(works, (team for team in teams.values() if len(team) > 1))
     term = Term(label, tuple(works), _starter_files(database, label))
     wanted, known = _recipes_by_languages(term), {}
     for work, (*_, made_with, tokens, given_tokens, refused, hashes) in zip(

@@ -18,11 +18,11 @@ from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.past.terms import Term, reader_versions, recipe
 from detector.fingerprint.starter import Starter
 from detector.fingerprint.views import exportable_hashes
-from detector.intake.identity import signs
+from detector.intake.identity import personal_identifiers
 from detector.model.submissions import TEXT, Person, SourceFile, Submission
 from detector.parse.languages.naming import extension, possible_languages
 from detector.support.arrays import Hashes, totals_before
-from detector.support.schemas import decoded, encoded
+from detector.support.schemas import decode_json, encode_json
 
 MAGIC = b"detector export\0"  # the zero byte keeps git from changing line ends
 FORMAT_VERSION = 1
@@ -75,7 +75,9 @@ def encode_export(terms: Sequence[Term]) -> tuple[bytes, int]:
         own = {language for _, language in kinds}
         only_discreet = partial(exportable_hashes, prose=TEXT in own)
         languages |= own
-        hidden = [(sorted(salted(salt, s) for s in signs(w)), w) for w in term.submissions]
+        hidden = [
+            (sorted(salted(salt, s) for s in personal_identifiers(w)), w) for w in term.submissions
+        ]
         arrays.append(given := only_discreet((term.starter or Starter()).fingerprints))
         for hashed, work in sorted(hidden, key=lambda row: row[0]):  # not in the order of names
             found = term.known[work.id]
@@ -84,7 +86,8 @@ def encode_export(terms: Sequence[Term]) -> tuple[bytes, int]:
                 rows.append((hashed, teams.setdefault(work.team, len(teams)), len(hashes)))
         described.append(_ExportedTerm(kinds, len(given), rows))
     line = (
-        MAGIC + encoded(_Header(FORMAT_VERSION, recipe(languages), salt.hex(), described)).encode()
+        MAGIC
+        + encode_json(_Header(FORMAT_VERSION, recipe(languages), salt.hex(), described)).encode()
     )
     body = (
         line + b" " * (7 - len(line) % 8) + b"\n" + np.concatenate(arrays).astype("<u8").tobytes()
@@ -101,7 +104,7 @@ def _open_export(path: Path) -> tuple[_Header, Hashes]:
     if not data.startswith(MAGIC):
         raise DetectorError(f"{path} is not an export")
     try:
-        header = decoded(data[len(MAGIC) : (start := data.index(b"\n") + 1)], _Header)
+        header = decode_json(data[len(MAGIC) : (start := data.index(b"\n") + 1)], _Header)
         algorithm = header.recipe.get("algorithm")
         if (header.format_version, algorithm) != (FORMAT_VERSION, str(FINGERPRINT_VERSION)):
             raise DetectorError(f"{path} is from another version of detector; {_REMEDY}")

@@ -8,7 +8,7 @@ from detector.fingerprint import FINGERPRINT_VERSION
 from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.crash_retry import missing_library
 from detector.fingerprint.starter import Starter
-from detector.intake import reselect
+from detector.intake import apply_selection
 from detector.intake.selection import Selection
 from detector.model.submissions import Assignment, SourceFile, Submission
 from detector.parse.languages import packages
@@ -47,7 +47,9 @@ class Term:
 
     def selected(self, selection: Selection, like: Assignment) -> "Term":
         """Return the term with only the files that `selection` would read from its folder."""
-        chosen = tuple(reselect(self.submissions, Selection() if self.salt else selection, like))
+        chosen = tuple(
+            apply_selection(self.submissions, Selection() if self.salt else selection, like)
+        )
         same = {new.id for old, new in zip(self.submissions, chosen, strict=True) if old is new}
         if len(same) == len(chosen):
             return self

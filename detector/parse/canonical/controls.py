@@ -7,7 +7,7 @@ import numpy as np
 from detector.parse.roles import Role
 from detector.parse.syntax import CONTROL, Syntax
 from detector.parse.tokens import spelt
-from detector.support.arrays import Ints, Mask, find
+from detector.support.arrays import Ints, Mask, find_sorted
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def find_controls(written: Syntax, syntax: Syntax) -> Controls:
     is_elif = syntax.plays(nodes, Role.ELSE)
     otherwise, end = end, np.where(is_elif, np.maximum(last[parent[nodes]], end), end)
     alternatives = syntax.nodes(Role.ELSE)
-    whose, is_known = find(nodes, parent[alternatives])
+    whose, is_known = find_sorted(nodes, parent[alternatives])
     np.minimum.at(otherwise, whose[is_known], first[alternatives[is_known]])
     otherwise = np.maximum(otherwise, body)
     is_loop = syntax.plays(nodes, Role.LOOP)

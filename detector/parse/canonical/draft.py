@@ -9,7 +9,7 @@ from detector.parse.canonical.variables import COMPOUND, Variables
 from detector.parse.roles import Role
 from detector.parse.syntax import Syntax
 from detector.parse.tokens import Kind, spelt
-from detector.support.arrays import Hashes, Ints, Mask, among, covered, next_true
+from detector.support.arrays import Hashes, Ints, Mask, mark_among, mark_covered, next_true
 from detector.support.hashing import combine
 
 
@@ -44,7 +44,7 @@ class Draft(Variables):
 
     def drop(self, starts: Ints, ends: Ints) -> None:
         """Mark the tokens in the ranges `starts` to `ends` as no longer kept."""
-        self.kept &= ~covered(starts, ends, self.size)
+        self.kept &= ~mark_covered(starts, ends, self.size)
 
     def reads(self) -> Mask:
         """Return by token whether it is a kept name that is read, rather than assigned to."""
@@ -61,7 +61,7 @@ class Draft(Variables):
     def in_loop_header(self) -> Mask:
         """Return by token whether it lies in the header of a loop."""
         loops = self.controls[self.controls.is_loop]
-        return covered(loops.start, loops.body, self.size)
+        return mark_covered(loops.start, loops.body, self.size)
 
     @cached_property
     def is_reflective(self) -> Mask:
@@ -81,7 +81,7 @@ class Draft(Variables):
         is_hooked = syntax.nesting(syntax.parent[hooks[~syntax.plays(hooks, Role.NAME)]]) > 0
         defined = np.append(self.function_names, self.assignments.target)
         is_used = is_hooked[defined] | syntax.are(Role.HOOK | Role.SHARED)[defined]
-        is_used |= among(self._elsewhere, combine(self.text[defined], syntax.owner[defined]))
+        is_used |= mark_among(self._elsewhere, combine(self.text[defined], syntax.owner[defined]))
         return (self.count(defined[is_used]) > 0) & ~self.is_local
 
     @cached_property
@@ -102,7 +102,7 @@ class Draft(Variables):
     def unpacked(self) -> Mask:
         """Return by token whether it is one of several names assigned at once: `a, b = p`."""
         equals = self.syntax.operators(Role.ASSIGNMENT, "=")
-        is_left = covered(self.extent(equals)[0], equals, self.size)
+        is_left = mark_covered(self.extent(equals)[0], equals, self.size)
         names = np.flatnonzero(is_left & self.syntax.is_name)
         before, after = (self.written.tokens.text[self.origin[names] + step] for step in (-1, 1))
         found = np.zeros(self.size, bool)
@@ -130,4 +130,6 @@ class Draft(Variables):
         functions = self.syntax.nodes(Role.FUNCTION)
         starts = self.syntax.first[functions]
         starts = starts[starts < self.syntax.last[functions]]
-        return covered(starts, next_true(self.syntax.tokens.opens_statement, starts + 1), self.size)
+        return mark_covered(
+            starts, next_true(self.syntax.tokens.opens_statement, starts + 1), self.size
+        )

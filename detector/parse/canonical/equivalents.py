@@ -5,7 +5,7 @@ import numpy as np
 from detector.parse.canonical.draft import Draft
 from detector.parse.roles import Role
 from detector.parse.tokens import spelt
-from detector.support.arrays import Ints, covered, next_true, totals_before
+from detector.support.arrays import Ints, mark_covered, next_true, totals_before
 from detector.support.hashing import hash_of
 
 
@@ -51,7 +51,7 @@ def rewrite_element_loops(draft: Draft) -> bool:
     counting = counters[ends] > counters[starts]
     draft.drop(starts[counting], ends[counting])
     draft.kept[fetches.operator] = False
-    draft.kept &= ~covered(fetches.end - 3, fetches.end, draft.size)
+    draft.kept &= ~mark_covered(fetches.end - 3, fetches.end, draft.size)
     return bool(len(fetches.end))
 
 

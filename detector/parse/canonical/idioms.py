@@ -5,7 +5,7 @@ import numpy as np
 from detector.parse.canonical.variables import ARITHMETIC
 from detector.parse.languages.readers import Spellings
 from detector.parse.tokens import Kind, Tokens, spelt
-from detector.support.arrays import Ints, Mask, covered, next_true, runs
+from detector.support.arrays import Ints, Mask, find_runs, mark_covered, next_true
 from detector.support.hashing import KarpRabin, hash_of
 
 
@@ -35,7 +35,7 @@ def _rewrite_idiom(tokens: Tokens, kept: Mask, idiom: str, spelling: str, where:
 def _shorten_assignments(tokens: Tokens, kept: Mask) -> None:
     """Rewrite `a = a + b` as `a += b`, and adding a number as `a++`, in `tokens` and `kept`."""
     text = tokens.text
-    start, end = runs(tokens.opens_statement)
+    start, end = find_runs(tokens.opens_statement)
     last = end[end - start > 2] - 1
     equals = next_true(spelt(text, "="), start)
     operator = 2 * equals + 1 - start
@@ -46,7 +46,7 @@ def _shorten_assignments(tokens: Tokens, kept: Mask) -> None:
     found = repeats & spelt(text[operator], ARITHMETIC)
     for sign in ARITHMETIC.split():
         text[operator[found & spelt(text[operator], sign)]] = hash_of(f"{sign}=")
-    kept &= ~covered(equals[found], operator[found], len(tokens))
+    kept &= ~mark_covered(equals[found], operator[found], len(tokens))
     last = last[tokens.kind[last] == Kind.NUMBER]
     for sign, step in (("+=", "++"), ("-=", "--")):
         found = last[spelt(text[last - 1], sign)]
@@ -55,7 +55,7 @@ def _shorten_assignments(tokens: Tokens, kept: Mask) -> None:
 
 def in_statement_with_variable(tokens: Tokens, is_own: Mask) -> Mask:
     """Return by token whether its statement has a token in `is_own` that is not a member's name."""
-    start, end = runs(tokens.opens_statement)
+    start, end = find_runs(tokens.opens_statement)
     is_member = np.roll(spelt(tokens.text, "."), 1) & ~tokens.opens_statement
     return np.repeat(np.logical_or.reduceat(is_own & ~is_member, start), end - start)
 
@@ -66,7 +66,7 @@ def _in_telling_statement(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mas
     One that uses no variable, sets one to a literal or steps a loop's counter does not. Those are
     what padding adds, and what reordering and rewritten loops move around.
     """
-    start, end = runs(tokens.opens_statement)
+    start, end = find_runs(tokens.opens_statement)
     last, length = end - 1, end - start
     kept = in_statement_with_variable(tokens, is_own)[start]
     kept &= ~(

@@ -7,7 +7,7 @@ import numpy as np
 from detector.parse.canonical.draft import Draft
 from detector.parse.roles import Role
 from detector.parse.tokens import Kind, spelt
-from detector.support.arrays import Ints, Mask, covered, next_true, ranges, totals_before
+from detector.support.arrays import Ints, Mask, join_ranges, mark_covered, next_true, totals_before
 
 _LONGEST_CHAIN = 12  # of values that are defined by one another
 _WEIGHED_DEPTH = 3  # of such a chain; deeper values seldom decide which side is heavier
@@ -75,7 +75,7 @@ def find_inlinable_values(draft: Draft) -> Values:
     constants = np.flatnonzero(draft.constants >= 0)
     start[constants], end[constants] = draft.constants[constants], draft.constants[constants] + 1
     gone = made[end[variable] > 0]
-    definitions = covered(gone.start, gone.end, draft.size)
+    definitions = mark_covered(gone.start, gone.end, draft.size)
 
     functions, names, values = _one_line_helpers(draft, read_count, draft.kept & ~definitions)
     is_call = syntax.is_name & ~draft.in_signature & syntax.held_by(Role.CALL)
@@ -87,7 +87,7 @@ def find_inlinable_values(draft: Draft) -> Values:
     is_plain &= (calls < names) | (calls >= syntax.last[functions])
     functions, names, values, calls = (x[is_plain] for x in (functions, names, values, calls))
     start[draft.variable[names]], end[draft.variable[names]] = values, syntax.last[functions]
-    definitions |= covered(syntax.first[functions], syntax.last[functions], draft.size)
+    definitions |= mark_covered(syntax.first[functions], syntax.last[functions], draft.size)
     draft.drop(calls + 1, syntax.last[syntax.holder[calls]])
 
     is_use = draft.reads() & (end > start)[draft.variable] & ~draft.in_signature
@@ -133,7 +133,7 @@ def inline_values(draft: Draft, values: Values, order: Ints) -> tuple[Ints, Ints
         copies = np.ones(len(result), np.int64)
         copies[uses] = length[used]
         result, place = np.repeat(result, copies), np.repeat(place, copies)
-        result[ranges(totals_before(copies)[uses], length[used])] = source[
-            ranges(start[used], length[used])
+        result[join_ranges(totals_before(copies)[uses], length[used])] = source[
+            join_ranges(start[used], length[used])
         ]
     return result, place

@@ -7,8 +7,15 @@ from detector.parse.canonical.variables import COMPOUND, Assignments
 from detector.parse.roles import Role
 from detector.parse.syntax import CONTROL
 from detector.parse.tokens import spelt
-from detector.support.arrays import Mask, changes, covered, enclosers, find, innermost
-from detector.support.graphs import reached
+from detector.support.arrays import (
+    Mask,
+    find_enclosers,
+    find_innermost,
+    find_sorted,
+    mark_changes,
+    mark_covered,
+)
+from detector.support.graphs import mark_reachable
 from detector.support.hashing import combine
 
 
@@ -50,24 +57,24 @@ class Dependencies:
         controls = controls[syntax.last[controls] > syntax.first[controls]]
         first, last, variables = syntax.first[controls], syntax.last[controls], len(draft.is_local)
         self._effect = effect = variables + len(controls)
-        around = innermost(first, last, draft.size)
+        around = find_innermost(first, last, draft.size)
         around = np.where(around >= 0, variables + around, effect)
-        only_tests = covered(draft.controls.start, draft.controls.body, draft.size)
+        only_tests = mark_covered(draft.controls.start, draft.controls.body, draft.size)
         only_tests &= ~(_indirect_assignments(draft) & draft.in_loop_header)
         serves = np.where(only_tests, around, effect)
-        within = innermost(made.start, made.end, draft.size)
+        within = find_innermost(made.start, made.end, draft.size)
         self._serves = serves = np.where(
             within >= 0, np.append(draft.variable[made.target], 0)[within], serves
         )
 
         reads, kept = np.flatnonzero(draft.reads()), np.flatnonzero(draft.kept)
-        kept = kept.compress(changes(around[kept]) | changes(serves[kept]))
-        enclosing = enclosers(first, last)
+        kept = kept.compress(mark_changes(around[kept]) | mark_changes(serves[kept]))
+        enclosing = find_enclosers(first, last)
         nested = np.flatnonzero(enclosing >= 0)
         needed = draft.variable[reads], around[kept], variables + enclosing[nested]
         source = np.concatenate(needed)
         sink = np.concatenate([serves[reads], serves[kept], variables + nested])
-        self._is_needed = reached(effect + 1, effect, sink, source)
+        self._is_needed = mark_reachable(effect + 1, effect, sink, source)
         is_open = ~self._is_needed[source]
         self._open = sink[is_open], source[is_open]
         self._draft, self._around = draft, around
@@ -83,7 +90,7 @@ class Dependencies:
         things = np.concatenate([self._serves[at], self._around[at], self._draft.variable[at]])
         things = things[~self._is_needed[things]]
         sink = np.append(sink, np.full(len(things), self._effect))
-        more = reached(self._effect + 1, self._effect, sink, np.append(source, things))
+        more = mark_reachable(self._effect + 1, self._effect, sink, np.append(source, things))
         mask: Mask = self.unneeded() & ~more[self._serves]
         return mask
 
@@ -104,7 +111,7 @@ def possible_effects(draft: Draft) -> Mask:
     # What is not local may be a result that a grader reads, and a type alias is used in types.
     annotations = written.is_name & written.is_ignored
     in_types = np.sort(combine(written.tokens.text[annotations], written.owner[annotations]))
-    is_used = find(in_types, combine(draft.text[made.target], syntax.owner[made.target]))[1]
+    is_used = find_sorted(in_types, combine(draft.text[made.target], syntax.owner[made.target]))[1]
     is_used |= ~draft.is_local[draft.variable[made.target]]
     if syntax.grammar.returns_last:
         is_used |= syntax.last[syntax.parent[syntax.holder[made.operator]]] == made.end

@@ -9,7 +9,7 @@ from detector.parse.languages.readers import Spellings
 from detector.parse.roles import Role
 from detector.parse.syntax import CONTROL, Syntax
 from detector.parse.tokens import Kind, spelt
-from detector.support.arrays import Hashes, Mask, among
+from detector.support.arrays import Hashes, Mask, mark_among
 from detector.support.hashing import hash_of, hashes_of
 
 _STRUCTURE = CONTROL | Role.BRACKET | Role.ELSE | Role.BLOCK | Role.FUNCTION | Role.LAMBDA
@@ -31,7 +31,7 @@ def respell_synonyms(written: Syntax) -> Syntax:
     kind = written.tokens.kind.copy()
     text = written.tokens.text + (kind == Kind.STRING)  # so that "=" is no operator
     old, new, is_literal = _synonym_table(written.grammar.spellings)
-    at = np.flatnonzero(among(old, text))
+    at = np.flatnonzero(mark_among(old, text))
     which = old.searchsorted(text[at])
     kind[at] = np.where(is_literal[which], Kind.NUMBER, Kind.SYMBOL)
     text[at] = new[which]

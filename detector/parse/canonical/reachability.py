@@ -8,8 +8,8 @@ import numpy as np
 from detector.parse.canonical.draft import Draft
 from detector.parse.roles import Role
 from detector.parse.tokens import spelt
-from detector.support.arrays import Hashes, Ints, Mask, covered, find, innermost
-from detector.support.graphs import reached
+from detector.support.arrays import Hashes, Ints, Mask, find_innermost, find_sorted, mark_covered
+from detector.support.graphs import mark_reachable
 from detector.support.hashing import hashes_of
 
 _SMALLEST_PROGRAM = 20  # uses of names; less is a stub, and a test harness does the calling
@@ -49,7 +49,7 @@ def find_never_run(draft: Draft) -> tuple[Mask, Mask]:
         constant = np.where(is_open, -1, draft.constants[variable])
         text = draft.text[np.where(constant >= 0, constant, at)]
         hashes, numbers = _small_numbers()
-        place, known = find(hashes, text)
+        place, known = find_sorted(hashes, text)
         return numbers[place] * known, known | spelt(text, "false")
 
     (left, left_known), (right, right_known) = value(start), value(last)
@@ -58,13 +58,13 @@ def find_never_run(draft: Draft) -> tuple[Mask, Mask]:
         is_relation = spelt(draft.text[(start + last) // 2], spelling)
         never |= is_relation & left_known & right_known & ~holds(left, right)
     found = found[never]
-    dead = covered(found.start, found.otherwise, draft.size)
+    dead = mark_covered(found.start, found.otherwise, draft.size)
     is_sealed = draft.is_local & (draft.count(draft.reads() & ~dead) == 0)
     is_sealed[-1] = True
     found = found[
         is_sealed[draft.variable[found.start]] & is_sealed[draft.variable[found.body - 1]]
     ]
-    return dead, covered(found.start, found.otherwise, draft.size)
+    return dead, mark_covered(found.start, found.otherwise, draft.size)
 
 
 def _is_main(draft: Draft) -> Mask:
@@ -89,10 +89,10 @@ def find_uncalled(draft: Draft) -> Mask:
     own = ~_is_main(draft) & ~draft.used_from_outside[draft.variable[draft.function_names]]
     functions, named = draft.functions[own], draft.function_names[own]
     program = len(draft.is_local)
-    within = innermost(syntax.first[functions], syntax.last[functions], draft.size)
+    within = find_innermost(syntax.first[functions], syntax.last[functions], draft.size)
     serves = np.append(draft.variable[named], program)[within]
     reads = draft.reads()
-    needed = reached(program + 1, program, serves[reads], draft.variable[reads])[serves]
+    needed = mark_reachable(program + 1, program, serves[reads], draft.variable[reads])[serves]
     uses = needed & reads & (draft.constants[draft.variable] < 0)
     is_program = np.bincount(syntax.owner, uses) >= _SMALLEST_PROGRAM
     is_program &= np.bincount(syntax.owner[_entry_points(draft)], minlength=len(is_program)) > 0

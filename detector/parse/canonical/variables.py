@@ -9,7 +9,7 @@ from detector.parse.canonical.noise import find_noise, respell_synonyms
 from detector.parse.roles import Role
 from detector.parse.syntax import Syntax
 from detector.parse.tokens import spelt
-from detector.support.arrays import Ints, Mask, next_true, numbered
+from detector.support.arrays import Ints, Mask, next_true, number_hashes
 from detector.support.hashing import combine
 
 ARITHMETIC = "+ - * / % // ** << >> & | ^"
@@ -96,11 +96,11 @@ class Variables:
         function = syntax.tokens.function[names]
         in_submission = combine(syntax.tokens.text[names], syntax.owner[names])
         in_function = combine(in_submission, function)
-        scope, scopes = numbered(in_function)
+        scope, scopes = number_hashes(in_function)
         is_local = (
             np.bincount(scope[is_declared[names] & (function > 0)], minlength=scopes)[scope] > 0
         )
-        variable, count = numbered(np.where(is_local, in_function, in_submission))
+        variable, count = number_hashes(np.where(is_local, in_function, in_submission))
         of = np.full(self.size, count)
         of[names] = variable
         return of, np.bincount(variable[is_local], minlength=count + 1) > 0

@@ -11,7 +11,7 @@ import numpy as np
 from detector.model.evidence import Evidence, Listing
 from detector.model.results import Pair, Results
 from detector.model.submissions import Submission
-from detector.parse.stream import Kind
+from detector.parse.tokens import Kind
 from detector.report.html import page_tables, reasons
 from detector.report.html.match_order import (
     FileRow,

@@ -10,7 +10,7 @@ from itertools import groupby
 import numpy as np
 
 from detector.fingerprint.outline import Piece
-from detector.fingerprint.views import discreet
+from detector.fingerprint.views import exportable_hashes
 from detector.model.evidence import Span
 from detector.model.judging import Answer
 from detector.score.cohort import Cohort
@@ -54,7 +54,7 @@ def _exported(cohort: Cohort) -> Division:
     has_prose = [any(file.is_prose for file in work.files) for work in cohort.members]
     has_code = [not all(file.is_prose for file in work.files) for work in cohort.members]
     kinds: list[tuple[str, Sequence[Hashes], bool]] = [
-        ("", [discreet(own, prose=is_prose) for own in cohort.fingerprints], is_prose)
+        ("", [exportable_hashes(own, prose=is_prose) for own in cohort.fingerprints], is_prose)
         for is_prose, held in ((False, has_code), (True, has_prose))
         if any(held)
     ]

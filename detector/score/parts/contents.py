@@ -12,7 +12,7 @@ import numpy as np
 
 from detector.fingerprint.views import View, of_views
 from detector.score.parts.labels import NO_QUESTIONS, Scheme, Sheet
-from detector.support.arrays import Floats, Hashes, Ints, numbered, ranks_within
+from detector.support.arrays import Floats, Hashes, Ints, number_hashes, ranks_within
 
 _VIEWS = (View.VERBATIM, View.FORM)
 _SMALLEST_BLOCK = 50  # tokens; a smaller function is like too little to be placed by itself
@@ -97,7 +97,7 @@ def _blocks(
         hashes.append(own[wanted])
         blocks.append(block[wanted])
     return _Blocks(
-        list(numbers), np.concatenate(blocks), numbered(np.concatenate(hashes))[0]
+        list(numbers), np.concatenate(blocks), number_hashes(np.concatenate(hashes))[0]
     ), of_piece
 
 

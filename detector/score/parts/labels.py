@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from statistics import median
 
 from detector.fingerprint.outline import Outline
-from detector.intake.students import shared_start
+from detector.intake.students import common_prefix
 from detector.model.submissions import SourceFile
 
 _LEAST_TOKENS = 15  # of the student's own; less is an import or a call, and no answer
@@ -48,7 +48,7 @@ class Sheet:
         paths = [file.path for file in self.files]
         names = [path.rpartition("/")[2] for path in paths]
         if len(set(names)) < len(names):
-            top = len(shared_start(paths, "/"))
+            top = len(common_prefix(paths, "/"))
             names = [path[top:].partition("/")[0] for path in paths]
         stems = [name.rpartition(".")[0] or name for name in names]
         first = [_UPLOADED_AGAIN.sub("", stem) for stem in stems]
