@@ -18,6 +18,7 @@ from detector.intake.selection import Selection
 from detector.model.progress import Progress, quietly
 from detector.model.results import COMPARED
 from detector.model.settings import Location, Locations, absolute_paths, one_or_many
+from detector.parse.text.extracts import without_written_answers
 from detector.report.digest import may_be_work, not_compared
 from detector.score.cohort import entry_of
 from detector.support.writing import check_replaceable, write_file
@@ -110,7 +111,7 @@ def contents(archive: Location, label: str | None = None) -> list[Stored]:
             term.label,
             tuple(sorted({work.student for work in term.submissions})),
             len(term.submissions),
-            len(term.starter_files),
+            len(without_written_answers(term.starter_files)),
         )
         for term in _read_terms(archive, [] if label is None else [label])
     ]

@@ -1,4 +1,4 @@
-"""Notebooks, pages and Word files: what is read, and as what."""
+"""Notebooks, Markdown, pages and Word files: what is read, and as what."""
 
 import ast
 import io
@@ -6,12 +6,14 @@ import json
 import zipfile
 
 import pytest
-from classes import flagged, honest, program, renamed
+from classes import SAMPLES, flagged, honest, program, renamed, write
 
+import detector.archive
 from detector.model.submissions import SourceFile
 from detector.parse.text import notebooks
 from detector.parse.text.decoding import decode
 from detector.parse.text.documents import unwrap_paragraphs
+from detector.parse.text.extracts import fenced_code, with_written_answers
 from detector.parse.text.reader import read_document
 from detector.parse.tokenizer import FileText, tokenize
 
@@ -136,18 +138,27 @@ TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
 def package(
-    body, namespace=TRANSITIONAL, part="word/document.xml", link="officeDocument", notes=""
+    body,
+    namespace=TRANSITIONAL,
+    part="word/document.xml",
+    link="officeDocument",
+    notes="",
+    styles="",
 ):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("_rels/.rels", f'<R><R Type="x/{link}" Target="/{part}"/></R>')
-        for name, content in {part: body, "word/footnotes.xml": notes}.items():
+        for name, content in {
+            part: body,
+            "word/footnotes.xml": notes,
+            "word/styles.xml": styles,
+        }.items():
             archive.writestr(name, f'<w:root xmlns:w="{namespace}">{content}</w:root>')
     return data.getvalue()
 
 
-def run(text):
-    return f"<w:r><w:t>{text}</w:t></w:r>"
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
 
 
 @pytest.mark.parametrize(
@@ -186,3 +197,146 @@ def test_a_lone_curly_quote_is_no_chinese_character(text):
 )
 def test_the_rows_of_a_table_are_not_joined(row):
     assert unwrap_paragraphs(f"{row}\n" * 3) == f"{row}\n" * 3
+
+
+WHITE = '<w:color w:val="FFFFFF"/>'
+HIDING_STYLES = (
+    '<w:style w:styleId="Answer"><w:basedOn w:val="Secret"/></w:style>'
+    '<w:style w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>'
+)
+IN_HIDING_STYLE = '<w:pPr><w:pStyle w:val="Answer"/></w:pPr>'
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "visible"),
+    [
+        (run("so") + run("xx", "<w:vanish/>") + run("rt"), "sort"),
+        (run("so") + run("xx", '<w:rStyle w:val="Answer"/>') + run("rt"), "sort"),
+        (run("so") + run("rt", '<w:vanish w:val="0"/>'), "sort"),
+        (IN_HIDING_STYLE + run("xx") + run("sort", '<w:vanish w:val="false"/>'), "sort"),
+        ("<w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>" + run("sort"), "sort"),
+        (run("we") + run("x", WHITE) + run("sort"), "we sort"),
+        (run("we") + run("x", '<w:sz w:val="2"/>') + run("sort"), "we sort"),
+        (run("so") + run("rt", f'{WHITE}<w:highlight w:val="black"/>'), "sort"),
+        (run("On a dark cell", WHITE), "On a dark cell"),
+    ],
+)
+def test_a_word_file_is_read_as_its_reader_sees_it(paragraph, visible):
+    data = package(f"<w:p>{paragraph}</w:p>", styles=HIDING_STYLES)
+    assert read_document(SourceFile("a.docx", "text", data)).text == visible
+
+
+def test_a_plain_text_live_scripts_figures_are_not_read_and_its_appendix_hides_no_code():
+    appendix = f'%[appendix]{{"version":"1.0"}}\n%---\n%   data: "{"QUJD" * 30_000}"\n'
+    assert opened("a.m", f"y = 1;\n{appendix}", "matlab")[0].text == "y = 1;\n"
+    assert "z = 2;" in opened("a.m", "y = 1;\n%[appendix]\nz = 2;\n", "matlab")[0].text
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [("a.html", "html"), ("a.md", "text"), ("a.Rmd", "r")]
+)
+def test_an_embedded_picture_does_not_cost_its_file_and_two_pictures_stay_apart(name, language):
+    pages = [f'<img src="data:image/png;base64,{data * 30_000}">' for data in ("QUJD", "REVG")]
+    one, other = (opened(name, page, language)[0].text for page in pages)
+    assert len(one) < 60
+    assert one != other
+
+
+@pytest.mark.parametrize(
+    ("engine", "language"),
+    [("webr-r", "r"), ("webr", "r"), ("pyodide-python", "python"), ("shinylive-python", "python")],
+)
+def test_a_quarto_block_that_runs_in_the_browser_is_code(engine, language):
+    text = f"Try it.\n```{{{engine}}}\nf(1)\n```\n"
+    assert code("a.qmd", text, language) == {language: "f(1)"}
+
+
+@pytest.mark.parametrize(
+    ("metadata", "language"),
+    [
+        ({"kernelspec": {"language": "sage", "name": "sagemath"}}, "python"),
+        ({"kernelspec": {"language": ""}, "language_info": {"name": "pyspark"}}, "python"),
+        ({"kernelspec": {"language": "xonsh"}, "language_info": {"name": "python"}}, "python"),
+        ({"kernelspec": {"name": "ir"}}, "r"),
+        ({"kernelspec": {"name": "conda-env-course"}}, "python"),
+    ],
+)
+def test_a_notebooks_language_is_the_first_known_one_in_its_metadata(metadata, language):
+    content = json.loads(notebook("f(1)")) | {"metadata": metadata}
+    assert code("a.ipynb", json.dumps(content), language) == {language: "f(1)"}
+
+
+ESSAY = (SAMPLES / "essays-en/submissions/elif.txt").read_text("utf-8").strip()
+
+
+def answers(name, content, **options):
+    files = with_written_answers([SourceFile(name, "python", content.encode())], **options)
+    return {file.path: file.data.decode() for file in files if file.is_prose}
+
+
+def test_a_notebooks_markdown_becomes_a_prose_file_without_its_code_or_front_matter():
+    jupyter = notebook(("markdown", "## Why?"), "x = 1", ("markdown", ESSAY))
+    quarto = f"---\ntitle: Lab\n---\n## Why?\n```{{python}}\nx = 1\n```\n{ESSAY}\n"
+    assert answers("a.ipynb", jupyter) == {"a.ipynb/written answers.md": f"## Why?\n\n{ESSAY}"}
+    assert answers("a.qmd", quarto) == {"a.qmd/written answers.md": f"## Why?\n\n{ESSAY}"}
+
+
+def test_headings_and_labels_are_no_written_answers_but_a_starters_are_given():
+    labels = [("markdown", f"## Step {n} of the long way to our goal\nLoad it.") for n in range(30)]
+    assert not answers("a.ipynb", notebook("x = 1", *labels))
+    assert answers("a.ipynb", notebook("x = 1", *labels), is_starter=True)
+
+
+def answered(number, writer):
+    """A notebook with its own code, the question that everyone has, and one writer's answer."""
+    essay = (SAMPLES / f"essays-en/submissions/{writer}.txt").read_text("utf-8")
+    question = ("markdown", (SAMPLES / "essays-en/submissions/carmen.txt").read_text("utf-8"))
+    return notebook(question, program(number), ("markdown", essay))
+
+
+def test_copied_written_answers_are_flagged_in_a_class_and_against_an_archive(tmp_path):
+    writers = ["elif", "adaeze", "elif"]
+    works = {f"s{n}.ipynb": answered(n, writer) for n, writer in enumerate(writers)}
+    past = write(tmp_path / "past", {"old.ipynb": answered(9, "adaeze")})
+    question = json.dumps({"cells": json.loads(works["s0.ipynb"])["cells"][:1]})
+    starter, archive = write(tmp_path / "given", {"hw.ipynb": question}), tmp_path / "past.db"
+    added = [detector.archive.add(archive, past, label="2025", starter=starter) for _ in range(2)]
+    assert [one.new for one in added] == [1, 0]
+    results = detector.scan(write(tmp_path / "class", works), starter=starter, past=archive)
+    assert {frozenset(pair) for pair in flagged(results)} == {
+        frozenset({"s0.ipynb", "s2.ipynb"}),
+        frozenset({"s1.ipynb", "2025/old.ipynb"}),
+    }
+
+
+@pytest.mark.parametrize(
+    ("answer", "found"),
+    [
+        (
+            "Sure!\n```python\nx = 1\n```\nRun:\n```sh\npython a.py\n```\nIt prints\n```\n1\n```\n"
+            "1. Then:\n   ~~~py\n   if x:\n       y = 2\n   ~~~\n",
+            {"a.md/code.py": b"x = 1\n\nif x:\n    y = 2\n"},
+        ),
+        ("Sure!\n```\nx = 1\n```\n```text\n1\n```", {"a.md/code.py": b"x = 1\n"}),
+        ("```C++\nint x;", {"a.md/code.cpp": b"int x;"}),
+        ("I cannot do your homework.", {}),
+    ],
+)
+def test_markdowns_fenced_code_is_read_without_its_commands_and_output(answer, found):
+    files = fenced_code(SourceFile("a.md", "text", answer.encode()), "python")
+    assert {file.path: file.data for file in files} == found
+
+
+def test_a_chatbots_answer_saved_as_markdown_flags_whoever_used_its_code(tmp_path):
+    chat = write(tmp_path / "chat", {"answer.md": f"Sure!\n```python\n{program(0)}```\n"})
+    results = detector.scan(write(tmp_path / "class", honest(6)), outside=chat)
+    assert [set(pair) for pair in flagged(results)] == [{"honest000.py", "chat/answer.md"}]
+
+
+@pytest.mark.parametrize("saved", ["Cafe\u0301 au\nlait", "Café\u00a0au\nlait", "Café au  \nlait "])
+def test_a_notebooks_markdown_is_the_same_comment_however_an_editor_saved_it(saved):
+    sources = [
+        opened("a.ipynb", notebook("x", ("markdown", t)))[1] for t in ("Café au\nlait", saved)
+    ]
+    one, other = tokenize(sources).comments.text.tolist()
+    assert one == other

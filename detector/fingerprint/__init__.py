@@ -12,7 +12,7 @@ from detector.parse.tokens import Streams
 from detector.support.arrays import Hashes, Ints, Mask, unpacked
 
 # Raise it with any change to a work's fingerprints: archives' caches and exports depend on it.
-FINGERPRINT_VERSION = 2
+FINGERPRINT_VERSION = 3
 
 
 @dataclass(frozen=True)

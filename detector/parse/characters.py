@@ -177,6 +177,11 @@ class JoinedText:
             moved=nowhere,
         )
 
+    def comments(self, start: Ints, end: Ints) -> Tokens:
+        """Return sorted ranges of the joined text as comments, hashed without their layout."""
+        text = self.spellings(start, end, np.ones(len(start), bool))
+        return replace(self.tokens(Kind.COMMENT, start, end), text=text)
+
     def words(self, start: Ints, end: Ints) -> Tokens:
         """Return as tokens the lower-case words in the ranges that are long enough to misspell."""
         inside = np.zeros(len(self.codes) + 1, np.int8)

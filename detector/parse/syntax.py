@@ -177,14 +177,6 @@ def _function_numbers(forest: Forest, first: Ints, last: Ints, size: int) -> Int
     return function
 
 
-def _comment_tokens(forest: Forest, characters: JoinedText, comments: Ints) -> Tokens:
-    """Return the given comment nodes as tokens, hashed without the layout inside them."""
-    start, end = forest.start[comments], forest.end[comments]
-    tokens = characters.tokens(Kind.COMMENT, start, end)
-    tokens.text[:] = characters.spellings(start, end, np.ones(len(comments), bool))
-    return tokens
-
-
 def read_syntax(forest: Forest, characters: JoinedText, owners: Ints, grammar: Grammar) -> Syntax:
     """Return a forest's tokens and comments, with each node's range of tokens.
 
@@ -231,7 +223,7 @@ def read_syntax(forest: Forest, characters: JoinedText, owners: Ints, grammar: G
     return Syntax(
         grammar=grammar,
         tokens=tokens,
-        comments=_comment_tokens(forest, characters, comments),
+        comments=characters.comments(forest.start[comments], forest.end[comments]),
         words=characters.words(forest.start[wordy], forest.end[wordy]),
         owner=owners[file],
         leaf=leaves,

@@ -47,11 +47,11 @@ class FileText:
             return [self.language]
         return list(dict.fromkeys(stretch.language for stretch in self.stretches))
 
-    def gaps(self, language: str | None = None) -> Iterator[tuple[int, int]]:
-        """Yield the ranges of text outside the stretches of one language, or outside all code."""
+    def gaps(self, language: str) -> Iterator[tuple[int, int]]:
+        """Yield the ranges of text outside the stretches of one language."""
         done = 0
         for stretch in self.stretches or ():
-            if language in (None, stretch.language):
+            if stretch.language == language:
                 yield done, stretch.start
                 done = stretch.end
         yield done, len(self.text)
@@ -135,20 +135,21 @@ def _read_language(
 
 def _text_between_code(sources: dict[int, FileText], announce: Announce) -> Streams:
     """Return streams in which each paragraph outside the code, such as Markdown, is a comment."""
-    characters = JoinedText([MappedText(source.text) for source in sources.values()])
-    spans = []
-    for (number, source), offset in zip(sources.items(), characters.offsets.tolist(), strict=False):
+    texts, paragraphs, offset = [], [], 0
+    for number, source in sources.items():
         announce(number)
-        spans += [
+        code = [(one.start, one.end, "\n\n") for one in source.stretches or ()]
+        texts.append(text := MappedText(source.text).edited(code).folded())
+        paragraphs += [
             (offset + found.start(), offset + found.end())
-            for start, end in source.gaps()
-            for found in _PARAGRAPH.finditer(source.text, start, end)
+            for found in _PARAGRAPH.finditer(text.text)
             if _LETTER.search(found[0])
         ]
+        offset += len(text.text) + 1
     announce(None)
-    edges = np.array(spans, np.int64).reshape(-1, 2)
+    characters, edges = JoinedText(texts), np.array(paragraphs, np.int64).reshape(-1, 2)
     start, end = characters.trimmed(edges[:, 0], edges[:, 1])
-    comments = characters.tokens(Kind.COMMENT, start, end)
+    comments = characters.comments(start, end)
     return Streams(NO_TOKENS, NO_TOKENS, comments, characters.words(start, end), NO_TOKENS)
 
 

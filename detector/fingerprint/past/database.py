@@ -1,9 +1,12 @@
-"""Terms into an archive's tables, and out of them. Every change is one transaction."""
+"""Terms into an archive's tables, and out of them. Every change is one transaction.
+
+A notebook's written answers are not stored apart. They are taken from it again when it is read.
+"""
 
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -21,14 +24,17 @@ from detector.fingerprint.past.terms import Term, recipe
 from detector.fingerprint.transcripts import Transcript
 from detector.intake.teams import with_teams
 from detector.model.submissions import LeftOut, Person, SourceFile, Submission
+from detector.parse.text.extracts import with_written_answers, without_written_answers
 from detector.support.schemas import decoded, encoded
 
 _NOTHING_MORE = "{}"
 
 
-def _digest_of_files(files: Iterable[SourceFile]) -> str:
+def _digest_of_files(files: Sequence[SourceFile]) -> str:
     """Return a hash of the files' paths and contents, which tells whether a work has changed."""
-    contents = [(file.path, sha256(file.data).hexdigest()) for file in files]
+    contents = [
+        (file.path, sha256(file.data).hexdigest()) for file in without_written_answers(files)
+    ]
     return sha256(json.dumps(contents).encode()).hexdigest()
 
 
@@ -73,7 +79,7 @@ def _decode_submission(
     about = _About() if stored == _NOTHING_MORE else decoded(stored, _About)
     return Submission(
         id=id,
-        files=tuple(files),
+        files=with_written_answers(files),
         left_out=about.left_out,
         name=about.name,
         people=about.people,
@@ -89,7 +95,8 @@ def _starter_files(database: sqlite3.Connection, label: str) -> tuple[SourceFile
         " WHERE label = ? ORDER BY starter_file.rowid",
         [label],
     )
-    return tuple(SourceFile(path, language, data) for path, language, data in rows)
+    files = [SourceFile(path, language, data) for path, language, data in rows]
+    return with_written_answers(files, is_starter=True)
 
 
 def _read_term(database: sqlite3.Connection, path: Path, number: int, label: str) -> Term:
@@ -197,11 +204,16 @@ def refresh_cache(term: Term) -> None:
 
 
 def _insert_files(
-    database: sqlite3.Connection, table: str, owner: int, files: Iterable[SourceFile]
+    database: sqlite3.Connection, table: str, owner: int, files: Sequence[SourceFile]
 ) -> None:
     """Insert files into the `file` or `starter_file` table, under their work's or term's id."""
-    rows = ((owner, file.path, file.language, file.data) for file in files)
+    rows = ((owner, file.path, file.language, file.data) for file in without_written_answers(files))
     database.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", rows)
+
+
+def _contents(files: Sequence[SourceFile]) -> set[bytes]:
+    """Return the bytes of each file that was handed in, whatever its name."""
+    return {file.data for file in without_written_answers(files)}
 
 
 def add_term(path: Path, term: Term) -> int:
@@ -215,7 +227,7 @@ def add_term(path: Path, term: Term) -> int:
         [(number,)] = database.execute("SELECT id FROM term WHERE label = ?", [term.label])
         if not (starter := _starter_files(database, term.label)):
             _insert_files(database, "starter_file", number, term.starter_files)
-        elif {file.data for file in starter} != {file.data for file in term.starter_files}:
+        elif _contents(starter) != _contents(term.starter_files):
             raise DetectorError(
                 f"{term.label} is in {path} with other starter code; use another label"
             )

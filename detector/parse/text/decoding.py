@@ -1,6 +1,7 @@
 """From bytes to characters, in whatever code page a file was saved."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ _ENCODINGS = (
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _NOT_WESTERN = re.compile(rb"[\x81-\x83\x86-\x90\x9d]")  # none or rare in cp1252; kana in cp932
+_EMBEDDED_DATA = re.compile(r";base64,[A-Za-z0-9+/=]{100,}+")
 
 
 def decode_or_refuse(data: bytes) -> str:
@@ -72,3 +74,11 @@ def is_binary(text: str) -> bool:
     """
     start = text[:1024]
     return len(_CONTROL.findall(start)) > 2 + len(start) // 30
+
+
+def shorten_embedded_data(text: str) -> str:
+    """Return the text with each base64 picture or font cut down to an ellipsis and a checksum.
+
+    No one typed it, and it can pass the limit on a line. The checksum keeps two pictures apart.
+    """
+    return _EMBEDDED_DATA.sub(lambda data: f";base64,…{zlib.crc32(data[0].encode())}", text)

@@ -9,7 +9,7 @@ from detector.parse.text.stretches import stretches_of
 
 _CELL_MAGIC = re.compile(r"\s*+(?:%%|\#!(?=\w++$))(\w++)(.*+)\n?", re.MULTILINE)
 _NOT_CODE = ("latex", "markdown", "md", "svg", "raw")
-_ALIASES = {"cuda": "cpp", "bigquery": "sql", "shell": "bash", "script": "bash", "system": "bash"}
+_ALIASES = {"cuda": "cpp", "bigquery": "sql", "script": "bash", "system": "bash"}
 # Strings, comments and brackets are followed, because a continued line may begin with % or !.
 _PYTHON = re.compile(
     r"""^[ \t]*+(?:

@@ -3,26 +3,22 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from detector.errors import UnreadableError
-from detector.model.submissions import TEXT, Document, Stretch
+from detector.model.submissions import Document, Stretch
 from detector.parse.languages.naming import language_called
-from detector.parse.text import word
-from detector.parse.text.decoding import decode_or_refuse
+from detector.parse.text import markdown, word
+from detector.parse.text.decoding import decode_or_refuse, shorten_embedded_data
 from detector.parse.text.magics import cell_stretches
 
 JUPYTER, LIVE_SCRIPT = ".ipynb", ".mlx"
 IN_CELLS = (JUPYTER, LIVE_SCRIPT)  # the others are plain text, with line numbers of their own
 EXTENSIONS = (*IN_CELLS, ".rmd", ".qmd")
 
-_FENCE = re.compile(
-    r"^(?P<margin>[ \t>]*+)(?P<ticks>`{3,}+)[ \t]*+(?:\{(?P<engine>\w++).*+|(?P<other>[^`\n]*+))$",
-    re.MULTILINE,
-)
-_HEADING = re.compile(r"^ {0,3}\#{1,6}+[ \t]*+(\S.*+)|<h[1-6]\b[^<>]*+>([^<]++)", re.MULTILINE)
-_PICTURE = re.compile(r"(?<=;base64,)[\w+/=]{100,}+")
+_FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*+\n.*?\n---[ \t]*+$", re.DOTALL | re.MULTILINE)
 _PROSE = ""  # as a cell's language
 
 
@@ -34,6 +30,7 @@ class Notebook:
     document: Document
     cells: tuple[str, ...]
     languages: tuple[str, ...]  # by cell
+    prose: str  # what is written between the code, with a blank line between cells
 
     @property
     def has_code(self) -> bool:
@@ -51,7 +48,9 @@ def read_notebook(extension: str, data: bytes) -> Notebook:
 
 def parse_notebook(extension: str, text: str) -> Notebook:
     """Return the notebook in the text of a Jupyter, R Markdown or Quarto file."""
-    return _parse_jupyter(text) if extension == JUPYTER else _parse_markdown(text)
+    if extension == JUPYTER:
+        return _parse_jupyter(text)
+    return _parse_markdown(shorten_embedded_data(text))
 
 
 def as_jupyter(notebook: Notebook) -> bytes:
@@ -63,12 +62,6 @@ def as_jupyter(notebook: Notebook) -> bytes:
     ]
     metadata = {"kernelspec": {"language": notebook.kernel}}
     return json.dumps({"metadata": metadata, "cells": cells}).encode()
-
-
-def _headings(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
-    """Yield the position and title of each Markdown or HTML heading in `text[start:end]`."""
-    for found in _HEADING.finditer(text, start, end):
-        yield found.start(), (found[1] or found[2]).strip("# \t\n")
 
 
 def _notebook_from_cells(kernel: str, cells: Sequence[tuple[str, str]]) -> Notebook:
@@ -86,13 +79,17 @@ def _notebook_from_cells(kernel: str, cells: Sequence[tuple[str, str]]) -> Noteb
                 if one.start < one.end
             ]
         elif stated == _PROSE:
-            headings += [
-                (length + at, title) for at, title in _parse_markdown(cell).document.headings
-            ]
+            headings += [(length + at, title) for at, title in markdown.headings(cell)]
         length += len(cell)
     document = Document("".join(parts), tuple(starts), tuple(stretches), tuple(headings))
     sources, languages = tuple(cell[1] for cell in cells), tuple(cell[0] for cell in cells)
-    return Notebook(kernel, document, sources, languages)
+    prose = _join_prose(source for stated, source in cells if stated == _PROSE)
+    return Notebook(kernel, document, sources, languages, prose)
+
+
+def _join_prose(pieces: Iterable[str]) -> str:
+    """Return the pieces of Markdown that are not blank, with a blank line between them."""
+    return "\n\n".join(filter(None, map(str.strip, pieces)))
 
 
 def _live_script_cells(data: bytes) -> Iterator[tuple[str, str]]:
@@ -102,13 +99,35 @@ def _live_script_cells(data: bytes) -> Iterator[tuple[str, str]]:
         yield "matlab" if style == "code" else _PROSE, "# " * is_heading + _clean_source(text)
 
 
+def without_live_script_outputs(text: str) -> str:
+    """Return MATLAB source without the appendix in which a plain-text live script keeps figures.
+
+    An appendix is all comments, so that one cannot be used to hide code.
+    """
+    script, marker, appendix = text.rpartition("\n%[appendix]")
+    lines = appendix.split("\n")[1:]
+    if marker and all(line.startswith("%") or not line.strip() for line in lines):
+        return script + "\n"
+    return text
+
+
+def _kernel_language(metadata: dict[str, Any]) -> str:
+    """Return what a Jupyter notebook's metadata calls its language, in lower case.
+
+    Editors fill in different fields, so the first that names a known language counts.
+    """
+    kernel, info = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
+    stated = [name.lower() for name in (kernel.get("language"), info.get("name")) if name]
+    # A kernel's own name may be anything, such as that of an environment.
+    known = filter(language_called, [*stated, (kernel.get("name") or "").lower()])
+    return next(known, stated[0] if stated else "python")
+
+
 def _parse_jupyter(text: str) -> Notebook:
     """Return the notebook in a .ipynb file's JSON; raise UnreadableError if it is damaged."""
     try:
         content = json.loads(text, strict=False)
-        metadata = content.get("metadata") or {}
-        kernel = (metadata.get("kernelspec") or {}).get("language")
-        kernel = (kernel or (metadata.get("language_info") or {}).get("name") or "python").lower()
+        kernel = _kernel_language(content.get("metadata") or {})
         cells = []
         for sheet in content.get("worksheets") or [content]:  # format 3 has worksheets
             for cell in sheet["cells"]:
@@ -119,7 +138,7 @@ def _parse_jupyter(text: str) -> Notebook:
                     or kernel
                 )
                 is_code = cell.get("cell_type") == "code"
-                cells.append((language, source) if is_code else (_PROSE, _PICTURE.sub("…", source)))
+                cells.append((language if is_code else _PROSE, shorten_embedded_data(source)))
     except json.JSONDecodeError as error:
         raise UnreadableError(f"a damaged notebook: bad JSON at line {error.lineno}") from error
     except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
@@ -133,35 +152,25 @@ def _clean_source(source: str) -> str:
     return source.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _fenced_blocks(text: str) -> Iterator[tuple[re.Match[str], int]]:
-    """Yield each fenced Markdown block's opening fence, and the position where its content ends."""
-    fences = _FENCE.finditer(text)
-    for opening in fences:
-        closing = (f for f in fences if f["other"] == "" and f["ticks"] >= opening["ticks"])
-        yield opening, next((fence.start() for fence in closing), len(text))
-
-
 def _parse_markdown(text: str) -> Notebook:
     """Return R Markdown or Quarto as a notebook in which each ```{engine} block is code."""
-    lengths, stretches, headings, done = Counter[str](), [], list[tuple[int, str]](), 0
-    for opening, end in _fenced_blocks(text):
-        headings += _headings(text, done, opening.start())
-        at, done = opening.end() + 1, end
-        if not opening["engine"]:
+    lengths: Counter[str] = Counter()  # of the code, by language or else by engine
+    stretches, prose, done = [], [], 0
+    for block in markdown.fenced_blocks(text):
+        if not block.is_chunk:
             continue
-        lengths[opening["engine"].lower()] += end - at
-        language, margin = language_called(opening["engine"]), len(opening["margin"])
-        if language is None or language == TEXT:
-            continue
-        for piece in text[at:end].splitlines(keepends=True) if margin else [text[at:end]]:
-            indent = len(piece[:margin]) - len(piece[:margin].lstrip(" \t>"))
-            if indent < len(piece):
-                stretches.append(Stretch(at + indent, at + len(piece), language))
-            at += len(piece)
-    headings += _headings(text, done, len(text))
+        prose.append(text[done : block.start])
+        done = block.end
+        language = block.language
+        lengths[language or block.label] += block.content_end - block.content_start
+        if language:
+            stretches += [
+                Stretch(start, end, language) for start, end in block.content_ranges(text)
+            ]
+    prose.append(text[done:])
+    prose[0] = _FRONT_MATTER.sub("", prose[0])
     kernel = max(
         lengths, key=lambda name: (language_called(name) is not None, lengths[name]), default="r"
     )
-    return Notebook(
-        kernel, Document(text, (), tuple(stretches), tuple(headings)), (text,), (_PROSE,)
-    )
+    document = Document(text, (), tuple(stretches), tuple(markdown.headings(text)))
+    return Notebook(kernel, document, (text,), (_PROSE,), _join_prose(prose))

@@ -4,7 +4,7 @@ from detector.errors import UnreadableError
 from detector.model.submissions import Document, SourceFile
 from detector.parse.languages.naming import extension
 from detector.parse.text import documents, notebooks, word
-from detector.parse.text.decoding import decode_or_refuse
+from detector.parse.text.decoding import decode_or_refuse, shorten_embedded_data
 from detector.parse.text.stretches import stretches_of
 from detector.support import limits
 
@@ -25,7 +25,9 @@ def read_document(file: SourceFile) -> Document:
     if kind in notebooks.EXTENSIONS:
         document = notebooks.read_notebook(kind, file.data).document
     else:
-        text = decode_or_refuse(file.data)
+        text = shorten_embedded_data(decode_or_refuse(file.data))
+        if file.language == "matlab":
+            text = notebooks.without_live_script_outputs(text)
         document = Document(text, stretches=stretches_of(text, file.language))
     _refuse_huge_or_minified(document.text, file.language)
     return document
@@ -45,7 +47,7 @@ def _read_prose(kind: str, data: bytes) -> Document:
     elif kind == ".tex":
         text = documents.read_tex(decode_or_refuse(data))
     else:
-        text = documents.unwrap_paragraphs(decode_or_refuse(data))
+        text = documents.unwrap_paragraphs(shorten_embedded_data(decode_or_refuse(data)))
     if len(text) > limits.SOURCE_FILE_BYTES:
         raise UnreadableError(limits.past(f"over {limits.SOURCE_FILE_BYTES:,} characters"))
     return Document(text)
