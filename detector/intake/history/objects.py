@@ -1,0 +1,179 @@
+"""Git's objects, loose or packed, unpacked from bytes within limits.
+
+dulwich's `Pack` and `Repo` are not used: the one unpacks an object of any size, and the other
+follows paths out of the repository.
+"""
+
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta, timezone
+from hashlib import sha1
+from typing import NamedTuple
+
+from dulwich.object_format import SHA1
+from dulwich.objects import Commit, parse_tree
+from dulwich.pack import OFS_DELTA, apply_delta, load_pack_index_file, unpack_object_at
+
+from detector.intake.history import faults
+from detector.intake.history.faults import Budget, HistoryError, HistoryFault, LargeObjectError
+from detector.intake.history.layout import GitFolder
+from detector.parse.text.decoding import decode
+
+_LONGEST_NUMBER = 10  # bytes, for 64 bits
+_BLOCK = 4096  # of a pack, unpacked at a time: most objects are smaller, and the rest is copied
+
+
+class CommitRecord(NamedTuple):
+    tree: bytes
+    parents: list[bytes]
+    author: str
+    time: datetime | None
+
+
+@dataclass(slots=True)
+class _Pack:
+    data: bytes
+    offsets: dict[bytes, int]  # by an object's id, as 20 bytes
+    unpacked: dict[int, bytes] = field(default_factory=dict)  # by offset
+
+
+class ObjectStore:
+    """The objects of one repository, by their ids in hexadecimal."""
+
+    def __init__(self, git: GitFolder) -> None:
+        self._git = git
+        self._bytes = Budget(faults.UNPACKED_BYTES)
+        self._hashed = Budget(faults.UNPACKED_BYTES)  # one blob may be read under many paths
+        self._reads = Budget(faults.OBJECTS)
+        names = git.list_folder("objects/pack")
+        with _damage_reported():
+            self._packs = [
+                self._load_pack(f"objects/pack/{name.removesuffix('.idx')}")
+                for name in names
+                if name.endswith(".idx") and name.replace(".idx", ".pack") in names
+                if not name.startswith(".")  # macOS adds a "._" twin of each file to a zip
+            ]
+
+    def read_commit(self, id: bytes) -> CommitRecord:
+        """Return a commit's tree, parents, author's name and time of committing."""
+        with _damage_reported():
+            commit = Commit.from_string(self._read(id, b"commit"))
+            name = (commit.author or b"").partition(b"<")[0].strip()
+            return CommitRecord(commit.tree, list(commit.parents), decode(name), _find_time(commit))
+
+    def read_tree(self, id: bytes) -> list[tuple[bytes, int, bytes]]:
+        """Return the name, mode and id of each entry of a tree."""
+        with _damage_reported():
+            return list(parse_tree(self._read(id, b"tree"), SHA1.oid_length))
+
+    def read_blob(self, id: bytes) -> bytes:
+        """Return the content of a committed file."""
+        with _damage_reported():
+            return self._read(id, b"blob")
+
+    def _read(self, id: bytes, kind: bytes) -> bytes:
+        """Return an object's content; raise unless it hashes to its id, which rules out cycles."""
+        binary_id = bytes.fromhex(id.decode())
+        for pack in self._packs:
+            if binary_id in pack.offsets:
+                data = self._read_packed(pack, pack.offsets[binary_id])
+                break
+        else:
+            data = self._read_loose(id.decode())
+        self._hashed.spend(len(data))
+        if sha1(b"%s %d\0%s" % (kind, len(data), data)).digest() != binary_id:
+            raise HistoryError(HistoryFault.DAMAGED)
+        return data
+
+    def _read_loose(self, id: str) -> bytes:
+        """Return the content of an object that has a file of its own."""
+        stored = self._git.read_file(f"objects/{id[:2]}/{id[2:]}")
+        if stored is None:
+            raise HistoryError(HistoryFault.DAMAGED)
+        whole = zlib.decompressobj().decompress(stored, faults.OBJECT_BYTES + _BLOCK)
+        self._bytes.spend(len(whole))
+        self._reads.spend(1)
+        data = whole.partition(b"\0")[2]  # after the kind and the size
+        if len(data) > faults.OBJECT_BYTES:
+            raise LargeObjectError
+        return data
+
+    def _load_pack(self, stem: str) -> _Pack:
+        """Return the pack whose two files have that path, less their extensions."""
+        index = self._git.read_file(f"{stem}.idx") or b""
+        entries = load_pack_index_file(stem, io.BytesIO(index), SHA1).iterentries()
+        offsets: dict[bytes, int] = {id: offset for id, offset, _ in entries}
+        return _Pack(self._git.read_file(f"{stem}.pack", faults.STORED_BYTES) or b"", offsets)
+
+    def _read_packed(self, pack: _Pack, offset: int) -> bytes:
+        """Return the object at an offset, applying the chain of deltas that leads to it."""
+        deltas: list[tuple[int, bytes]] = []
+        while offset not in pack.unpacked:
+            if len(deltas) > faults.DELTA_DEPTH:  # as when two deltas are made from each other
+                raise HistoryError(HistoryFault.DAMAGED)
+            self._admit(_read_entry_size(pack.data, offset))
+            entry, _ = unpack_object_at(pack.data, offset, sha1, zlib_bufsize=_BLOCK)
+            data, base = b"".join(entry.decomp_chunks), entry.delta_base
+            if base is None:
+                pack.unpacked[offset] = data
+            else:
+                deltas.append((offset, data))
+                offset = offset - base if isinstance(base, int) else pack.offsets[base]
+        found = pack.unpacked[offset]
+        for offset, delta in reversed(deltas):
+            _, after_base_size = _read_number(delta, 0)
+            self._admit(_read_number(delta, after_base_size)[0])
+            found = b"".join(apply_delta(found, delta))
+            pack.unpacked[offset] = found
+        return found
+
+    def _admit(self, size: int) -> None:
+        """Count an object that is about to be unpacked; raise if it is past a limit."""
+        self._reads.spend(1)
+        if size > faults.OBJECT_BYTES:
+            raise LargeObjectError
+        self._bytes.spend(size)
+
+
+def _read_number(data: bytes, start: int) -> tuple[int, int]:
+    """Return a number stored in seven bits a byte, lowest first, and the place after it."""
+    number = 0
+    for place, byte in enumerate(data[start : start + _LONGEST_NUMBER]):
+        number |= (byte & 0x7F) << (7 * place)
+        if byte < 0x80:
+            return number, start + place + 1
+    raise HistoryError(HistoryFault.DAMAGED)
+
+
+def _read_entry_size(pack: bytes, offset: int) -> int:
+    """Return the size that a pack's entry says it unpacks to, which dulwich holds it to."""
+    number, end = _read_number(pack, offset)
+    if (number >> 4) & 7 == OFS_DELTA:
+        _read_number(pack, end)  # the distance to its base, which dulwich would read at any length
+    return (number >> 7 << 4) | (number & 0xF)  # the three bits between are the kind
+
+
+def _find_time(commit: Commit) -> datetime | None:
+    """Return when a commit was made, in its own time zone, or None if that is no real time.
+
+    It is the committer's time: the author's stays as it was when other work is amended in.
+    """
+    try:
+        zone = timezone(timedelta(seconds=commit.commit_timezone))
+        return datetime.fromtimestamp(commit.commit_time, zone)
+    except (OSError, OverflowError, TypeError, ValueError):
+        return None
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    """Turn whatever dulwich or zlib raises on damaged bytes into a HistoryError."""
+    try:
+        yield
+    except HistoryError:
+        raise
+    except Exception as error:  # they raise a dozen unrelated types
+        raise HistoryError(HistoryFault.DAMAGED) from error
