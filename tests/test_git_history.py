@@ -345,6 +345,10 @@ def test_a_history_that_grows_with_small_edits_and_new_spacing_has_no_drafts():
     assert picked(*texts, program(0, 60).replace(" ", "").replace("\n", "\r\n")) == []
 
 
+def test_a_history_without_files_has_no_drafts():
+    assert pick_drafts([], []) == pick_drafts(chain(("readme", "ada")), []) == []
+
+
 def test_work_that_grew_and_was_thrown_away_is_picked_at_its_largest():
     assert picked(*(program(0, n) for n in range(31)), program(1)) == [30]
 

@@ -149,9 +149,9 @@ class _TreeReader:
             files: list[SourceFile] = []
             for path, id in self._list_wanted(tree, folder):
                 inner = self.read_files(id, path) if path[-1] == "/" else self._read_file(id, path)
-                self._entry_budget.spend(len(inner))
                 files += inner
             self._found[folder, tree] = tuple(sorted(files, key=attrgetter("path")))
+        self._entry_budget.spend(len(self._found[folder, tree]))
         return self._found[folder, tree]
 
     def _list_wanted(self, tree: bytes, folder: str) -> list[tuple[str, bytes]]:

@@ -1,7 +1,10 @@
 """Which of a student's earlier versions are worth parsing."""
 
+from array import array
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+
+import numpy as np
 
 from detector.intake.history.lines import collect_lines, count_characters, read_lines
 from detector.model.history import Version
@@ -17,15 +20,9 @@ _PASTED_SHARE = 0.6  # of a version's lost lines, new at once; even growth bring
 
 
 @dataclass(frozen=True, slots=True)
-class _FileLoss:
-    size: int  # of all its lines that are not given
-    lost: set[bytes]  # those of them that the final files lack
-
-
-@dataclass(frozen=True, slots=True)
 class _Candidate:
     place: int  # among the versions
-    files: list[int]  # keys of its files' losses
+    files: list[int]  # their numbers in `_LostLines`
     least_loss: float  # what it must add to the picked versions to be worth parsing
     is_pasted: bool
 
@@ -40,65 +37,81 @@ def pick_drafts(
     that it was turned into, so that a copy is compared as it was pasted. Of more than MOST_DRAFTS,
     those that lost the most are kept.
     """
-    losses = _find_losses(versions, final, given)
-    candidates = _find_candidates(versions, losses)
-    pasted = [candidate for candidate in candidates if candidate.is_pasted]
-    uncovered = {key: loss.lost for key, loss in losses.items()}
-    gains = _cover(pasted, uncovered)
-    gains |= _cover(candidates, uncovered)
+    given_files = {file for version in versions if version.is_given for file in version.files}
+    lost = _LostLines(versions, collect_lines(final), collect_lines(given_files) | given)
+    candidates = _find_candidates(versions, lost)
+    gains = _pick_greedily([one for one in candidates if one.is_pasted], lost)
+    gains |= _pick_greedily(candidates, lost)
     return sorted(sorted(gains, key=gains.__getitem__, reverse=True)[:MOST_DRAFTS])
 
 
-def _find_losses(
-    versions: Sequence[Version], final: Sequence[SourceFile], given: Set[bytes]
-) -> dict[int, _FileLoss]:
-    """Return what each file of the versions has that the final files lack, by the file's `id`."""
-    given_files = {file for version in versions if version.is_given for file in version.files}
-    given = collect_lines(given_files) | given
-    kept = collect_lines(final)
-    files = {id(file): file for version in versions for file in version.files}
-    losses = {}
-    for key, file in files.items():
-        own = read_lines(file) - given
-        losses[key] = _FileLoss(count_characters(own), own - kept)
-    return losses
+class _LostLines:
+    """The lines of each file of a history that are neither kept nor given.
+
+    They are parallel arrays, since sets of a long history's lines would take gigabytes.
+    """
+
+    def __init__(self, versions: Sequence[Version], kept: set[bytes], given: set[bytes]) -> None:
+        files = dict.fromkeys(file for version in versions for file in version.files)
+        self.numbers = {file: number for number, file in enumerate(files)}  # oldest first
+        self.own_sizes = []  # of each file's lines that are not given, whether lost or kept
+        hashes, sizes, counts = array("q"), array("q"), array("q")
+        for file in files:
+            own = read_lines(file) - given
+            lost = own - kept
+            self.own_sizes.append(count_characters(own))
+            hashes.extend(map(hash, lost))
+            sizes.extend(map(len, lost))
+            counts.append(len(lost))
+        _, self._first_uses, self._lines = np.unique(hashes, return_index=True, return_inverse=True)
+        self._files = np.repeat(np.arange(len(files)), counts)
+        self._sizes = np.asarray(sizes)
+        self._is_uncovered = np.ones(len(self._first_uses), bool)
+
+    def measure_new(self) -> list[float]:
+        """Return, for each file, the size of its lost lines that no older file has."""
+        files, sizes = self._files[self._first_uses], self._sizes[self._first_uses]
+        return list(np.bincount(files, sizes, len(self.numbers)).tolist())
+
+    def measure_uncovered(self) -> list[float]:
+        """Return, for each file, the size of its lost lines that no covered file has."""
+        sizes = self._sizes * self._is_uncovered[self._lines]
+        return list(np.bincount(self._files, sizes, len(self.numbers)).tolist())
+
+    def cover(self, files: Sequence[int]) -> None:
+        """Stop counting the lines of the files with those numbers, in any file that has them."""
+        self._is_uncovered[self._lines[np.isin(self._files, files)]] = False
 
 
-def _find_candidates(versions: Sequence[Version], losses: dict[int, _FileLoss]) -> list[_Candidate]:
+def _find_candidates(versions: Sequence[Version], lost: _LostLines) -> list[_Candidate]:
     """Return the versions that have lost enough to be worth parsing if no other were."""
-    lost_sizes = {key: count_characters(loss.lost) for key, loss in losses.items()}
-    seen_files: set[int] = set()
-    seen_lines: set[bytes] = set()
+    new_sizes, lost_sizes = lost.measure_new(), lost.measure_uncovered()
+    seen: set[int] = set()
     candidates = []
     for place, version in enumerate(versions):
-        keys = [id(file) for file in version.files]
-        arrived = 0
-        for key in set(keys) - seen_files:
-            arrived += count_characters(losses[key].lost - seen_lines)
-            seen_lines |= losses[key].lost
-            seen_files.add(key)
-        lost = sum(lost_sizes[key] for key in keys)
-        size = sum(losses[key].size for key in keys)
+        files = [lost.numbers[file] for file in version.files]
+        arrived = sum(new_sizes[file] for file in files if file not in seen)
+        seen.update(files)
+        loss = sum(lost_sizes[file] for file in files)
+        size = sum(lost.own_sizes[file] for file in files)
         least_loss = min(max(_LEAST_LOSS, _LEAST_LOST_SHARE * size), _LARGE_LOSS)
-        if lost >= least_loss:
-            candidates.append(_Candidate(place, keys, least_loss, arrived >= _PASTED_SHARE * lost))
+        if loss >= least_loss:
+            candidates.append(_Candidate(place, files, least_loss, arrived >= _PASTED_SHARE * loss))
     return candidates
 
 
-def _cover(candidates: Sequence[_Candidate], uncovered: dict[int, set[bytes]]) -> dict[int, int]:
-    """Return how much each picked candidate adds, by its place, and take that from `uncovered`.
+def _pick_greedily(candidates: Sequence[_Candidate], lost: _LostLines) -> dict[int, float]:
+    """Return how much each picked candidate adds, by its place, and cover its lines.
 
     The one that adds the most goes first, and of equals the earliest.
     """
-    picked: dict[int, int] = {}
+    picked: dict[int, float] = {}
     while candidates and len(picked) < MOST_DRAFTS:
-        sizes = {key: count_characters(lines) for key, lines in uncovered.items()}
-        gains = {one.place: sum(sizes[key] for key in one.files) for one in candidates}
+        sizes = lost.measure_uncovered()
+        gains = {one.place: sum(sizes[file] for file in one.files) for one in candidates}
         candidates = [one for one in candidates if gains[one.place] >= one.least_loss]
         if candidates:
             best = max(candidates, key=lambda one: gains[one.place])
             picked[best.place] = gains[best.place]
-            covered = {line for key in best.files for line in uncovered[key]}
-            for key, lines in uncovered.items():
-                uncovered[key] = lines - covered
+            lost.cover(best.files)
     return picked

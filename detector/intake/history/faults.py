@@ -11,7 +11,7 @@ STORED_BYTES = 300 * MB  # what is read of the .git folder
 UNPACKED_BYTES = 500 * MB  # all objects that are read, with the deltas that they are made from
 OBJECTS = 500_000  # reads of an object or a delta
 PATHS = 100_000  # different paths in all commits, not counting those inside unwanted folders
-ENTRIES = 5_000_000  # files and folders, counted anew in each folder that a commit changes
+ENTRIES = 10_000_000  # files and folders, counted anew in each commit and each folder it changes
 LINES = 10_000_000  # in all the different versions of all files of work
 
 
