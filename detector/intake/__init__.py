@@ -2,7 +2,8 @@
 
     discovery (who is there) -> class_reader -> attempts -> teams
 
-class_reader takes each student through walk (which files) and submission_reader (their bytes).
+class_reader takes each student through walk (which files) and submission_reader (their bytes),
+and then adds their earlier attempts (versions) and their commits (repositories).
 
 Zips and tars are read in memory, and only the files to compare are kept.
 """
@@ -16,6 +17,7 @@ from detector.intake.attempts import join_attempts
 from detector.intake.class_reader import read_class
 from detector.intake.discovery import find_students, is_one_class
 from detector.intake.folders import DirEntry, Disk, repair_name
+from detector.intake.guarded_reader import GuardedReader
 from detector.intake.leftovers import drop_whole_class_copies
 from detector.intake.sections import SeveralAssignmentsError
 from detector.intake.selection import (
@@ -44,29 +46,35 @@ def read_assignment(
     like: Assignment | None = None,
     further: Sequence[Path] = (),
 ) -> Assignment:
-    """Return the submissions in the paths, with their teams and the summary's notes.
+    """Return the submissions in the paths, with their versions, teams and the summary's notes.
 
     Past work is read `like` the class that it is compared with. The paths in `further`, such as
     late work, join the class however few students they hold.
     """
     rules = _make_rules(selection, like)
     found = find_students(paths, Disk([*skip, teams] if teams else skip), further)
-    submissions, notes = read_class(found.students, rules, like.submissions if like else ())
-    submissions, downloads = drop_whole_class_copies(submissions)
-    submissions, attempt_notes = join_attempts(submissions, found.sections)
+    with GuardedReader() as guarded:
+        others = like.submissions if like else ()
+        submissions, notes = read_class(found.students, rules, others, guarded)
+        submissions, downloads = drop_whole_class_copies(submissions)
+        submissions, attempt_notes = join_attempts(submissions, found.sections, guarded)
     notes += attempt_notes
+    notes += [*rules.include.describe_unmatched(), *rules.exclude.describe_unmatched()]
     partners = list(find_evident_teams(submissions, found.layout))
     if teams:
         listed, team_notes = read_teams(teams, submissions)
         partners += listed
         notes += team_notes
-    return Assignment(
+    assignment = Assignment(
         _name_assignment(paths),
         found.layout,
         tuple(assign_teams(submissions, partners)),
         (*found.left_out, *downloads),
         (*found.notes, *notes),
+        listed_paths=found.listed_paths,
     )
+    starter = [_read_given(entry, selection.language, assignment) for entry in found.starter]
+    return replace(assignment, starter_files=tuple(file for own in starter for file in own.files))
 
 
 def is_term(path: Path, skip: Sequence[Path] = ()) -> bool:
@@ -79,7 +87,11 @@ def is_term(path: Path, skip: Sequence[Path] = ()) -> bool:
 
 
 def is_one_assignment(path: Path, skip: Sequence[Path] = ()) -> bool:
-    """Return whether the folder's entries are plainly the students of one assignment."""
+    """Return whether a folder that was given as a term holds the students of one assignment.
+
+    It goes by what is in the entries. Where that does not tell, raise DetectorError with the way to
+    settle it.
+    """
     try:
         return is_one_class(path, Disk(skip))
     except UnreadableError:
@@ -101,7 +113,17 @@ def read_submission(
 def _read_single(entry: DirEntry, rules: Rules, like: Assignment | None) -> Submission:
     """Return an entry as one submission, with languages chosen as in the class it is `like`."""
     others = like.submissions if like else ()
-    return read_class([plain_student(entry, entry.name)], rules, others)[0][0]
+    with GuardedReader() as guarded:
+        [work], _ = read_class([plain_student(entry, entry.name)], rules, others, guarded)
+    return work
+
+
+def _read_given(entry: DirEntry, language: str | None, like: Assignment) -> Submission:
+    """Return an entry of starter code as a submission. Its libraries are given too."""
+    given = _read_single(
+        entry, replace(_make_rules(Selection(language), like), is_given=True), like
+    )
+    return replace(given, files=(*given.files, *given.set_aside))
 
 
 def read_starter(
@@ -109,9 +131,8 @@ def read_starter(
 ) -> tuple[SourceFile, ...]:
     """Return the files of the starter code; raise if one of its paths has none."""
     files: list[SourceFile] = []
-    rules = replace(_make_rules(Selection(language), like), is_given=True)
     for path in paths:
-        given = _read_single(Disk(()).open(path), rules, like)
+        given = _read_given(Disk(()).open(path), language, like)
         causes = "".join(f"; {file.path}: {file.reason}" for file in given.left_out[:1])
         if not given.files:
             raise DetectorError(f"the starter {path} has no code{causes}")
@@ -169,7 +190,7 @@ def _is_all_prose(assignment: Assignment) -> bool:
 def _name_assignment(paths: Sequence[Path]) -> str:
     """Return the name of the one path, or of the folder that holds all the paths."""
     shared = absolute(paths[0])
-    if shared.suffix.lower() == ".csv":  # which lists the files beside it
+    if shared.suffix.lower() == ".csv" and shared.is_file():  # which lists the files beside it
         shared = shared.parent
     for path in paths[1:]:
         while not absolute(path).is_relative_to(shared) and shared != shared.parent:

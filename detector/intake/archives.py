@@ -25,13 +25,16 @@ from detector.intake.folders import (
     decode_names,
     repair_name,
 )
-from detector.parse.languages.naming import PACKED
+from detector.parse.languages.naming import PACKED, extension
 from detector.support import limits
 
 UNREAD = "(the rest)"  # stands for what follows the point where a tar broke off
 
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _UNSUPPORTED = {b"Rar!": "a .rar archive", b"7z\xbc\xaf": "a .7z archive"}
+_ARCHIVE_STARTS = (b"PK\3\4", b"\x1f\x8b\x08", b"BZh91AY", b"\xfd7zXZ", b"Rar!\x1a", b"7z\xbc\xaf")
+# These are zips too, but no one packs work into them.
+_ZIPPED_DOCUMENTS = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".mlx")
 _REMEDY = "unpack it where it is, then scan again"
 _BYTES_A_FILE = 4096  # as on disk, so that a million empty files are too much
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
@@ -68,6 +71,25 @@ class UnpackBudget:
 def is_archive(entry: DirEntry) -> bool:
     """Return whether the entry is a file with the extension of an archive."""
     return isinstance(entry, File) and PACKED.search(entry.name[-5:]) is not None
+
+
+def starts_like_archive(name: str, data: bytes) -> bool:
+    """Return whether a file's first bytes are an archive's, and its name is not a document's."""
+    is_packed = data.startswith(_ARCHIVE_STARTS) or (_is_tar(data) and b"\0" in data[:100])
+    return is_packed and extension(name) not in _ZIPPED_DOCUMENTS
+
+
+def is_misnamed_archive(file: File, budget: UnpackBudget) -> bool:
+    """Return whether a file is an archive by its content, whatever its name says."""
+    try:
+        if not file.location:
+            # Inside an archive, a file can only be read whole.
+            is_small = file.size <= limits.DOCUMENT_BYTES
+            return is_small and starts_like_archive(file.name, budget.read(file))
+        with open(file.location, "rb") as stream:  # noqa: PTH123
+            return starts_like_archive(file.name, stream.read(512))
+    except (OSError, UnreadableError):
+        return False
 
 
 def unpack(file: File, budget: UnpackBudget) -> list[DirEntry]:
@@ -160,7 +182,8 @@ def _zip_entry(archive: ZipFile, member: ZipInfo, path: str) -> DirEntry | None:
     name = path[max(path.rfind("/"), path.rfind("\\")) + 1 :]
     if stat.S_ISLNK(member.external_attr >> 16):
         return ClosedEntry(name, LINK)
-    return File(name, member.file_size, partial(_read_zipped, archive, member), packed=True)
+    read = partial(_read_zipped, archive, member)
+    return File(name, member.file_size, read, packed=True, zipped_at=member.date_time)
 
 
 def _read_zipped(archive: ZipFile, member: ZipInfo) -> bytes:

@@ -1,196 +1,193 @@
-"""In a layout that no platform explains, find the entries that are one student's attempts."""
+"""In a layout that no platform explains, joins the entries that are one student's attempts.
+
+Both the names and the contents must say so. Nothing is dropped: an earlier entry is a version.
+"""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
-from itertools import filterfalse
-from operator import is_not
-from typing import NamedTuple
+from itertools import islice
 
-from detector.intake.names import is_placeholder, is_task_name, list_names, without_extension
-from detector.intake.platforms.times import parse_time
-from detector.intake.versions import drop_repeated_files, lines_of, mostly_in
-from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
-from detector.parse.languages.naming import extension
-
-_DAY = r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d"
-_HOUR = r"[ T_-]{1,3}\d\d(?:[-_.:h]?\d\d){1,2}Z?"
-_MARK = re.compile(
-    # A day alone needs its separators: 20261003 may be a student number.
-    rf"[\W_]{{0,5}}(?:(?<!\d)(?P<time>{_DAY}(?:{_HOUR}|(?<=[-_.]\d\d)))(?!\d)"
-    r"|\((?P<copy>\d{1,2})\)"
-    r"|(?<=[\W_])(?:attempt|try|version|ver|v|rev|resubmission|upload)[\W_]?(?P<serial>\d{1,3})(?!\d)"
-    r"|(?<=[\W_])(?P<word>copy|final|late|resubmission|resubmit(?:ted)?|fixed|副本)(?![^\W_]))",
-    re.IGNORECASE,
+from detector.intake.attempt_names import (
+    NamedWork,
+    group_by_marks,
+    group_by_number_before,
+    may_be_one_student,
+    may_have_marks,
+    parse_name,
 )
-_BARE_NUMBER = re.compile(r"[-_. ](\d{1,2}|1\d{9}(?:\d{3})?)(?=$|[-_. ]\D*$)")  # or a Unix time
-_NEARLY_THE_SAME = 0.6  # of the smaller one's lines; an attempt mends some and adds others
-_GOOD_SHARE = 1 / 4  # of the students; if so many have attempts, the layout has them
-_EARLIEST_TIME = 10**9
-_FEWEST_STUDENTS = 3  # from which to tell what a class has in common
-_SAMPLED = 12
-_LONGEST_NAME = 255  # on any disk; one in a zip can be long enough to stall a pattern
-_PACKED_DOCUMENTS = (".docx", ".pdf")
+from detector.intake.guarded_reader import GuardedReader
+from detector.intake.names import list_names, without_extension
+from detector.intake.versions import drop_repeated_files, merge_histories, with_time_zone
+from detector.model.history import Origin, Version
+from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
 
+_Group = list[NamedWork]
 
-class _Entry(NamedTuple):
-    order: tuple[datetime, int, int, int]  # then its section; then ann/ before ann.zip
-    stem: str  # without its marks
-    work: Submission
-    is_typed: bool  # it has a mark that a person chose, not a browser or a clock
+_NEARLY_THE_SAME = 0.5  # of the smaller one's runs; an attempt mends some and adds others
+_GOOD_SHARE = 1 / 4  # of the names; if so many have attempts, a number before a name counts them
+_SAMPLED = 12  # students, for what most of the class has
+_FEWEST_HOLDERS = 3  # of a run, for it to be the class's
+_RUN = 8  # tokens or words: about a statement, or half a sentence
+_REACH = 24  # tokens; a name is known by its last use within so many, so an edit changes few runs
+_TOKEN = re.compile(r"[\u3040-\u9fff]|\w+|[^\w\s]")
 
 
 def join_attempts(
-    submissions: Sequence[Submission], sections: Sequence[str]
+    submissions: Sequence[Submission], sections: Sequence[str], guarded: GuardedReader
 ) -> tuple[list[Submission], list[str]]:
-    """The class with each student's work under one of their ids, and sentences for the summary.
+    """Return the class with each student's attempts as one submission, and notes for the summary.
 
-    An id may start with one of the `sections`, where two of them have an entry of its name.
+    Entries with one name that share only a little become partners, so that no one is flagged
+    with themselves. An id may start with one of the `sections`.
     """
     unknown = [work for work in submissions if work.files and not work.people]
-    stems = {work.id.lower().rpartition(".")[0] or work.id.lower() for work in unknown}
-    if len(stems) == len(unknown) and all(map(str.isalnum, stems)):  # so none of them has a mark
+    if not may_have_marks(unknown):
         return list(submissions), []
-    marked = [_unmarked(work, sections) for work in unknown]
-    groups = _by_student(marked)
-    given = _given_lines(marked) if groups else set()
-    sets = [same for entries in groups if len(same := _latest_and_alike(entries, given)) > 1]
-    is_layout = len(sets) >= max(2, _GOOD_SHARE * (len(marked) - sum(len(s) - 1 for s in sets)))
+    groups, comparer = _group_attempts([parse_name(work, sections) for work in unknown], guarded)
     changed: dict[str, Submission] = {}
     joined, partners = [], []
-    for same in sets:
-        works = [entry.work for entry in same]
-        unmarked = [work.id for work in works if without_extension(work.id) == same[0].stem]
-        id = min(unmarked, key=len, default=works[0].id)
-        names = " + ".join(work.id for work in reversed(works))
-        is_identical = len({tuple(file.data for file in work.files) for work in works}) == 1
-        if is_layout or is_identical or not any(entry.is_typed for entry in same):
-            changed |= {w.id: _stand_in(w.id, id) for w in works} | {id: _as_one(id, works)}
-            joined.append(names)
-        else:  # a stray "v2" need not replace anything, so no work is dropped on that guess
-            changed |= {work.id: replace(work, team=id) for work in works}
-            partners.append(names)
-    told = {
-        "attempts, by their names and their likeness": joined,
-        "versions, which are all compared but never flagged with each other": partners,
-    }
-    notes = [
-        f"Taken as one student's {what}: {list_names(own)}." for what, own in told.items() if own
-    ]
+    for group in groups:
+        works = []
+        for attempts in comparer.split_by_content(group):
+            works.append(_join(attempts, comparer))
+            if len(attempts) > 1:
+                changed |= {own.work.id: _stand_in(own.work.id, works[-1].id) for own in attempts}
+                changed[works[-1].id] = works[-1]
+                joined.append(" + ".join(own.work.id for own in reversed(attempts)))
+        related = [a for a in works if any(a is not b and comparer.share(a, b) for b in works)]
+        if related:
+            changed |= {work.id: replace(work, team=related[0].id) for work in related}
+            partners.append(" + ".join(sorted(work.id for work in related)))
+    notes = []
+    if joined:
+        notes.append(
+            f"Taken as one student's attempts, by their names and contents: {list_names(joined)}."
+        )
+    if partners:
+        notes.append(
+            "These may be one student's, by their names, so they are compared with everyone else"
+            f" but not flagged with each other: {list_names(partners)}."
+        )
     return [changed.get(work.id, work) for work in submissions], notes
 
 
-def _latest_and_alike(entries: Sequence[_Entry], given: set[bytes]) -> list[_Entry]:
-    latest, *earlier = sorted(entries, key=lambda entry: entry.order, reverse=True)
-    same = [latest]
-    for entry in earlier:
-        if any(_nearly_the_same(entry.work, later.work, given) for later in same[-2:]):
-            same.append(entry)
-    return same
+def _group_attempts(
+    entries: Sequence[NamedWork], guarded: GuardedReader
+) -> tuple[list[_Group], "_Comparer"]:
+    """Return the groups of entries that may be one student's by name, and a comparer for them."""
+    by_serial = group_by_number_before(entries)
+    groups = [group for group in by_serial if may_be_one_student(group, len(entries))]
+    # The numbers may be students' own, as in 2026001_wang, unless many names have like attempts.
+    fewest = max(2, _GOOD_SHARE * len(by_serial))
+    if len(groups) >= fewest:
+        comparer = _Comparer(by_serial, guarded)
+        if sum(len(comparer.split_by_content(group)) < len(group) for group in groups) >= fewest:
+            return groups, comparer
+    by_marks = group_by_marks(entries)
+    groups = [group for group in by_marks if may_be_one_student(group, len(entries))]
+    return groups, _Comparer(by_marks if groups else [], guarded)
 
 
-def _by_student(marked: Sequence[_Entry]) -> list[list[_Entry]]:
-    """Entries whose names differ by marks alone, where the rest of the name can be a person's."""
-    unnumbered = list(map(_unnumbered, marked))
-    numbered = _grouped(unnumbered)
-    # Everyone has a first attempt. Without that sign, wang_2 and wang_3 are two students.
-    firsts = [min(entry.order[1] for entry in own) for own in numbered]
-    are_attempts = (
-        2 * sum(map(is_not, marked, unnumbered)) > len(marked)
-        and 2 * sum(first <= 1 or first > _EARLIEST_TIME for first in firsts) > len(firsts)
-        # More students than attempts of each, which a_1 to a_30 and b_1 to b_30 are not.
-        and len(numbered) > max(_FEWEST_STUDENTS - 1, len(marked) / len(numbered))
-    )
-    groups = numbered if are_attempts else _grouped(marked)
-    return [
-        own
-        for own in groups
-        if 1 < len(own) <= max(2, len(marked) / 2) and not _is_no_name(own[0].stem)
-    ]
+class _Comparer:
+    """Measures how much two works of a class share, however their variables are named."""
+
+    def __init__(self, students: Sequence[_Group], guarded: GuardedReader) -> None:
+        self._guarded = guarded
+        self._runs: dict[SourceFile, frozenset[int]] = {}
+        sample = [group[0].work for group in students[:_SAMPLED]]
+        holders = Counter(run for work in sample for run in self.runs_in(work.files))
+        fewest = max(_FEWEST_HOLDERS, len(sample) / 2)
+        self._common = {run for run, count in holders.items() if count >= fewest}
+
+    def split_by_content(self, group: _Group) -> list[_Group]:
+        """Return the group split into series of attempts at one work, each the latest first."""
+        series: list[_Group] = []
+        for entry in sorted(group, key=lambda entry: entry.order, reverse=True):
+            for later in series:
+                if any(self.share(entry.work, own.work) >= _NEARLY_THE_SAME for own in later[-2:]):
+                    later.append(entry)
+                    break
+            else:
+                series.append([entry])
+        return series
+
+    def share(self, one: Submission, other: Submission) -> float:
+        """Return the share of the smaller work that the other has, apart from the class's code."""
+        ours, theirs = self.runs_in(one.files), self.runs_in(other.files)
+        if ours - self._common and theirs - self._common:
+            ours, theirs = ours - self._common, theirs - self._common
+        return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
+
+    def runs_in(self, files: Sequence[SourceFile]) -> frozenset[int]:
+        """Return the hashes of all runs of tokens in the files."""
+        for file in files:
+            if file not in self._runs:
+                self._runs[file] = _hash_runs(self._guarded.read_text(file), file.is_prose)
+        return frozenset().union(*(self._runs[file] for file in files))
 
 
-def _grouped(entries: Sequence[_Entry]) -> list[list[_Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[entry.stem.lower()].append(entry)
-    return list(groups.values())
+def _hash_runs(text: str, is_prose: bool) -> frozenset[int]:
+    """Return a hash for each run of a few words of prose, or tokens of code without their names."""
+    words = _TOKEN.findall(text)
+    tokens: Sequence[str | int] = words if is_prose else _hide_names(words)
+    if len(tokens) < _RUN:
+        return frozenset([hash(tuple(tokens))] if tokens else [])
+    runs = zip(*(islice(tokens, start, None) for start in range(_RUN)), strict=False)
+    return frozenset(map(hash, runs))
 
 
-def _unmarked(work: Submission, sections: Sequence[str]) -> _Entry:
-    name = without_extension(work.id)
-    section, _, own = name.rpartition("/")
-    place = sections.index(section) + 1 if section in sections and not is_placeholder(own) else 0
-    name = own if place else name
-    time, serial = None, 0
-    marks = list(_MARK.finditer(name[:_LONGEST_NAME]))
-    for mark in marks:
-        time = time or parse_time(re.sub(r"[_.h]", "-", mark["time"] or ""))
-        serial += int(mark["copy"] or mark["serial"] or bool(mark["word"]))
-    stem = (
-        _MARK.sub("", name[:_LONGEST_NAME]).strip("-_ ") + name[_LONGEST_NAME:] if marks else name
-    )
-    is_typed = any(mark["serial"] or mark["word"] for mark in marks)
-    return _Entry((time or datetime.min, serial, place, -len(work.id)), stem, work, is_typed)
-
-
-def _unnumbered(entry: _Entry) -> _Entry:
-    if not (number := _BARE_NUMBER.search(entry.stem[:_LONGEST_NAME])):
-        return entry
-    stem = entry.stem[: number.start()] + entry.stem[number.end() :]
-    order = (entry.order[0], int(number[1]), *entry.order[2:])
-    return _Entry(order, stem, entry.work, entry.is_typed or order[1] < _EARLIEST_TIME)
-
-
-def _is_no_name(stem: str) -> bool:
-    """A browser calls different students' files main.py, main (1).py and main (2).py."""
-    return not stem or is_task_name(stem) or (is_placeholder(stem) and not re.search(r"\d", stem))
-
-
-def _given_lines(marked: Sequence[_Entry]) -> set[bytes]:
-    """What most students have. Answers to two questions may share that much, and no more."""
-    sample = _grouped(list(map(_unnumbered, marked)))[:_SAMPLED]
-    holders = Counter(line for own in sample for line in _lines(own[0].work))
-    most = max(_FEWEST_STUDENTS - 1, len(sample) * 2 / 3)
-    return {line for line, count in holders.items() if count > most}
-
-
-def _lines(work: Submission) -> set[bytes]:
-    return lines_of(filterfalse(_is_packed, work.files))
-
-
-def _nearly_the_same(one: Submission, other: Submission, given: set[bytes]) -> bool:
-    if all(map(_is_packed, (*one.files, *other.files))):  # which have no lines to compare
-        sizes = sorted(sum(len(file.data) for file in work.files) for work in (one, other))
-        return sizes[0] >= _NEARLY_THE_SAME * sizes[1]
-    ours, theirs = _lines(one) - given, _lines(other) - given
-    return ours == theirs or (
-        len(ours & theirs) >= _NEARLY_THE_SAME * min(len(ours), len(theirs)) > 0
-    )
-
-
-def _is_packed(file: SourceFile) -> bool:
-    return extension(file.path) in _PACKED_DOCUMENTS
+def _hide_names(tokens: Sequence[str]) -> list[str | int]:
+    """Return the tokens with each name replaced by the distance to its last use, or 0 if far."""
+    last_use: dict[str, int] = {}
+    hidden: list[str | int] = []
+    for position, token in enumerate(tokens):
+        if token.isidentifier():
+            distance = position - last_use.get(token, position)
+            hidden.append(distance if distance <= _REACH else 0)
+            last_use[token] = position
+        else:
+            hidden.append(token)
+    return hidden
 
 
 def _stand_in(id: str, joined_to: str) -> Submission:
-    """A partner, so that any of the student's ids finds their work, as in a teams file."""
+    """Return an empty partner of the joined work, by which its other ids still find it."""
     return Submission(id, (), (LeftOut(id, JOINED, may_be_work=True),), team=joined_to)
 
 
-def _as_one(id: str, attempts: Sequence[Submission]) -> Submission:
-    """The latest attempt, with the earlier files that it has nothing like."""
+def _join(attempts: _Group, comparer: _Comparer) -> Submission:
+    """Return the latest attempt with the others as versions, and their files that it lacks.
+
+    It goes by the name that has no mark, or else by the latest.
+    """
     latest, *earlier = attempts
-    files, left_out = list(latest.files), list(latest.left_out)
-    for work in earlier:
-        lines, paths = lines_of(files), {file.path for file in files}
-        for file in work.files:
-            if file.path in paths or len(work.files) == 1 or mostly_in(file, lines):
-                where = file.path if file.path.startswith(work.id) else f"{work.id}/{file.path}"
-                left_out.append(LeftOut(where, "taken for an earlier version"))
-            else:
-                files.append(file)
-        left_out += [item for item in work.left_out if item not in latest.left_out]
+    if not earlier:
+        return latest.work
+    files = list(latest.work.files)
+    for attempt in earlier:
+        later, paths = comparer.runs_in(files), {file.path for file in files}
+        for file in attempt.work.files:
+            runs = comparer.runs_in([file])
+            if len(runs & later) < _NEARLY_THE_SAME * len(runs):
+                path = f"{attempt.work.id}/{file.path}" if file.path in paths else file.path
+                files.append(replace(file, path=path))
+    named = [
+        Version(own.work.id, Origin.NAME, with_time_zone(own.time), own.work.files)
+        for own in reversed(earlier)
+    ]
+    works = [attempt.work for attempt in attempts]
+    unmarked = [work.id for work in works if without_extension(work.id) == latest.stem]
+    id = min(unmarked, key=len, default=latest.work.id)
+    left_out = list(dict.fromkeys(item for work in works for item in work.left_out))
     files = drop_repeated_files(files, left_out)
-    return replace(latest, id=id, team=id, files=tuple(files), left_out=tuple(left_out))
+    return replace(
+        latest.work,
+        id=id,
+        team=id,
+        files=tuple(files),
+        left_out=tuple(left_out),
+        versions=merge_histories([*(work.versions for work in works), named]),
+        set_aside=tuple(drop_repeated_files([f for work in works for f in work.set_aside], [])),
+    )

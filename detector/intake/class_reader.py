@@ -1,118 +1,175 @@
 """Reads a whole class. What most students handed in decides how doubtful files are read."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from detector.errors import DetectorError
 from detector.intake import language_guess, written_work
-from detector.intake.notebook_opener import NotebookOpener
+from detector.intake.guarded_reader import GuardedReader
+from detector.intake.hidden_code import describe_encoded_code
+from detector.intake.history.faults import HistoryFault
+from detector.intake.language_guess import SharedLanguages
+from detector.intake.repositories import add_commit_versions, describe_history_faults
 from detector.intake.selection import Rules
 from detector.intake.students import Student
 from detector.intake.submission_reader import ReadResult, read_student
-from detector.model.submissions import TEXT, Submission
+from detector.intake.versions import AttemptFiles, add_attempt_versions
+from detector.model.submissions import TEXT, SourceFile, Submission
 from detector.support import limits
 
 
 def read_class(
-    students: Sequence[Student], rules: Rules, like: Sequence[Submission]
+    students: Sequence[Student], rules: Rules, like: Sequence[Submission], guarded: GuardedReader
 ) -> tuple[list[Submission], list[str]]:
     """Return the students' submissions, and notes for the summary.
 
     Past work is read `like` the class that it is compared with.
     """
-    with NotebookOpener() as opener:
-        loader = _Loader(students, opener)
-        loaded = _load_code(loader, rules, like)
-        works = [one.submission for one in loaded]
-        has_code = any(work.files for work in works)
-        notes = language_guess.describe_unknown_sources(
-            _sum_counts(one.unknown for one in loaded), has_code
-        )
-        if rules.language:
-            return works, notes
-        works = language_guess.settle_shared_extensions(works, like)
-        if not like and not any(work.left_out for work in works):  # so there are no documents
-            return works, notes
-        works = _load_documents(loader, works, rules, like)
-    if notes and len(works) > 1 and not like and not any(work.files for work in works):
-        raise DetectorError(notes[0])  # which has the remedy
-    return works, [*notes, *written_work.describe_kinds_of_work(works)]
+    reader = _ClassReader(students, like, guarded)
+    reader.read_code(rules)
+    notes = reader.describe_unknown_sources()
+    if not rules.language:
+        reader.settle_shared_extensions()
+        reader.read_documents(rules)
+        works = reader.works
+        if notes and len(works) > 1 and not like and not any(work.files for work in works):
+            raise DetectorError(notes[0])  # which has the remedy
+        notes += written_work.describe_kinds_of_work(works)
+        notes += written_work.describe_unread_documents(works)
+    notes += describe_encoded_code(reader.works)
+    if rules.is_final_only:
+        return reader.works, notes
+    works, history_notes = reader.add_versions()
+    return works, [*notes, *history_notes]
 
 
-class _Loader:
-    """Keeps count of what the whole class takes out of archives."""
+class _ClassReader:
+    """Reads every student, and some of them again once more is known of the class."""
 
-    def __init__(self, students: Sequence[Student], opener: NotebookOpener) -> None:
-        self.size = len(students)
-        self._students, self._opener = students, opener
+    def __init__(
+        self, students: Sequence[Student], like: Sequence[Submission], guarded: GuardedReader
+    ) -> None:
+        self._students, self._like, self._guarded = students, like, guarded
+        self._results: list[ReadResult] = []
+        self._shared: SharedLanguages = {}
         self._unpacked = 0
 
-    def load(self, place: int, rules: Rules, instead_of: ReadResult | None = None) -> ReadResult:
-        loaded = read_student(self._students[place], rules, self._opener)
-        self._unpacked += loaded.unpacked - (instead_of.unpacked if instead_of else 0)
+    @property
+    def works(self) -> list[Submission]:
+        """Each student's submission as it has been read so far."""
+        return [result.submission for result in self._results]
+
+    def read_code(self, rules: Rules) -> None:
+        """Read everyone's code, with a second look at unknown extensions and at empty works."""
+        self._results = [self._read(student, rules) for student in self._students]
+        unknown = [result.unknown for result in self._results]
+        if any(unknown):
+            main = self._main_language(rules)
+            adopted = language_guess.choose_unknown_languages(unknown, rules, self._like, main)
+            rules = replace(rules, adopted=adopted)
+            self._read_again([n for n, own in enumerate(unknown) if own.keys() & adopted], rules)
+        if empty := [place for place, work in enumerate(self.works) if not work.files]:
+            # Before giving up on a student, try folders such as build/, and code in a .txt file.
+            self._read_again(empty, replace(rules, lenient=True, guess=self._main_language(rules)))
+
+    def describe_unknown_sources(self) -> list[str]:
+        """Return a note on the source files that are in no known language, if there are any."""
+        counts = Counter[str]()
+        for result in self._results:
+            if result.unknown:
+                counts.update(result.unknown)
+        return language_guess.describe_unknown_sources(counts, any(w.files for w in self.works))
+
+    def settle_shared_extensions(self) -> None:
+        """Give the files of each shared extension, such as .h, one language in the whole class."""
+        self._shared = language_guess.choose_shared_languages(self.works, self._like)
+        for result in self._results if self._shared else ():
+            work = result.submission
+            files, set_aside = self._relabel(work.files), self._relabel(work.set_aside)
+            result.submission = replace(work, files=tuple(files), set_aside=tuple(set_aside))
+            result.attempts = [AttemptFiles(a, self._relabel(own)) for a, own in result.attempts]
+
+    def read_documents(self, rules: Rules) -> None:
+        """Add each student's writing, unless there is none to compare it with."""
+        if self._like and not any(file.is_prose for work in self._like for file in work.files):
+            return
+        if not self._like and not any(work.left_out for work in self.works):
+            return
+        is_prose = written_work.is_prose_class(self._like or self.works)
+        results = [
+            self._with_documents(student, result, rules, is_prose_class=is_prose)
+            for student, result in zip(self._students, self._results, strict=True)
+        ]
+        writers = sum(any(file.is_prose for file in own.submission.files) for own in results)
+        if writers > 1 or is_prose or self._like:
+            self._results = results
+
+    def add_versions(self) -> tuple[list[Submission], list[str]]:
+        """Return the submissions with their attempts and commits, and notes on lost history."""
+        works = []
+        lost = defaultdict[HistoryFault, list[str]](list)
+        for student, result in zip(self._students, self._results, strict=True):
+            work = add_attempt_versions(result.submission, result.attempts)
+            if result.has_repository:
+                rules = replace(result.rules, shared=self._shared)
+                work, faults = add_commit_versions(work, student, rules, self._guarded)
+                for fault in faults:
+                    lost[fault].append(work.id)
+            works.append(work)
+        return works, describe_history_faults(lost)
+
+    def _with_documents(
+        self, student: Student, code: ReadResult, rules: Rules, *, is_prose_class: bool
+    ) -> ReadResult:
+        """Return what was read of a student's code, together with their documents."""
+        work = code.submission
+        as_prose = replace(rules, language=TEXT)
+        are_essays = map(written_work.is_prose_named_as_code, work.files)
+        if is_prose_class and work.files and all(are_essays):
+            return self._read(student, as_prose)
+        every = rules.is_given or (is_prose_class and not work.files)
+        chosen = {p for p in written_work.document_paths(work) if every or rules.asks_for(p)}
+        paths = chosen | written_work.likely_reports(work)
+        if not paths:
+            return code
+        prose = self._read(student, replace(as_prose, only=paths, lenient=not work.files))
+
+        def keep_writing(files: Sequence[SourceFile]) -> list[SourceFile]:
+            return [file for file in files if file.path in chosen or written_work.is_writing(file)]
+
+        documents = keep_writing(prose.submission.files)
+        attempts = [
+            AttemptFiles(own.attempt, [*own.files, *keep_writing(written.files)])
+            for own, written in zip(code.attempts, prose.attempts, strict=True)
+            if len(code.attempts) > 1
+        ]
+        work = written_work.add_documents(work, documents, prose.submission.left_out)
+        return replace(code, submission=work, attempts=attempts)
+
+    def _read(self, student: Student, rules: Rules) -> ReadResult:
+        """Return one student's work; raise if the class has by now unpacked too much."""
+        result = read_student(student, rules, self._guarded)
+        self._unpacked += result.unpacked
         if self._unpacked > limits.CLASS_UNPACKED_BYTES:
             raise DetectorError(
                 f"the archives hold over {limits.CLASS_UNPACKED_BYTES // limits.MB} MB to compare;"
                 " unpack them and scan the folder, or leave files out with --exclude"
             )
-        return loaded
+        return result
 
+    def _read_again(self, places: Sequence[int], rules: Rules) -> None:
+        """Replace what was read of the students at these places, using other rules."""
+        for place in places:
+            self._unpacked -= self._results[place].unpacked
+            self._results[place] = self._read(self._students[place], rules)
 
-def _load_code(loader: _Loader, rules: Rules, like: Sequence[Submission]) -> list[ReadResult]:
-    loaded = [loader.load(place, rules) for place in range(loader.size)]
-
-    def again(rules: Rules, needs_it: Callable[[ReadResult], bool]) -> None:
-        for place, one in enumerate(loaded):
-            if needs_it(one):
-                loaded[place] = loader.load(place, rules, one)
-
-    def main_language() -> str | None:
-        everyone = [*(one.submission for one in loaded), *like]
+    def _main_language(self, rules: Rules) -> str | None:
+        """Return the programming language that was chosen or that most students used, or None."""
+        everyone = [*self.works, *self._like]
         language = rules.language or language_guess.commonest_language(everyone, but=TEXT)
         return None if language == TEXT else language
 
-    if any(one.unknown for one in loaded):
-        found = [one.unknown for one in loaded]
-        rules = replace(
-            rules,
-            adopted=language_guess.choose_unknown_languages(found, rules, like, main_language()),
-        )
-        again(rules, lambda one: not rules.adopted.keys().isdisjoint(one.unknown))
-    if not all(one.submission.files for one in loaded):
-        # Before giving up on a student, try folders such as build/, and code in a .txt file.
-        lenient = replace(rules, lenient=True, guess=main_language())
-        again(lenient, lambda one: not one.submission.files)
-    return loaded
-
-
-def _sum_counts(counts: Iterable[dict[str, int]]) -> Counter[str]:
-    """Return the sum of several counts by key."""
-    total = Counter[str]()
-    for own in filter(None, counts):
-        total.update(own)
-    return total
-
-
-def _load_documents(
-    loader: _Loader, works: Sequence[Submission], rules: Rules, like: Sequence[Submission]
-) -> list[Submission]:
-    """Add each student's writing, unless there is none to compare it with."""
-    if like and not any(file.is_prose for work in like for file in work.files):
-        return list(works)
-    is_prose = written_work.is_prose_class(like or works)
-    whole = list(works)
-    for place, work in enumerate(works):
-        every = rules.is_given or (is_prose and not work.files)
-        if is_prose and work.files and all(map(written_work.is_prose_named_as_code, work.files)):
-            whole[place] = loader.load(place, replace(rules, language=TEXT)).submission
-        elif (
-            paths := written_work.document_paths(work)
-            if every
-            else written_work.likely_reports(work)
-        ):
-            second = replace(rules, language=TEXT, only=paths, lenient=not work.files)
-            read = loader.load(place, second).submission
-            whole[place] = written_work.add_documents(work, read, every=every)
-    writers = sum(any(file.is_prose for file in work.files) for work in whole)
-    return whole if writers > 1 or is_prose or like else list(works)
+    def _relabel(self, files: Sequence[SourceFile]) -> list[SourceFile]:
+        """Return the files with the class's language for each shared extension."""
+        return [language_guess.apply_shared_language(file, self._shared) for file in files]

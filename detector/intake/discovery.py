@@ -8,7 +8,7 @@ from pathlib import Path
 
 from detector.errors import DetectorError, UnreadableError
 from detector.intake import clutter
-from detector.intake.archives import TooLargeError, UnpackBudget
+from detector.intake.archives import TooLargeError, UnpackBudget, is_misnamed_archive
 from detector.intake.class_entries import (
     MOST_WRAPPERS,
     is_container,
@@ -23,8 +23,8 @@ from detector.intake.paths import entries_by_id, unique_paths
 from detector.intake.platforms.by_listing import read_named_table
 from detector.intake.sections import (
     BESIDE,
+    are_students,
     gather_class,
-    is_a_student,
     open_as_class,
     plain_download,
     read_beside_class,
@@ -34,8 +34,6 @@ from detector.intake.students import PLAIN, Download, Student, merge_students
 from detector.model.settings import absolute
 from detector.model.submissions import LeftOut
 from detector.support import limits
-
-_SAMPLED = 9  # entries
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,8 @@ class FoundClass:
     left_out: tuple[LeftOut, ...]
     notes: tuple[str, ...]
     sections: tuple[str, ...]  # the plain folders that were merged
+    starter: tuple[DirEntry, ...]
+    listed_paths: tuple[str, ...]
 
 
 def find_students(paths: Sequence[Path], disk: Disk, further: Sequence[Path] = ()) -> FoundClass:
@@ -68,20 +68,21 @@ def find_students(paths: Sequence[Path], disk: Disk, further: Sequence[Path] = (
 
 
 def is_one_class(path: Path, disk: Disk) -> bool:
-    """Return whether a folder's own entries are plainly students."""
+    """Return whether a folder's own entries are students; raise if that is unclear."""
     entries = split_off_clutter(
         list_entries(disk.open(path), UnpackBudget(limits.CLASS_UNPACKED_BYTES))
     )[0]
     if (found := recognise_download(path.name, entries)) and not found.doubtful:
         return True
-    sample = [entry for entry in entries if not is_table(entry)][:_SAMPLED]
-    return sum(map(is_a_student, sample)) > max(1, len(sample) / 2)
+    return are_students(path.name, [entry for entry in entries if not is_table(entry)])
 
 
 def _find_in_path(path: Path, disk: Disk) -> list[Download]:
     """Return the downloads in one path: a folder, an archive, an info.csv or a single file."""
     root = disk.open(path)
     try:
+        if isinstance(root, File) and is_misnamed_archive(root, UnpackBudget(0)):
+            root = root if is_container(root) else replace(root, name=f"{root.name}.zip")
         if is_container(root):
             return _find_in_folder(root)
         if isinstance(root, File) and root.name.lower().endswith(".csv"):
@@ -145,6 +146,8 @@ def _merge_downloads(downloads: Sequence[Download]) -> FoundClass:
         tuple(sorted((i for d in downloads for i in d.left_out), key=lambda item: item.path)),
         tuple(note for download in downloads for note in download.notes),
         tuple(download.source for download in downloads if download.source),
+        tuple(entry for download in downloads for entry in download.starter),
+        tuple(path for download in downloads for path in download.listed_paths),
     )
 
 

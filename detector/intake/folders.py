@@ -28,6 +28,7 @@ class File:
     read: Callable[[], bytes]  # raises UnreadableError
     packed: bool = False  # reading it unpacks it
     location: str = ""  # on disk
+    zipped_at: tuple[int, ...] = ()  # its time in a zip, from the year to the second
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Left-out code that a student's own code brings in. The rules for leaving out are public.
 
-An installed package, and a file that bears its maker's mark, stay out all the same: two students
+An installed package stays out all the same, and a file with a licence is set aside: two students
 who use one library would be flagged for it.
 """
 
@@ -14,8 +14,9 @@ from typing import NamedTuple
 from detector.errors import UnreadableError
 from detector.intake import clutter
 from detector.intake.folders import DirEntry, File, Folder
+from detector.intake.names import list_names
 from detector.intake.walk import SkippedEntry, WantedFile
-from detector.model.submissions import SourceFile
+from detector.model.submissions import SourceFile, Submission
 from detector.parse.languages import naming
 from detector.parse.text.decoding import decode
 from detector.support import limits
@@ -50,6 +51,12 @@ _STRING = re.compile(
 )
 _ESCAPE = re.compile(r"""\\([nt\\"'`\n])""")
 _ESCAPED = {"n": "\n", "t": "\t", "\n": ""}
+_DECODES = re.compile(
+    r"\b(?:(?:urlsafe_|standard_)?[ab]\d\d_?decode|decodebytes|atob|base64_decode|decode64"
+    r"|decompress|gzinflate|marshal\.loads|fromhex|unhexlify|codecs\.decode|fromCharCode)\s*\("
+    r"|[\"']base64[\"']"
+)
+_SHELL_DECODES = re.compile(rb"base64 +(?:-d|-D|--decode)")
 _SHORTEST_PROGRAM = 200  # characters
 _MOST_SEARCHED = 100  # names; with more, it is quicker to take the file apart
 
@@ -141,12 +148,40 @@ def _list_hidden_files(hidden: Sequence[SkippedEntry]) -> Iterator[_HiddenFile]:
                     ]
 
 
+def describe_encoded_code(works: Sequence[Submission]) -> list[str]:
+    """Return a note that names the students whose code runs encoded text, if any does."""
+    named = []
+    for work in works:
+        if paths := [file.path for file in work.files if _runs_encoded_text(file)]:
+            named.append(work.id if paths[0] == work.id else f"{work.id} ({paths[0]})")
+    if not named:
+        return []
+    return [
+        "These both decode text, such as base64, and run text as code. Any code that is stored"
+        f" that way was not compared, so look at it yourself: {list_names(named)}."
+    ]
+
+
+def _runs_encoded_text(file: SourceFile) -> bool:
+    """Return whether a file both runs text as code and decodes base64, hex or compressed data."""
+    if file.language == "bash":
+        return _SHELL_DECODES.search(file.data) is not None and _may_run_text(file)
+    if file.language not in _CAN_RUN_TEXT or not _may_run_text(file):
+        return False
+    text = decode(file.data)
+    return _RUNS.search(text) is not None and _DECODES.search(text) is not None
+
+
+def _may_run_text(file: SourceFile) -> bool:
+    """Return whether a file has a word such as `exec` or `eval`, which is quick to tell."""
+    if file.language == "bash":
+        return re.search(rb"\beval\b|\| *(?:ba)?sh\b", file.data) is not None
+    return b"exec" in file.data or b"eval" in file.data or b"Function(" in file.data
+
+
 def extract_run_strings(file: SourceFile) -> list[SourceFile]:
     """Return the programs that a file holds as strings and gives to `exec` or `eval`."""
-    data = file.data
-    may_run = file.language in _CAN_RUN_TEXT and (
-        b"exec" in data or b"eval" in data or b"Function(" in data
-    )
+    may_run = file.language in _CAN_RUN_TEXT and _may_run_text(file)
     return list(_search_run_strings(file)) if may_run else []
 
 

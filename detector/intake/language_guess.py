@@ -17,6 +17,8 @@ from detector.parse.text.decoding import decode, is_binary
 from detector.support import limits
 from detector.support.wording import count
 
+SharedLanguages = Mapping[tuple[str, ...], str]  # by the languages that an extension can be in
+
 _SIGNS = {
     "cpp": rb"std::|\b(?:class \w+\s*[:{]|template ?<|namespace \w)|<iostream>",
     "objective-c": rb"@interface|@implementation|#import",
@@ -60,16 +62,16 @@ def commonest_language(submissions: Iterable[Submission], but: str = "") -> str 
     return min(used, key=lambda language: (-used[language], language), default=None)
 
 
-def settle_shared_extensions(
+def choose_shared_languages(
     submissions: Sequence[Submission], like: Sequence[Submission]
-) -> list[Submission]:
-    """Return the submissions with one language for each shared extension, such as .h.
+) -> SharedLanguages:
+    """Return one language for each shared extension in the class, such as .h.
 
     The same code then gets the same tokens. The choice follows the class that they are `like`.
     """
     known, undecided = _split_by_certainty(submissions)
     if not undecided:
-        return list(submissions)
+        return {}
     model_known, model = _split_by_certainty(like)
     known += model_known
     choice = {}
@@ -81,14 +83,13 @@ def settle_shared_extensions(
         else:
             choice[options] = _vote_on_language(options, files, known)
         known[choice[options]] += len(files)
+    return choice
 
-    def settled(file: SourceFile) -> SourceFile:
-        return replace(file, language=choice.get(candidates(file.path), file.language))
 
-    return [
-        replace(submission, files=tuple(map(settled, submission.files)))
-        for submission in submissions
-    ]
+def apply_shared_language(file: SourceFile, shared: SharedLanguages) -> SourceFile:
+    """Return the file in the language that was chosen for its extension, if one was."""
+    language = shared.get(candidates(file.path), file.language)
+    return file if language == file.language else replace(file, language=language)
 
 
 def _split_by_certainty(

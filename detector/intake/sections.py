@@ -13,11 +13,17 @@ from detector.intake.class_entries import (
     may_be_handed_in,
     split_off_clutter,
 )
-from detector.intake.folder_kinds import FolderKind, PossibleClass, classify_folders
+from detector.intake.folder_kinds import (
+    FolderKind,
+    PossibleClass,
+    classify_folders,
+    classify_term_entries,
+)
 from detector.intake.folders import DirEntry
 from detector.intake.names import list_names
 from detector.intake.platforms.by_listing import recognise_by_index
 from detector.intake.platforms.by_name import recognise_by_names
+from detector.intake.platforms.submitty import recognise_submitty
 from detector.intake.students import PLAIN, Download, Student, merge_students, plain_student
 from detector.model.submissions import LeftOut
 from detector.support import limits
@@ -40,7 +46,8 @@ class SeveralAssignmentsError(DetectorError):
 
 def recognise_download(folder: str, entries: Sequence[DirEntry]) -> Download | None:
     """Return the entries as a platform's download, or None if they fit no platform."""
-    return recognise_by_index(entries) or recognise_by_names(folder, entries)
+    download = recognise_by_index(entries) or recognise_submitty(entries)
+    return download or recognise_by_names(folder, entries)
 
 
 def plain_download(entries: Mapping[str, DirEntry]) -> Download:
@@ -66,11 +73,18 @@ def gather_class(entries: Mapping[str, DirEntry], *, named: bool) -> list[Downlo
     has_downloads = any(found.layout != PLAIN for found in held.values())
     candidates = {id: _as_possible_class(folders[id].name, found) for id, found in held.items()}
     kind = classify_folders(list(candidates.values()))
-    if kind is FolderKind.STUDENTS:
+    if kind is FolderKind.UNCLEAR and not named:
+        raise DetectorError(
+            f"it is unclear whether {list_names(list(candidates))} are students or assignments;"
+            " if they are students, give each as a path, as in `detector scan FOLDER/*`, and if"
+            " they are assignments, give their folder to `detector course`"
+        )
+    if kind in (FolderKind.STUDENTS, FolderKind.UNCLEAR):
         return [plain_download(entries)]
     classes = [id for id, candidate in candidates.items() if candidate.may_be_class]
     if kind is FolderKind.ASSIGNMENTS:
         raise SeveralAssignmentsError(classes if len(classes) > 1 else list(candidates))
+    classes = [id for id in classes if candidates[id].may_be_section]
     students = [student for id in classes for student in candidates[id].students]
     if len(students) <= len(entries) and not has_downloads:
         return [plain_download(entries)]
@@ -84,11 +98,24 @@ def gather_class(entries: Mapping[str, DirEntry], *, named: bool) -> list[Downlo
     return downloads
 
 
-def is_a_student(entry: DirEntry) -> bool:
-    """Return whether a file, folder or archive is plainly one student's work."""
-    if not is_container(entry):
-        return may_be_handed_in(entry)
-    return _as_possible_class(entry.name, open_as_class(entry.name, entry)).is_a_student
+def are_students(folder: str, entries: Sequence[DirEntry]) -> bool:
+    """Return whether the entries of a folder that was given as a term are students after all.
+
+    Raise DetectorError, with the way to settle it, if what is in them does not tell.
+    """
+    containers = [entry for entry in entries if is_container(entry)]
+    files = sum(may_be_handed_in(entry) for entry in entries if not is_container(entry))
+    sample = containers[:: len(containers) // _MOST_CLASSES + 1]
+    held = _drop_chance_layouts({e.name: open_as_class(e.name, e) for e in sample}, named=False)
+    candidates = [_as_possible_class(name, download) for name, download in held.items()]
+    kind = classify_term_entries(candidates, len(containers), files)
+    if kind is FolderKind.UNCLEAR:
+        raise DetectorError(
+            f"it is unclear whether the entries of {folder} are assignments or students; if they"
+            " are assignments, give one of them a table [assignments.NAME] in a detector.toml"
+            f" beside them, and if they are students, use `detector scan {folder}/*`"
+        )
+    return kind is FolderKind.STUDENTS
 
 
 def _drop_chance_layouts(held: Mapping[str, Download], named: bool) -> dict[str, Download]:
@@ -116,7 +143,7 @@ def read_beside_class(
     candidate = _as_possible_class(entry.name, held)
     return (
         held
-        if candidate.may_be_class or candidate.goes_with(others)
+        if candidate.may_be_section or candidate.goes_with(others)
         else plain_download({id: entry})
     )
 

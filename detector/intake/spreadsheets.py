@@ -30,6 +30,7 @@ class Row:
 def read_table(data: bytes) -> list[Row]:
     """Return a table's rows that are not empty, split at the delimiter that most of them hold."""
     text = decode(data)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold a whole answer
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or is_binary(text):
         raise UnreadableError("is not a text file; save it as CSV")
     try:

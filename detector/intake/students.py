@@ -18,6 +18,10 @@ class Attempt:
     entries: tuple[DirEntry, ...]
     time: datetime | None = None  # on the platform's clock, with no time zone
     serial: int = 0  # orders attempts where the platform gives no time
+    label: str = ""  # what the platform calls it, if it numbers them
+    is_whole: bool = False  # no file of an earlier attempt stays in the work
+    is_one_question: bool = False  # it replaces only the files of its own question
+    is_active: bool = False  # the student chose it for grading, though it may not be the last
 
 
 @dataclass(slots=True)
@@ -42,6 +46,8 @@ class Download:
     doubtful: bool = False  # ordinary file names could look like this by chance
     source: str = ""  # the id of a plain folder that is one of several in the class
     notes: tuple[str, ...] = ()
+    starter: tuple[DirEntry, ...] = ()  # what the download marks as starter code
+    listed_paths: tuple[str, ...] = ()  # on disk: the files that a table given as a path lists
 
 
 def handed_in_entries(entry: DirEntry) -> tuple[DirEntry, ...]:

@@ -1,202 +1,204 @@
-"""Reads the files that a walk found, and keeps the latest version of each."""
+"""Reads the files of one student's attempts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from detector.errors import UnreadableError
 from detector.intake import clutter, language_guess
-from detector.intake.archives import UnpackBudget
+from detector.intake.archives import UnpackBudget, is_misnamed_archive, starts_like_archive
+from detector.intake.file_reader import SetAside, is_blank, judge_content, size_limit
 from detector.intake.folders import File
+from detector.intake.guarded_reader import GuardedReader
 from detector.intake.hidden_code import ImportFinder, extract_run_strings, holds_statements
-from detector.intake.notebook_opener import NotebookOpener
-from detector.intake.selection import (
-    DOCUMENT,
-    EXCLUDED,
-    NOT_CODE,
-    NOT_INCLUDED,
-    Rules,
-    wrong_language_reason,
-)
+from detector.intake.selection import DOCUMENT, EMPTY, EXCLUDED, NOT_CODE, NOT_INCLUDED, Rules
 from detector.intake.students import Attempt, Student
-from detector.intake.versions import REPLACED, Later, drop_repeated_files
-from detector.intake.walk import SkippedEntry, Walk, WantedFile
+from detector.intake.versions import AttemptFiles, drop_repeated_files, final_files
+from detector.intake.walk import Walk, WantedFile
 from detector.model.submissions import TEXT, LeftOut, SourceFile, Submission
-from detector.parse.languages import naming
 from detector.parse.languages.naming import extension
 from detector.parse.text import notebooks
-from detector.parse.text.decoding import decode, is_binary
 from detector.support import limits
 
 _SIZE = attrgetter("file.size")
 _MOST_TEXTS_READ = 20
-_EMPTY = "empty"
-_NEVER_WORK = (_EMPTY, clutter.SYSTEM, clutter.TOOL, EXCLUDED, NOT_INCLUDED)
-_BLANK = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # white space and byte order marks, in any UTF
+_NEVER_WORK = (EMPTY, clutter.SYSTEM, clutter.TOOL, clutter.SETTINGS, EXCLUDED, NOT_INCLUDED)
 
 
 @dataclass(slots=True)
 class ReadResult:
     """One student's submission, with what the rest of the class's reading needs to know of it."""
 
-    submission: Submission
+    submission: Submission  # as yet without versions
+    attempts: list[AttemptFiles]  # the latest first
+    rules: Rules  # that it was read by
     unpacked: int  # how many of its bytes came out of archives
     unknown: dict[str, int]  # its source files in no known language, by extension
+    has_repository: bool
 
 
-def read_student(student: Student, rules: Rules, opener: NotebookOpener) -> ReadResult:
+def read_student(student: Student, rules: Rules, guarded: GuardedReader) -> ReadResult:
     """Return a student's submission, with the files that the rules choose from their attempts."""
-    reader = _Reader(student.id, rules, opener)
-    handed_in = None
-    for attempt in student.attempts:
-        reader.read(attempt)
-        handed_in = handed_in or (attempt.time if reader.files else None)
-    files, left_out = reader.files, reader.left_out
-    if len(files) > 1:
-        files = drop_repeated_files(files, left_out)
+    reader = _AttemptReader(student.id, rules, guarded)
+    attempts = [AttemptFiles(attempt, reader.read(attempt)) for attempt in student.attempts]
+    left_out = list(dict.fromkeys(reader.left_out))
+    files = drop_repeated_files(final_files(attempts), left_out)
     if not files:
         left_out = [
             replace(item, may_be_work=item.may_be_work or item.reason not in _NEVER_WORK)
             for item in left_out
         ]
-        handed_in = next((attempt.time for attempt in student.attempts), None)
     left_out += student.left_out
     if not files and not left_out:
-        left_out.append(LeftOut(".", _EMPTY))
+        left_out.append(LeftOut(".", EMPTY))
     left_out.sort(key=lambda item: (item.path, item.reason))
     submission = Submission(
-        student.id, tuple(files), tuple(left_out), student.name, student.people, handed_in
+        student.id,
+        tuple(files),
+        tuple(left_out),
+        student.name,
+        student.people,
+        handed_in=student.attempts[0].time if student.attempts else None,
+        set_aside=reader.list_set_aside(files),
     )
-    return ReadResult(submission, reader.unpacked, reader.unknown)
+    return ReadResult(
+        submission, attempts, rules, reader.unpacked, reader.unknown, reader.has_repository
+    )
 
 
-class _Reader:
-    """Reads one student's attempts, the latest first."""
+class _AttemptReader:
+    """Reads one student's attempts, the latest first, and collects what they leave out."""
 
-    def __init__(self, id: str, rules: Rules, opener: NotebookOpener) -> None:
-        self._rules, self._opener, self._walk = rules, opener, Walk(rules, id)
+    def __init__(self, id: str, rules: Rules, guarded: GuardedReader) -> None:
+        self._rules, self._guarded, self._walk = rules, guarded, Walk(rules, id)
         # Apart from the walk's own, so that one huge archive does not cost the code beside it.
         self._budget = UnpackBudget(limits.SUBMISSION_UNPACKED_BYTES)
         is_prose = rules.language == TEXT
         self._limit = (
             limits.SUBMISSION_UNPACKED_BYTES if is_prose else limits.SUBMISSION_SOURCE_BYTES
         )
-        self._room = self._limit
-        self.files: list[SourceFile] = []
+        self._room = self._limit  # in the attempt that is being read
+        self._room_aside = limits.SUBMISSION_SOURCE_BYTES
+        self._set_aside: dict[str, SourceFile] = {}
         self.left_out = self._walk.left_out
         self.unpacked = 0
         self.unknown: dict[str, int] = {}
+        self.has_repository = False
 
-    def read(self, attempt: Attempt) -> None:
-        later = Later(self.files) if self.files else None
-        wanted, hidden = self._walk.find_files(attempt.entries)
-        files = self._keep(wanted, later)
-        if hidden and self._rules.language != TEXT:
-            followed = self._follow_imports(files, hidden, later)
-            rest = {p: e for p, e in hidden if isinstance(e, File) and p not in followed}
-            self.unknown = (
-                language_guess.count_unknown_sources(rest.values(), self._rules.include)
-                | self.unknown
-            )
-            self._doubt_texts(rest)
+    def read(self, attempt: Attempt) -> list[SourceFile]:
+        """Return the work in one attempt."""
+        self._room = self._limit
+        findings = self._walk.find_files(attempt.entries)
+        files = self._read_files(findings.wanted)
+        if findings.skipped and self._rules.language != TEXT:
+            imported, paths = self._follow_imports(files, ImportFinder(findings.skipped))
+            files += imported
+            rest = {p: e for p, e in findings.skipped if isinstance(e, File) and p not in paths}
+            unknown = language_guess.count_unknown_sources(rest.values(), self._rules.include)
+            self.unknown = unknown | self.unknown
+            self._mark_code_in_texts(rest)
+            self._read_aside([found for found in findings.aside if found.path not in paths])
+        self.has_repository = self.has_repository or bool(findings.repositories)
+        return files
 
-    def _doubt_texts(self, files: Mapping[str, File]) -> None:
-        """Code in a .txt file beside other code may be work, or a test for the program to read."""
-        texts = [path for path in files if path.lower().endswith(".txt")][:_MOST_TEXTS_READ]
-        if doubted := {path for path in texts if holds_statements(files[path])}:
+    def list_set_aside(self, work: Sequence[SourceFile]) -> tuple[SourceFile, ...]:
+        """Return the files set aside so far, by path, without any that repeats the work."""
+        if not self._set_aside:
+            return ()
+        own = {file.data for file in work}
+        files = [file for file in self._set_aside.values() if file.data not in own]
+        return tuple(drop_repeated_files(files, []))
+
+    def _mark_code_in_texts(self, files: dict[str, File]) -> None:
+        """Mark as possible work each left-out .txt file that holds code."""
+        texts = [
+            item.path
+            for item in self.left_out
+            if item.reason == DOCUMENT and item.path in files and item.path.lower().endswith(".txt")
+        ]
+        if with_code := {p for p in texts[:_MOST_TEXTS_READ] if holds_statements(files[p])}:
             self.left_out[:] = [
-                replace(item, may_be_work=True) if item.path in doubted else item
+                replace(item, may_be_work=True) if item.path in with_code else item
                 for item in self.left_out
             ]
 
     def _follow_imports(
-        self, files: Sequence[SourceFile], hidden: Sequence[SkippedEntry], later: Later | None
-    ) -> set[str]:
-        """Returns the paths that were read after all."""
-        imports, followed, listed = ImportFinder(hidden), set(), len(self.left_out)
-        while files and (wanted := self._walk.keep_selected(imports.find_imported(files))):
-            followed |= {found.path for found in wanted}
-            files = self._keep(wanted, later, imported=True)
-        self.left_out[:listed] = [i for i in self.left_out[:listed] if i.path not in followed]
-        return followed
+        self, files: Sequence[SourceFile], finder: ImportFinder
+    ) -> tuple[list[SourceFile], Collection[str]]:
+        """Return the left-out work that the files import, and every path that was read for it."""
+        imported: list[SourceFile] = []
+        paths: set[str] = set()
+        listed = len(self.left_out)
+        while files and (wanted := self._walk.keep_selected(finder.find_imported(files))):
+            paths |= {found.path for found in wanted}
+            files = self._read_files(wanted, are_imported=True)
+            imported += files
+        self.left_out[:listed] = [item for item in self.left_out[:listed] if item.path not in paths]
+        return imported, paths
 
-    def _keep(
-        self, wanted: Sequence[WantedFile], later: Later | None, imported: bool = False
+    def _read_files(
+        self, wanted: Sequence[WantedFile], are_imported: bool = False
     ) -> list[SourceFile]:
-        kept = []
+        """Return the work among the wanted files, and record the rest as left out or set aside."""
+        kept: list[SourceFile] = []
         # Smallest first: if there is too much, it is the bulk that stays out.
         for found in sorted(wanted, key=_SIZE):
             try:
-                file = self._read(found)
+                kept += self._read_file(found, are_imported)
             except UnreadableError as error:
-                file = LeftOut(found.path, str(error), may_be_work=True)
-            if isinstance(file, LeftOut):
-                self.left_out.append(file)
-            elif later and later.supersede(file):
-                self.left_out.append(LeftOut(file.path, REPLACED))
-            elif imported and clutter.has_licence_or_generator_mark(file.data):
-                self.left_out.append(LeftOut(file.path, clutter.LIBRARY, self._rules.wary))
-            else:
-                kept += [file, *extract_run_strings(file)]
-                self._room -= len(file.data)
-                self.unpacked += 0 if found.file.location else len(file.data)
-        self.files += kept
+                self.left_out.append(LeftOut(found.path, str(error), may_be_work=True))
         return kept
 
-    def _read(self, found: WantedFile) -> SourceFile | LeftOut:
-        kind = "" if found.language else extension(found.path)
-        if found.file.size > (limit := _size_limit(found)):
-            if found.language not in (None, "xml") or kind in notebooks.EXTENSIONS:
-                raise UnreadableError(limits.larger_than(limit))
-            return LeftOut(found.path, NOT_CODE)  # such as a compiled program
-        if found.language:
-            self._check_room(found.file.size)
+    def _read_file(self, found: WantedFile, is_imported: bool) -> list[SourceFile]:
+        """Return the work in a file, or in the archive that it turns out to be."""
+        if found.file.size > size_limit(found):
+            return self._read_large_file(found)
         data = self._budget.read(found.file)
-        if not data[:64].strip(_BLANK) and not data.strip(_BLANK):
-            return LeftOut(found.path, _EMPTY)
-        language = found.language
-        if kind in notebooks.EXTENSIONS:
-            language, data = self._opener.open(kind, data)
-            if not data:
-                return LeftOut(found.path, "a notebook with no code")
-        file = _accept_or_leave_out(found, language, data, self._rules)
-        if isinstance(file, SourceFile):
-            self._check_room(len(data))
-        return file
+        if starts_like_archive(found.path, data):
+            return self._read_files(self._walk.enter_archive(found))
+        file = judge_content(found, data, self._rules, self._guarded)
+        if (
+            is_imported
+            and isinstance(file, SourceFile)
+            and clutter.has_licence_or_generator_mark(data)
+        ):
+            file = SetAside(file, LeftOut(file.path, clutter.LIBRARY, self._rules.wary))
+        if isinstance(file, LeftOut):
+            self.left_out.append(file)
+            return []
+        if isinstance(file, SetAside):
+            self.left_out.append(file.listing)
+            self._keep_aside(file.file)
+            return []
+        if len(file.data) > self._room:
+            megabytes = self._limit // limits.MB
+            raise UnreadableError(limits.past(f"over {megabytes} MB in the submission"))
+        self._room -= len(file.data)
+        self.unpacked += 0 if found.file.location else len(file.data)
+        return [file, *extract_run_strings(file)]
 
-    def _check_room(self, size: int) -> None:
-        if size > self._room:
-            raise UnreadableError(
-                limits.past(f"over {self._limit // limits.MB} MB in the submission")
-            )
+    def _read_large_file(self, found: WantedFile) -> list[SourceFile]:
+        """Return the work in an oversized file if it is an archive; raise if it is code."""
+        if is_misnamed_archive(found.file, self._budget):
+            return self._read_files(self._walk.enter_archive(found))
+        if found.language not in (None, "xml") or extension(found.path) in notebooks.EXTENSIONS:
+            raise UnreadableError(limits.larger_than(size_limit(found)))
+        self.left_out.append(LeftOut(found.path, NOT_CODE))  # such as a compiled program
+        return []
 
+    def _read_aside(self, wanted: Sequence[WantedFile]) -> None:
+        """Keep these left-out source files as set aside, smallest first, while there is room."""
+        for found in sorted(wanted, key=_SIZE):
+            fits = found.file.size <= min(limits.SOURCE_FILE_BYTES, self._room_aside)
+            if found.language and fits and found.path not in self._set_aside:
+                with suppress(UnreadableError):  # it is listed as left out already
+                    data = self._budget.read(found.file)
+                    if not is_blank(data):
+                        self._keep_aside(SourceFile(found.path, found.language, data))
 
-def _size_limit(found: WantedFile) -> int:
-    """Return how many bytes a file of this kind may have."""
-    if found.language is None and extension(found.path) == notebooks.JUPYTER:
-        return limits.NOTEBOOK_BYTES
-    return limits.DOCUMENT_BYTES if found.language == TEXT else limits.SOURCE_FILE_BYTES
-
-
-def _accept_or_leave_out(
-    found: WantedFile, language: str | None, data: bytes, rules: Rules
-) -> SourceFile | LeftOut:
-    """Return a file that was read as a source file, or as left out if its content is no work."""
-    path = found.path
-    if language is None:
-        start = decode(data if len(data) < 100_000 else data[:4096])
-        is_code = not is_binary(start) and language_guess.looks_like_code(start)
-        language = naming.of_script(start) or (rules.guess if is_code else None)
-        if not language:
-            return LeftOut(path, DOCUMENT if extension(path) == ".txt" else NOT_CODE, is_code)
-    if rules.language and language != rules.language:
-        return LeftOut(path, wrong_language_reason(rules.language))
-    if language == TEXT or rules.include.spell_out(found.file.name):
-        return SourceFile(path, language, data)
-    if language == "xml" and not naming.is_layout(data):
-        return LeftOut(path, "settings or data, not work")
-    is_page = language == "html"
-    if (is_page or not rules.lenient) and clutter.says_it_is_generated(is_page, data):
-        # Anyone can type such a line at the top of their code.
-        return LeftOut(path, clutter.GENERATED, rules.wary or not is_page)
-    return SourceFile(path, language, data)
+    def _keep_aside(self, file: SourceFile) -> None:
+        """Keep a file as set aside, unless a later attempt has its path or there is no room."""
+        if file.path not in self._set_aside and len(file.data) <= self._room_aside:
+            self._set_aside[file.path] = file
+            self._room_aside -= len(file.data)

@@ -9,16 +9,19 @@ from detector.intake import clutter
 from detector.intake.language_guess import looks_like_code
 from detector.intake.names import list_names
 from detector.intake.selection import DOCUMENT, NOT_CODE
-from detector.model.submissions import SourceFile, Submission
+from detector.model.submissions import LeftOut, SourceFile, Submission
 from detector.parse.languages.naming import extension
 from detector.parse.text import notebooks
 from detector.parse.text.decoding import decode
+from detector.support import limits
 
-_NO_REPORT = re.compile(
+_DATA_FOLDER = re.compile(
     r"(?:^|/)(?:data|datasets?|tests?|test_?cases|inputs?|outputs?|samples?|examples?|logs?|res"
     r"|resources|assets|fig(?:ure)?s?|images?|img|plots?|corpus)/"
-    r"|(?:^|/)(?:licen[cs]e|copying|changelog|changes|contributing|code_of_conduct|notice|authors"
-    r"|help|robots|ofl)\b[^/]*$"
+)
+_PAPERWORK = re.compile(
+    r"(?:licen[cs]e|copying|changelog|changes|contributing|code_of_conduct|notice|authors|help"
+    r"|robots|ofl)\b"
 )
 _DATA_NAME = re.compile(
     r"(?<![a-z])(?:in|out|input|output|data|test|log|words?|dict(?:ionary)?|expected|sample"
@@ -34,11 +37,14 @@ _BOILERPLATE = re.compile(
 _CODE_BLOCK = re.compile(r"^(?:```|~~~)", re.MULTILINE)
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")  # a Chinese character counts as one
 _PLAIN = (".txt", ".md")
-_WORDS_IN_A_SENTENCE = 8  # on one line; lists of commands, names and numbers have fewer
+# A full stop, a blank line or the start of a list's item ends a sentence; a line break does not.
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？；]|\n\s*\n|\n[ \t]*[-*+•#]")
+_MARKUP = re.compile(r"<[^<>]*>|\]\([^()]*\)")  # a tag, or the target of a link or picture
+_SHORTEST_SENTENCE = 5  # words; names, commands and headings have fewer
+_MOST_WORDS = 20_000  # more is a book that the program reads
 _FEWEST_WORDS = 40  # in sentences; less is a remark, such as an apology or how to compile
 _MOST_REPORTS = 20  # of one extension; more are a data set
 _LONGEST_PATH = 400  # one in a zip can be long enough to stall a pattern
-_LONGEST_PLAIN_REPORT = 100_000  # bytes; more is a book that the program reads
 
 
 def document_paths(work: Submission) -> set[str]:
@@ -59,24 +65,34 @@ def is_prose_class(submissions: Sequence[Submission]) -> bool:
     return writers > coders or not coders
 
 
+def has_name_of_report(path: str) -> bool:
+    """Return whether a document's path is neither that of data nor of paperwork like a licence."""
+    path = path.lower()[-_LONGEST_PATH:]
+    is_data = _DATA_FOLDER.search(path) or _DATA_NAME.search(path)
+    return not is_data and not _PAPERWORK.match(_file_name(path))
+
+
 def likely_reports(work: Submission) -> set[str]:
     """Return the paths of the left-out documents whose names allow them to be reports.
 
     A file that the code names is its input or its output.
     """
-    paths = {p for p in document_paths(work) if not _NO_REPORT.search(p.lower()[-_LONGEST_PATH:])}
+    paths = set(filter(has_name_of_report, document_paths(work) - _exported_pdfs(work)))
     kinds = Counter(map(extension, paths))
-    paths = {path for path in paths if kinds[extension(path)] <= _MOST_REPORTS}
-    sources = {
-        p.rpartition(".")[0] for p in (*paths, *(f.path for f in work.files)) if _can_export_pdf(p)
-    }
     return {
         path
         for path in paths
-        if not _DATA_NAME.search(path.lower()[-_LONGEST_PATH:])
-        and not (extension(path) == ".pdf" and path.rpartition(".")[0] in sources)
+        if kinds[extension(path)] <= _MOST_REPORTS
         and not (extension(path) in (".txt", ".pdf") and _is_quoted(_file_name(path), work.files))
     }
+
+
+def _exported_pdfs(work: Submission) -> set[str]:
+    """Return the left-out PDFs that lie beside a file of their name that they were made from."""
+    documents = document_paths(work)
+    paths = [*documents, *(file.path for file in work.files)]
+    sources = {path.rpartition(".")[0] for path in paths if _can_export_pdf(path)}
+    return {p for p in documents if extension(p) == ".pdf" and p.rpartition(".")[0] in sources}
 
 
 def is_prose_named_as_code(file: SourceFile) -> bool:
@@ -84,39 +100,73 @@ def is_prose_named_as_code(file: SourceFile) -> bool:
     return file.path.lower().endswith(".txt") and not looks_like_code(decode(file.data))
 
 
-def _is_writing(file: SourceFile) -> bool:
-    """Return whether a document is someone's writing, and not data, output or a remark."""
+def is_writing(file: SourceFile) -> bool:
+    """Return whether a document is someone's writing, and not data, output or a short remark."""
     if extension(file.path) not in _PLAIN and not file.path.lower().endswith(".txt"):
         return True
-    if len(file.data) > _LONGEST_PLAIN_REPORT:
-        return False
     text = decode(file.data)
     if clutter.is_readme_or_licence(_file_name(file.path)) and _BOILERPLATE.search(text.lower()):
         return False
-    lines = "\n".join(_CODE_BLOCK.split(text)[::2]).split("\n")
-    # A program's output says the same again and again, with other numbers.
-    words = {tuple(_WORD.findall(line)) for line in lines}
-    in_sentences = sum(len(line) for line in words if len(line) >= _WORDS_IN_A_SENTENCE)
-    return in_sentences >= max(_FEWEST_WORDS, sum(map(len, words)) / 2)
+    text = _MARKUP.sub(" ", "\n\n".join(_CODE_BLOCK.split(text)[::2]))
+    if len(text) > limits.SOURCE_FILE_BYTES:
+        return False
+    return _FEWEST_WORDS <= _count_words_in_sentences(text) <= _MOST_WORDS
 
 
-def add_documents(work: Submission, read: Submission, *, every: bool) -> Submission:
-    """Return the work with the documents in `read`: `every` one, or those that are writing."""
-    files = [file for file in read.files if every or _is_writing(file)]
-    documents = document_paths(work)
-    refused = [item for item in read.left_out if item.path in documents]
-    settled = {file.path for file in files} | {item.path for item in refused}
+def _count_words_in_sentences(text: str) -> int:
+    """Return how many words of a text are in sentences, however its lines are wrapped."""
+    seen: set[tuple[str, ...]] = set()
+    total = 0
+    for sentence in _SENTENCE_END.split(text):
+        # A program's output says the same again and again, with other numbers.
+        lines = {tuple(_WORD.findall(line)) for line in sentence.split("\n")} - {()} - seen
+        seen |= lines
+        words = sum(map(len, lines))
+        if words >= max(_SHORTEST_SENTENCE, 2 * len(lines)):  # unlike a list of words, one a line
+            total += words
+    return total
+
+
+def add_documents(
+    work: Submission, documents: Sequence[SourceFile], unread: Sequence[LeftOut]
+) -> Submission:
+    """Return the work with these documents, and with the reasons why others were `unread`."""
+    paths = document_paths(work)
+    refused = [item for item in unread if item.path in paths]
+    settled = {file.path for file in documents} | {item.path for item in refused}
     left_out = [item for item in work.left_out if item.path not in settled]
-    if files and not work.files:  # while there was nothing, even a picture was possible work
+    if documents and not work.files:  # while there was nothing, even a picture was possible work
         left_out = [
             replace(item, may_be_work=False) if item.reason in (DOCUMENT, NOT_CODE) else item
             for item in left_out
         ]
     return replace(
         work,
-        files=tuple(sorted((*work.files, *files), key=lambda file: file.path)),
+        files=tuple(sorted((*work.files, *documents), key=lambda file: file.path)),
         left_out=tuple(sorted((*left_out, *refused), key=lambda item: (item.path, item.reason))),
     )
+
+
+def describe_unread_documents(submissions: Sequence[Submission]) -> list[str]:
+    """Return a note that names the documents which were taken for no report, if any were."""
+    holders = Counter[str]()
+    for work in submissions:
+        if paths := document_paths(work):
+            holders.update({_file_name(path) for path in paths - _exported_pdfs(work)})
+    names = [
+        name
+        for name in holders
+        if not clutter.is_readme_or_licence(name) and not _PAPERWORK.match(name.lower())
+    ]
+    if not names:
+        return []
+    # The likeliest reports come first, so that many files of data cannot crowd them out.
+    names.sort(key=lambda name: (not has_name_of_report(name), -holders[name], name))
+    listed = list_names([f"{name} ({holders[name]:,})" for name in names])
+    return [
+        f"Documents that were not compared, and how many submissions have each: {listed}."
+        f' To compare one, add --include "*" --include "{names[0]}".'
+    ]
 
 
 def describe_kinds_of_work(submissions: Sequence[Submission]) -> Iterator[str]:

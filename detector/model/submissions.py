@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from detector.model.history import Version
+
 TEXT = "text"  # the language of prose
 
 # The status of an entry whose work is under another id. It is listed, but no student is missing.
@@ -74,6 +76,10 @@ class Submission:
     term: str = ""  # the label of past work; empty for current work
     student: str = ""  # of past work: its id as it was handed in
     is_outside: bool = False  # past work that is no student's: from the web, or a language model
+    # Its other attempts and all its commits, the oldest first. No attempt here is the final one.
+    versions: tuple[Version, ...] = ()
+    # Source that seems to be a library's or a tool's, by path. `left_out` lists it, or its folder.
+    set_aside: tuple[SourceFile, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,3 +91,5 @@ class Assignment:
     submissions: tuple[Submission, ...]  # sorted by id
     left_out: tuple[LeftOut, ...] = ()  # entries that belong to no one
     notes: tuple[str, ...] = ()  # sentences for the summary
+    starter_files: tuple[SourceFile, ...] = ()  # what the download itself marks as starter code
+    listed_paths: tuple[str, ...] = ()  # absolute: the files that an info.csv given as a path lists

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from handins import paths_of, read_paths, reasons, submission_of, teams_of, write, zipped
+from handins import paths_of, read_paths, submission_of, write, zipped
 
 from detector.errors import DetectorError
 from detector.intake import is_one_assignment, is_term
@@ -185,7 +185,7 @@ def test_attempts_in_an_unknown_layout_are_one_students(tmp_path, first, second)
     found = read_paths(write(tmp_path, a_class(first) | again))
     assert len(ids(found)) == 10
     mended = [s for s in found.submissions if s.files and b"mended" in s.files[0].data]
-    assert [(len(s.files), len(reasons(s))) for s in mended] == [(1, 1)] * 4
+    assert [(len(s.files), len(s.versions)) for s in mended] == [(1, 1)] * 4
     assert [s.id for s in found.submissions] == sorted(entry.name for entry in tmp_path.iterdir())
     assert "one student's attempts" in found.notes[0]
 
@@ -224,13 +224,3 @@ def test_numbered_answers_on_one_starter_are_no_attempts(tmp_path):
     assert (
         len(ids(read_paths(write(tmp_path, {p: given + text for p, text in files.items()})))) == 20
     )
-
-
-@pytest.mark.parametrize(
-    ("name", "change", "compared"),
-    [("ada-v2.py", "mended()", 11), ("ada-v2.py", "", 10), ("ada (1).py", "mended()", 10)],
-)
-def test_a_stray_typed_version_is_compared_as_a_partner(tmp_path, name, change, compared):
-    found = read_paths(write(tmp_path, a_class("{}.py") | {name: work("ada") + change}))
-    assert (len(ids(found)), teams_of(found)) == (compared, [[name, "ada.py"]])
-    assert f"ada.py + {name}" in found.notes[0]

@@ -274,7 +274,8 @@ def test_readmes_do_not_make_a_class_prose(tmp_path):
 
 
 def test_a_layout_and_a_style_sheet_are_work_but_other_xml_is_not(tmp_path):
-    layout = '<LinearLayout xmlns:android="http://schemas.android.com/apk/res/android"/>'
+    layout = '<LinearLayout xmlns:android="http://schemas.android.com/apk/res/android">'
+    layout += "<TextView/><Button/></LinearLayout>"
     files = {"main.xml": layout, "pom.xml": "<project/>", "a.css": "a {}", "a.scss": "b {}"}
     write(tmp_path, files | {"data.xml": "<row/>" * 400_000})
     work = read_submission(tmp_path, Selection())

@@ -98,7 +98,17 @@ def test_the_report_marker_cannot_make_a_student_vanish(tmp_path):
 
 def test_an_archive_and_the_folder_of_its_name_are_one_student_or_else_partners(tmp_path):
     packed = dict.fromkeys(["ann.zip", "cy.zip"], zipped({"a.py": A}))
-    found = read_paths(write(tmp_path, packed | {"ann/a.py": A, "bo/a.py": A, "cy/a.py": B}))
+    found = read_paths(
+        write(
+            tmp_path,
+            packed
+            | {
+                "ann/a.py": A,
+                "bo/a.py": A,
+                "cy/a.py": "for n in range(9):\n    print(n * n, end=' ')\n",
+            },
+        )
+    )
     assert [id for id, paths in paths_of(found).items() if not paths] == ["ann.zip"]
     assert teams_of(found) == [["ann", "ann.zip"], ["cy", "cy.zip"]]
 

@@ -6,7 +6,6 @@ from handins import (
     paths_of,
     possible_work,
     read_paths,
-    reasons,
     submission_of,
     teams_of,
     write,
@@ -196,9 +195,11 @@ def test_a_renamed_zip_replaces_its_earlier_version_but_not_another_exercise(dow
         }
     )
     assert paths_of(found) == {"Ann_1": ["fixed.zip/q2/main.py", "q1.zip/main.py"]}
-    assert reasons(submission_of(found, "Ann_1")) == {
-        "q2.zip/main.py": "replaced by a later attempt"
-    }
+    versions = submission_of(found, "Ann_1").versions
+    assert [[file.path for file in version.files] for version in versions] == [
+        ["q1.zip/main.py"],
+        ["q1.zip/main.py", "q2.zip/main.py"],
+    ]
 
 
 METADATA = """---

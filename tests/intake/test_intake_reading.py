@@ -78,12 +78,11 @@ def test_any_bytes_give_text_or_a_reason(data, path):
     ("data", "language", "reason"),
     [
         (b"x = [" + b"1," * 60_000 + b"]\n", "python", "past a limit: a line of over"),
-        (b"function a(b){return b+1};" * 400, "javascript", "minified"),
         (random.Random(1).randbytes(4000), "c", "binary"),
     ],
-    ids=["long line", "minified", "binary"],
+    ids=["long line", "binary"],
 )
-def test_long_lines_and_minified_or_binary_files_are_refused(data, language, reason):
+def test_long_lines_and_binary_files_are_refused(data, language, reason):
     with pytest.raises(UnreadableError, match=reason):
         text_of(data, "a", language)
 

@@ -22,12 +22,15 @@ from detector.intake.students import (
     handed_in_entries,
     plain_student,
 )
+from detector.model.settings import absolute
 from detector.model.submissions import LeftOut, Person
 from detector.parse.text.decoding import decode
 from detector.support import limits
 
 _RECORD = re.compile(r"^[\"']?(\w[^\n:\"']*)[\"']?:[ \t]*$", re.MULTILINE)
 _SUBMITTERS = re.compile(r"^( +):submitters:[ \t]*\n((?:\1[ -].*\n){1,300})", re.MULTILINE)
+_STARTER = "starter code, as info.csv says in its column `ignored`"
+_TRUE = ("true", "1", "yes", "wahr", "vrai", "waar", "verdadero")  # as spreadsheets save it
 _MISSING = "listed in info.csv, but not in the download"
 
 
@@ -55,10 +58,16 @@ def read_named_table(table: File, beside: Sequence[DirEntry]) -> Download | None
     if table.size > limits.INDEX_BYTES:
         raise UnreadableError(limits.larger_than(limits.INDEX_BYTES))
     data = table.read()
-    tops = {normalize_name(_listed_path(row).partition("/")[0]) for row in _info_rows(data)}
-    return _read_dodona(
-        data, [e for e in beside if normalize_name(e.name) in tops], only_listed=True
-    )
+    listed = {_listed_path(row) for row in _info_rows(data)}
+    tops = {normalize_name(path.partition("/")[0]) for path in listed}
+    entries = [entry for entry in beside if normalize_name(entry.name) in tops]
+    download = _read_dodona(data, entries, only_listed=True)
+    # A file may differ from its row in letter case. One that is missing may yet appear.
+    on_disk = {normalize_name(path): path for path, _ in _walk_files(entries, "")}
+    paths = {on_disk.get(normalize_name(path), path) for path in listed} | listed
+    folder = absolute(table.location).parent
+    inside = sorted(path for path in paths if ".." not in path.split("/") and path[0] != "/")
+    return download and replace(download, listed_paths=tuple(str(folder / p) for p in inside))
 
 
 def _read_gradescope(data: bytes, entries: Sequence[DirEntry]) -> Download | None:
@@ -134,6 +143,8 @@ def _read_dodona(
     forgotten = [
         path for path, file in files.items() if path not in listed and may_be_handed_in(file)
     ]
+    given = [path for path, row in listed.items() if row.get("ignored", "").lower() in _TRUE]
+    listed = {path: row for path, row in listed.items() if path not in given}
     paths = [*listed, *(() if only_listed else forgotten)]
     shared = common_prefix(list(listed), "/").count("/")
     times = dict(
@@ -154,8 +165,10 @@ def _read_dodona(
             path, times.get(path), owner, files.get(path, ClosedEntry(path, _MISSING))
         )
         students.append(replace(student, attempts=(attempt,)))
-    rest = tuple(LeftOut(p, "not listed in info.csv") for p in files.keys() - set(paths))
-    return Download("Dodona", tuple(students), rest)
+    rest = [LeftOut(path, "not listed in info.csv") for path in files.keys() - {*paths, *given}]
+    rest += [LeftOut(path, _STARTER if path in files else _MISSING) for path in given]
+    starter = tuple(files[path] for path in given if path in files)
+    return Download("Dodona", tuple(students), tuple(rest), starter=starter)
 
 
 def _info_rows(data: bytes) -> list[dict[str, str]]:
@@ -178,7 +191,9 @@ def _walk_files(entries: Sequence[DirEntry], parent: str) -> Iterator[tuple[str,
     for entry in entries:
         if not isinstance(entry, Folder):
             yield parent + entry.name, entry
-        elif parent.count("/") < limits.FOLDER_DEPTH and not clutter.folder_reason(entry.name):
+        elif parent.count("/") < limits.FOLDER_DEPTH and not clutter.project_folder_reason(
+            entry.name, ()
+        ):
             yield from _walk_files(entry.entries(), f"{parent}{entry.name}/")
 
 

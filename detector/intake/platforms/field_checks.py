@@ -4,7 +4,9 @@ Each `refine_` function sees the whole download, and returns nothing if it is no
 """
 
 import re
-from collections import defaultdict
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 from detector.errors import UnreadableError
@@ -16,9 +18,10 @@ Fields = dict[str, str]
 NamedEntries = list[tuple[DirEntry, Fields]]
 
 _RECEIPT_BYTES = 1_000_000
+_SHORTEST_SPAN = timedelta(hours=1)  # of a class's hand-ins; files of one moment were only copied
 
 
-def _read_receipt(entry: DirEntry) -> str:
+def read_receipt(entry: DirEntry) -> str:
     """Return the text of a platform's small file about a hand-in, or "" if it is unreadable."""
     try:
         return (
@@ -72,7 +75,7 @@ def refine_blackboard(folder: str, named: NamedEntries) -> NamedEntries:
     originals: dict[str, str] = {}
     for entry, fields in named:
         if fields["receipt"]:
-            lines = _read_receipt(entry).split("\n")
+            lines = read_receipt(entry).split("\n")
             # The labels are translated, so only the order of the values counts.
             values = [re.split("[:：]", line, maxsplit=1)[-1].strip() for line in lines]
             person = re.fullmatch(r"(.+?) ?\(([^()]+)\)", values[0][:400])
@@ -110,38 +113,110 @@ def refine_chaoxing(folder: str, named: NamedEntries) -> NamedEntries:
     return named if len({number for number, _ in people}) == len(people) else []
 
 
+def refine_autolab(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return Autolab's entries with their labels, and their times in the zip if plausible."""
+    times = {}
+    for entry, fields in named:
+        fields["attempt"] = f"attempt {int(fields['serial'])}"
+        if isinstance(entry, File) and entry.zipped_at:
+            year, month, day, hour, minute, second = entry.zipped_at
+            with suppress(ValueError):
+                time = datetime(year, month, day, hour, minute, second)
+                times[fields["email"], int(fields["serial"])] = time
+    in_order = all(times[a] <= times[b] for a, b in pairwise(sorted(times)) if a[0] == b[0])
+    if times and in_order and max(times.values()) - min(times.values()) >= _SHORTEST_SPAN:
+        for _, fields in named:
+            fields["time"] = str(times.get((fields["email"], int(fields["serial"])), ""))
+    return named
+
+
+def refine_prairielearn(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return PrairieLearn's entries by question; none if the names only look alike."""
+    return _split_questions(folder, named, counters=2)
+
+
+def refine_manual_grading(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return PrairieLearn's files for manual grading by question; none if they only look alike."""
+    return _split_questions(folder, named, counters=0)
+
+
+def refine_groups_manual_grading(folder: str, named: NamedEntries) -> NamedEntries:
+    """Return groups' files for manual grading; none unless groups answer the same questions once.
+
+    Names such as lee_ann_20260001_main.py have the same shape, and would merge students.
+    """
+    named = refine_manual_grading(folder, named)
+    answers = {(fields["who"], fields["question"]) for _, fields in named}
+    questions = {question for _, question in answers}
+    is_once = len({fields["upload"] for _, fields in named}) == len(answers)
+    groups = {who for who, _ in answers}
+    return named if is_once and len(groups) >= len(questions) <= len(answers) / 2 else []
+
+
+def _split_questions(folder: str, named: NamedEntries, counters: int) -> NamedEntries:
+    """Return the entries with `rest` split into question, upload and file; none if one does not.
+
+    A question's id and a file's name can hold numbers too. The upload's follows so many small
+    `counters`, and has as many digits as most of the other uploads' have.
+    """
+    splits = [_possible_uploads(fields["rest"].split("_"), counters) for _, fields in named]
+    if not all(splits):
+        return []
+    # Each number counts once, so a year in everyone's question id is outvoted.
+    numbers = {number for own in splits for number in own.values()}
+    lengths = Counter(len(number) for number in numbers)
+    for (_, fields), own in zip(named, splits, strict=True):
+        at = max(own, key=lambda at: (len(own[at]) > 2, lengths[len(own[at])], int(own[at])))
+        parts = fields["rest"].split("_")
+        fields["question"] = "_".join(parts[: at - counters])
+        fields["upload"], fields["file"] = parts[at], "_".join(parts[at + 1 :])
+    return refine_by_question(folder, named)
+
+
+def _possible_uploads(parts: list[str], counters: int) -> dict[int, str]:
+    """Return, by position, the numbers in a split name that follow so many small counters."""
+    return {
+        at: parts[at]
+        for at in range(counters + 1, len(parts) - 1)
+        if parts[at].isdecimal()
+        and all(part.isdecimal() and len(part) <= 3 for part in parts[at - counters : at])
+    }
+
+
 def refine_by_question(folder: str, named: NamedEntries) -> NamedEntries:
     """Return the entries with a folder for each question; none if an upload has two owners."""
     owners: dict[str, tuple[str, str]] = {}
-    uploads = defaultdict[tuple[str, str], set[int]](set)
     for _, fields in named:
-        owner = fields["who"], fields["question"]
-        if owners.setdefault(fields["upload"], owner) != owner:
+        upload, question = fields["upload"], fields["question"]
+        if owners.setdefault(upload, (fields["who"], question)) != (fields["who"], question):
             return []
-        uploads[owner].add(int(fields["upload"]))
-    age = {n: place for own in uploads.values() for place, n in enumerate(sorted(own)[::-1])}
-    return [
-        (e, {**f, "file": f"{f['question']}/{f['file']}", "serial": str(-age[int(f["upload"])])})
-        for e, f in named
-    ]
+        fields["file"] = f"{question}/{fields['file']}"
+        fields["serial"], fields["attempt"] = upload, f"submission {upload}"
+    return named
 
 
 def refine_sakai(folder: str, named: NamedEntries) -> NamedEntries:
-    """Return Sakai's entries with their file names and times; none if no file is Sakai's own.
+    """Return Sakai's entries with their ids, times and members; none if no file is Sakai's own.
 
     Plain folders are called "Lee, Ann (alee)" too.
     """
     if not any(f["receipt"] or f["typed"] or f["attachments"] for _, f in named):
         return []
-    times = {f["login"]: _read_receipt(e) for e, f in named if f["receipt"] == "timestamp.txt"}
-    return [
-        (
-            e,
-            {**f, "file": f["file"] or f["other"] * isinstance(e, File)}
-            | {"time": times.get(f["login"], "")},
-        )
-        for e, f in named
-    ]
+    receipts = {
+        (fields["login"] or fields["anonymous"], fields["receipt"]): read_receipt(entry)
+        for entry, fields in named
+        if fields["receipt"] in ("timestamp.txt", "members.txt")
+    }
+    for entry, fields in named:
+        owner = fields["login"] or fields["anonymous"]
+        fields["who"] = fields["key"] = owner
+        fields["time"] = receipts.get((owner, "timestamp.txt"), "")
+        if isinstance(entry, File):
+            fields["file"] = fields["file"] or fields["other"]
+        if (owner, "members.txt") in receipts:  # a group, whose "login" is an id of Sakai's own
+            fields["members"] = receipts[owner, "members.txt"]
+            fields["who"], fields["login"] = fields["name"] or owner, ""
+    return named
 
 
 def refine_vpl(folder: str, named: NamedEntries) -> NamedEntries:

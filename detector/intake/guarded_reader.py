@@ -1,13 +1,15 @@
-"""A notebook must be opened to learn its language. A worker does that, under the time limit."""
+"""Opens notebooks and documents in a worker, under the time limit, where intake must see inside."""
 
 import re
 from contextlib import ExitStack
 from functools import cached_property
 
 from detector.errors import UnreadableError
-from detector.model.submissions import TEXT
+from detector.model.submissions import TEXT, SourceFile
 from detector.parse.languages import naming
 from detector.parse.text import notebooks
+from detector.parse.text.decoding import decode
+from detector.parse.text.reading import read
 from detector.support import limits
 from detector.support.pool import Death, Pool
 from detector.support.worker import announce
@@ -21,17 +23,18 @@ def _nested_json_pattern(depth: int) -> bytes:
 
 # Cut out before parsing, since parsed outputs take many times their size in memory.
 _BULK = rb'"(?:outputs|attachments|widgets)"\s*:\s*' + _nested_json_pattern(16)
+_PACKED_DOCUMENTS = (".docx", ".pdf")
 
 
-class NotebookOpener(ExitStack):
-    """Opens notebooks in a worker process, which starts on first use and ends on exit."""
+class GuardedReader(ExitStack):
+    """Opens files in a worker process, which starts on first use and ends on exit."""
 
     @cached_property
     def _pool(self) -> Pool:
         """The one worker."""
         return self.enter_context(Pool(1, modules=[__name__]))
 
-    def open(self, kind: str, data: bytes) -> tuple[str, bytes]:
+    def open_notebook(self, kind: str, data: bytes) -> tuple[str, bytes]:
         """Return a notebook's language and its bytes without outputs, or none if it has no code."""
         [(_, answer)] = self._pool.map(_open_in_worker, [(kind, data)], guarded=True)
         if isinstance(answer, Death):
@@ -39,6 +42,22 @@ class NotebookOpener(ExitStack):
         if isinstance(answer, str):
             raise UnreadableError(answer)
         return answer
+
+    def read_text(self, file: SourceFile) -> str:
+        """Return a file's text, or "" for a Word or PDF file that cannot be read."""
+        if naming.extension(file.path) not in _PACKED_DOCUMENTS:
+            return decode(file.data)
+        [(_, text)] = self._pool.map(_read_in_worker, [file], guarded=True)
+        return "" if isinstance(text, Death) else text
+
+
+def _read_in_worker(file: SourceFile) -> str:
+    """Return a document's text, or "" if it cannot be read."""
+    announce(0)
+    try:
+        return read(file).text
+    except UnreadableError:
+        return ""
 
 
 def _open_in_worker(task: tuple[str, bytes]) -> tuple[str, bytes] | str:
