@@ -19,6 +19,7 @@ from detector.intake.discovery import find_students, is_one_class
 from detector.intake.folders import DirEntry, Disk, repair_name
 from detector.intake.guarded_reader import GuardedReader
 from detector.intake.leftovers import drop_whole_class_copies
+from detector.intake.repositories import mark_given_commits
 from detector.intake.sections import SeveralAssignmentsError
 from detector.intake.selection import (
     DOCUMENT,
@@ -58,6 +59,7 @@ def read_assignment(
         submissions, notes = read_class(found.students, rules, others, guarded)
         submissions, downloads = drop_whole_class_copies(submissions)
         submissions, attempt_notes = join_attempts(submissions, found.sections, guarded)
+    submissions = mark_given_commits(submissions)
     notes += attempt_notes
     notes += [*rules.include.describe_unmatched(), *rules.exclude.describe_unmatched()]
     partners = list(find_evident_teams(submissions, found.layout))

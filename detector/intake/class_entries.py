@@ -16,8 +16,8 @@ _TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".json", ".yml", ".yaml", ".log")
 
 
 def is_table(entry: DirEntry) -> bool:
-    """Return whether the entry is named like a table or a log, such as grades.csv."""
-    return entry.name.lower().endswith(_TABLES)
+    """Return whether the entry is a file named like a table or a log, such as grades.csv."""
+    return not isinstance(entry, Folder) and entry.name.lower().endswith(_TABLES)
 
 
 def may_be_handed_in(entry: DirEntry) -> bool:

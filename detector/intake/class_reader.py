@@ -15,7 +15,7 @@ from detector.intake.selection import Rules
 from detector.intake.students import Student
 from detector.intake.submission_reader import ReadResult, read_student
 from detector.intake.versions import AttemptFiles, add_attempt_versions
-from detector.model.submissions import TEXT, SourceFile, Submission
+from detector.model.submissions import TEXT, LeftOut, SourceFile, Submission
 from detector.support import limits
 
 
@@ -101,9 +101,14 @@ class _ClassReader:
             self._with_documents(student, result, rules, is_prose_class=is_prose)
             for student, result in zip(self._students, self._results, strict=True)
         ]
-        writers = sum(any(file.is_prose for file in own.submission.files) for own in results)
-        if writers > 1 or is_prose or self._like:
-            self._results = results
+        writers = [
+            place
+            for place, result in enumerate(results)
+            if any(file.is_prose for file in result.submission.files)
+        ]
+        if len(writers) == 1 and not (is_prose or self._like):
+            results[writers[0]] = self._results[writers[0]]
+        self._results = results
 
     def add_versions(self) -> tuple[list[Submission], list[str]]:
         """Return the submissions with their attempts and commits, and notes on lost history."""
@@ -144,7 +149,12 @@ class _ClassReader:
             for own, written in zip(code.attempts, prose.attempts, strict=True)
             if len(code.attempts) > 1
         ]
-        work = written_work.add_documents(work, documents, prose.submission.left_out)
+        generated = [
+            LeftOut(file.path, written_work.GENERATED_README)
+            for file in prose.submission.files
+            if file.path not in chosen and written_work.is_generated_readme(file)
+        ]
+        work = written_work.add_documents(work, documents, [*prose.submission.left_out, *generated])
         return replace(code, submission=work, attempts=attempts)
 
     def _read(self, student: Student, rules: Rules) -> ReadResult:

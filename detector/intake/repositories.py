@@ -12,6 +12,7 @@ from detector.intake.guarded_reader import GuardedReader
 from detector.intake.hidden_code import extract_run_strings
 from detector.intake.history.commits import read_history
 from detector.intake.history.faults import HistoryFault, describe_fault
+from detector.intake.history.sharing import mark_given
 from detector.intake.names import list_names
 from detector.intake.selection import Rules
 from detector.intake.students import Student
@@ -36,6 +37,13 @@ def add_commit_versions(
         if history.fault:
             faults.add(history.fault)
     return replace(work, versions=merge_histories([*histories, work.versions])), faults
+
+
+def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
+    """Return the class with `is_given` set on the commits of the template and of bots."""
+    histories = {w.id: w.versions for w in works if any(version.commit for version in w.versions)}
+    marked = mark_given(histories)
+    return [replace(w, versions=marked[w.id]) if w.id in marked else w for w in works]
 
 
 def describe_history_faults(ids: Mapping[HistoryFault, Sequence[str]]) -> list[str]:

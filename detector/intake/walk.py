@@ -68,7 +68,7 @@ class Repository(NamedTuple):
 
 
 @dataclass(slots=True)
-class Findings:
+class WalkResult:
     """What a walk found in one attempt."""
 
     wanted: list[WantedFile] = field(default_factory=list)
@@ -86,12 +86,12 @@ class Walk:
         self._rules = rules
         self._has_patterns = rules.include.given or rules.exclude.given
         self._id = id
-        self._findings = Findings()
+        self._findings = WalkResult()
         self._visited = 0
 
-    def find_files(self, entries: Sequence[DirEntry]) -> Findings:
+    def find_files(self, entries: Sequence[DirEntry]) -> WalkResult:
         """Return what there is to read among the entries. A nameless folder stands for its own."""
-        self._findings = Findings()
+        self._findings = WalkResult()
         self._visit(entries, _TOP)
         return self._findings
 
@@ -109,7 +109,7 @@ class Walk:
 
     def would_read(self, file: File, place: Place, siblings: Collection[str]) -> WantedFile | None:
         """Return the file as wanted if its name would have it read at this place, or None."""
-        self._findings, self._visited = Findings(), 0
+        self._findings, self._visited = WalkResult(), 0
         place = replace(place, in_generated_site=clutter.holds_generated_site(siblings))
         with suppress(UnreadableError):
             self._visit_file(file, place.path + file.name, place, siblings)

@@ -34,12 +34,13 @@ _BOILERPLATE = re.compile(
     r"|this is the project readme file|create-expo-app|create-svelte|## about laravel"
     r"|this readme would normally document|best-readme-template"
 )
+GENERATED_README = "a README that a project generator started"
 _CODE_BLOCK = re.compile(r"^(?:```|~~~)", re.MULTILINE)
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")  # a Chinese character counts as one
 _PLAIN = (".txt", ".md")
 # A full stop, a blank line or the start of a list's item ends a sentence; a line break does not.
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？；]|\n\s*\n|\n[ \t]*[-*+•#]")
-_MARKUP = re.compile(r"<[^<>]*>|\]\([^()]*\)")  # a tag, or the target of a link or picture
+_MARKUP = re.compile(r"<[A-Za-z/][^<>]*>|\]\([^()]*\)")  # a tag, or the target of a link or picture
 _SHORTEST_SENTENCE = 5  # words; names, commands and headings have fewer
 _MOST_WORDS = 20_000  # more is a book that the program reads
 _FEWEST_WORDS = 40  # in sentences; less is a remark, such as an apology or how to compile
@@ -100,13 +101,19 @@ def is_prose_named_as_code(file: SourceFile) -> bool:
     return file.path.lower().endswith(".txt") and not looks_like_code(decode(file.data))
 
 
+def is_generated_readme(file: SourceFile) -> bool:
+    """Return whether the file is a README with the text that a project generator puts there."""
+    is_readme = clutter.is_readme_or_licence(_file_name(file.path))
+    return is_readme and _BOILERPLATE.search(decode(file.data).lower()) is not None
+
+
 def is_writing(file: SourceFile) -> bool:
     """Return whether a document is someone's writing, and not data, output or a short remark."""
     if extension(file.path) not in _PLAIN and not file.path.lower().endswith(".txt"):
         return True
-    text = decode(file.data)
-    if clutter.is_readme_or_licence(_file_name(file.path)) and _BOILERPLATE.search(text.lower()):
+    if is_generated_readme(file):
         return False
+    text = decode(file.data)
     text = _MARKUP.sub(" ", "\n\n".join(_CODE_BLOCK.split(text)[::2]))
     if len(text) > limits.SOURCE_FILE_BYTES:
         return False
@@ -151,22 +158,28 @@ def describe_unread_documents(submissions: Sequence[Submission]) -> list[str]:
     """Return a note that names the documents which were taken for no report, if any were."""
     holders = Counter[str]()
     for work in submissions:
-        if paths := document_paths(work):
-            holders.update({_file_name(path) for path in paths - _exported_pdfs(work)})
-    names = [
-        name
-        for name in holders
-        if not clutter.is_readme_or_licence(name) and not _PAPERWORK.match(name.lower())
-    ]
-    if not names:
+        if work.left_out:
+            holders.update(_name_possible_reports(work))
+    if not holders:
         return []
     # The likeliest reports come first, so that many files of data cannot crowd them out.
-    names.sort(key=lambda name: (not has_name_of_report(name), -holders[name], name))
+    names = sorted(holders, key=lambda name: (not has_name_of_report(name), -holders[name], name))
     listed = list_names([f"{name} ({holders[name]:,})" for name in names])
     return [
         f"Documents that were not compared, and how many submissions have each: {listed}."
         f' To compare one, add --include "*" --include "{names[0]}".'
     ]
+
+
+def _name_possible_reports(work: Submission) -> set[str]:
+    """Return the file names of the left-out documents, but for paperwork and exported PDFs."""
+    names = {
+        name
+        for name in map(_file_name, document_paths(work) - _exported_pdfs(work))
+        if not clutter.is_readme_or_licence(name) and not _PAPERWORK.match(name.lower())
+    }
+    # A student may have written their report below the generator's text.
+    return names | {_file_name(i.path) for i in work.left_out if i.reason == GENERATED_README}
 
 
 def describe_kinds_of_work(submissions: Sequence[Submission]) -> Iterator[str]:

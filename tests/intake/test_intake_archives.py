@@ -175,3 +175,24 @@ def test_a_class_in_a_tar_that_breaks_off_is_refused(tmp_path):
     write(tmp_path, {"lab.tar": whole[:2048] + b"x" * 512 + whole[2560:]})
     with pytest.raises(DetectorError, match="damaged archive"):
         read_paths(tmp_path / "lab.tar")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"handin.c": zipped({"a.py": A})},
+        {"handin": tarred({"a.py": A}), "b.py": B},
+        {"handin.py": zipped({"a.py": A, "big": bytes(3 * limits.MB)}, zipfile.ZIP_STORED)},
+        {"handin.pdf": zipped({"a.py": A})},
+        {"lab.zip.bak": zipped({"a.py": A}), "b.py": B},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_an_archive_is_opened_whatever_its_name(tmp_path, files):
+    write(write(tmp_path, {"bo/a.py": B}) / "ann", files)
+    assert f"{next(iter(files))}/a.py" in paths_of(read_paths(tmp_path))["ann"]
+
+
+def test_a_download_is_opened_whatever_its_name(tmp_path):
+    write(tmp_path, {"download": zipped({"ann.py": A, "bo.py": B})})
+    assert list(paths_of(read_paths(tmp_path / "download"))) == ["ann.py", "bo.py"]

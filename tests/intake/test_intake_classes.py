@@ -224,3 +224,41 @@ def test_numbered_answers_on_one_starter_are_no_attempts(tmp_path):
     assert (
         len(ids(read_paths(write(tmp_path, {p: given + text for p, text in files.items()})))) == 20
     )
+
+
+TITLES = ["Linked Lists", "Binary Trees", "Hash Tables", "Graph Search", "Final Project"]
+PEOPLE = ["Ann Lee", "Bo Wu", "Cy Ito", "Di Roy", "Ed Fox", "Flo Kim"]
+
+
+@pytest.mark.parametrize("students", [5, 10])
+def test_assignments_with_titles_like_names_are_a_term(tmp_path, students):
+    for title, task in zip(TITLES, TASKS, strict=False):
+        write(tmp_path, a_class(title + "/{}.py", NAMES[:students], task))
+    assert not is_one_assignment(tmp_path)
+
+
+@pytest.mark.parametrize("names", [PEOPLE, NAMES[:6]])
+def test_students_who_answer_the_same_questions_are_one_assignment(tmp_path, names):
+    write(tmp_path, {f"{n}/{task}.py": work(n[:2], task) for n in names for task in TASKS[:5]})
+    assert is_one_assignment(tmp_path)
+    assert ids(read_paths(tmp_path)) == names
+
+
+def test_a_class_among_students_is_neither_a_term_nor_one_assignment(tmp_path):
+    write(tmp_path, a_class("{}.py", NAMES[:5]) | a_class("sorting/{}.py"))
+    with pytest.raises(DetectorError, match=r"unclear.*detector\.toml.*detector scan"):
+        is_one_assignment(tmp_path)
+
+
+def test_unclear_folders_stop_a_scan_until_they_are_named(tmp_path):
+    write(tmp_path, {f"{t}/{n}.py": work(t[:2] + n, t[:2] + n) for t in TITLES for n in NAMES})
+    with pytest.raises(DetectorError, match=r"unclear.*FOLDER/\*.*detector course"):
+        read_paths(tmp_path)
+    assert ids(read_paths(*tmp_path.iterdir())) == sorted(TITLES)
+
+
+@pytest.mark.parametrize("name", ["nbproject", "htmlcov", "index.html", "lab.csv"])
+def test_an_assignment_or_a_student_may_have_any_name(tmp_path, name):
+    write(tmp_path, a_class(name + "/{}/a.py", [*NAMES[:3], name]))
+    assert len(ids(read_paths(tmp_path))) == 4
+    assert read_paths(tmp_path / name).name == name

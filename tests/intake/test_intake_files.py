@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from handins import (
     code,
@@ -283,3 +285,49 @@ def test_a_layout_and_a_style_sheet_are_work_but_other_xml_is_not(tmp_path):
         ["a.css", "a.scss", "main.xml"],
         set(),
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        textwrap.fill(REPORT, 24),
+        "".join(f"<p>Page {word}</p>\n- a {word}\n" for word in "abcdefghij" * 9) + REPORT,
+        "".join(f"- {line[:-1]}\n" for line in REPORT.splitlines()),
+        f"![plot](data:image/png;base64,{'QUJD' * 40_000})\n\n{REPORT}",
+    ],
+    ids=["narrow", "title page", "list", "picture"],
+)
+def test_a_report_is_compared_however_it_is_laid_out(tmp_path, text):
+    write(tmp_path, {f"{n}/{p}": t for n in "ab" for p, t in (("a.py", A), ("report.md", text))})
+    assert paths_of(read_paths(tmp_path))["a"] == ["a.py", "report.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("results.txt", REPORT),
+        ("report.md", "To do."),
+        ("README.md", "Made with Create React App.\n" + REPORT),
+    ],
+    ids=["named like data", "short", "generated"],
+)
+def test_a_document_that_is_not_compared_is_named_with_the_remedy(tmp_path, name, text):
+    write(tmp_path, {f"{n}/{p}": t for n in "ab" for p, t in (("a.py", A), (name, text))})
+    [note] = read_paths(tmp_path).notes
+    assert note.endswith(f'{name} (2). To compare one, add --include "*" --include "{name}".')
+    assert name in paths_of(read_paths(tmp_path, include=("*", name)))["a"]
+
+
+def test_a_pattern_that_matches_nothing_is_named(tmp_path):
+    write(tmp_path, {"ann/a.py": A, "ann/extras/b.py": B, "bo/a.py": B})
+    found = read_paths(tmp_path, include=("*", "*.py", "*.c"), exclude=("x|extras", "extras/"))
+    assert [note.partition(". ")[0] for note in found.notes] == [
+        'No file that was looked at matches --include "*.c"',
+        'No file that was looked at matches --exclude "x|extras"',
+    ]
+
+
+def test_settings_files_are_never_possible_work(tmp_path):
+    settings = "if (WIN32)\n  add_definitions(-DWIDE)\nendif()\nif (UNIX)\nendif()\n"
+    write(tmp_path, {"ann/a.py": A, "ann/CMakeLists.txt": settings, "bo/CMakeLists.txt": settings})
+    assert [possible_work(work) for work in read_paths(tmp_path).submissions] == [set(), set()]

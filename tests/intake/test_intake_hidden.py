@@ -129,3 +129,55 @@ def test_a_language_that_only_pygments_knows_is_compared_if_many_use_it(tmp_path
     assert paths_of(found)["s0"] == ["a.py", "b.nim"]
     assert "1 .tcl file" in found.notes[0]
     assert paths_of(read_paths(tmp_path / "old", like=found)) == {"x.nim": ["x.nim"]}
+
+
+BANNER = "/*!\n * Widgets v3.1.4 (https://example.org)\n * Licensed under MIT\n */\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("core_pb2.py", "# MIT License\n" + COPY),
+        ("other_pb2.py", COPY),
+        ("api.py", "# @generated\n" + COPY),
+        ("app.min.js", SCRIPT),
+        ("packed.js", "function a(b){return b+1};" * 400),
+        ("static/widgets.js", BANNER + SCRIPT),
+        ("vendor/lib/sort.py", COPY),
+        (".old/sort.py", COPY),
+        ("App.xaml.cs", "public partial class App : Application { }"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_seems_a_library_or_generated_is_set_aside_and_listed(tmp_path, path, text):
+    work = zed(tmp_path, {"a.py": "import core_pb2", "vendor/lib/LICENSE": "MIT", path: text})
+    assert [file.path for file in work.files] == ["a.py"]
+    assert {file.path: file.data.decode() for file in work.set_aside} == {path: text}
+    assert any(path.startswith(item.path) for item in work.left_out)
+
+
+def test_dependency_trees_and_excluded_files_are_not_set_aside(tmp_path):
+    files = {f"vendor/{n}.py": f"x = {n}" for n in range(501)} | {"a.py": code("a")}
+    files |= {"node_modules/pad/a.js": SCRIPT, "venv/lib/six.py": COPY, "build/b.py": COPY}
+    assert zed(tmp_path, files, exclude=("b.py",)).set_aside == ()
+
+
+def test_a_courses_licence_header_sets_nothing_aside(tmp_path):
+    header = "# Licensed under the Apache License, Version 2.0\n# http://www.apache.org/licenses/\n"
+    assert len(zed(tmp_path, {"a.py": code("a"), "search.py": header + COPY}).files) == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_named"),
+    [
+        ("a.py", "import base64\nexec(base64.b64decode('cHJpbnQoMSk='))", True),
+        ("a.py", "text = bytes.fromhex(open('x').read())\nexec(text)", True),
+        ("a.js", "eval(atob('MQ=='))", True),
+        ("a.sh", "echo bHM= | base64 -d | sh", True),
+        ("a.py", "print(eval(input()))", False),
+        ("a.py", "evaluate(base64.b64decode(picture))", False),
+    ],
+)
+def test_code_that_is_run_from_encoded_text_names_its_student(tmp_path, path, text, is_named):
+    notes = read_paths(write(tmp_path, {f"zed/{path}": text, "bo/a.py": code("b")})).notes
+    assert [note.endswith(f": zed ({path}).") for note in notes] == [True] * is_named

@@ -220,3 +220,56 @@ def test_times_in_info_csv_are_read_as_a_spreadsheet_saved_them(tmp_path, times,
     assert submission_of(found, "1").handed_in == (
         month and datetime(2026, month, 13 - month, 21, 14)
     )
+
+
+@pytest.mark.parametrize("question", ["lab_1", "ex_1_2_3_sort", "quiz_2026"])
+@pytest.mark.parametrize(
+    "entry",
+    ["{}@x.edu_1_{}_1_1_{}", "{}_1_{}_1_1_{}", "{}@x.edu_{}_{}", "{}_{}_{}"],
+    ids=["all files", "groups", "for manual grading", "groups for manual grading"],
+)
+def test_prairielearn_question_ids_may_hold_numbers(tmp_path, entry, question):
+    names = [entry.format(who, question, 88100 + n) for n, who in enumerate(["red", "blue", "tan"])]
+    found = read_paths(write(tmp_path, {f"{name}_2_main.py": A for name in names}))
+    assert found.layout == "PrairieLearn"
+    assert list(paths_of(found).values()) == [[f"{question}/2_main.py"]] * 3
+
+
+@pytest.mark.parametrize("second", ["ann", "hw1"])
+def test_names_with_a_student_number_are_no_prairielearn_groups(tmp_path, second):
+    names = [f"{who}_{second}_2026000{n}_a.py" for n, who in enumerate(["wang", "wang", "lee"])]
+    assert len(read_paths(write(tmp_path, dict.fromkeys(names, A))).submissions) == 3
+
+
+def test_anonymous_sakai_names_no_one_and_leaves_out_feedback(download):
+    files = {"Lab/grades.csv": ""}
+    for n in (1, 2):
+        folder = f"Lab/0000000{n}-aaaa-4bbb-8ccc-123456789abc anonymous"
+        files[f"{folder}/Submission attachment(s)/main.py"] = A
+        files[f"{folder}/Feedback Attachment(s)/solution.py"] = B
+    found = download(files)
+    assert list(paths_of(found).values()) == [["main.py"]] * 2
+    assert not any(work.people for work in found.submissions)
+
+
+def test_a_sakai_group_has_its_members_as_people(download):
+    files = {}
+    for group, members in {"Red (1a)": "Lee, Ann(alee); Wu, Bo(bwu)", "Tan (2b)": ""}.items():
+        files[f"Lab/{group}/members.txt"] = members
+        files[f"Lab/{group}/Submission attachment(s)/main.py"] = A
+    found = download(files)
+    assert paths_of(found) == {"Red": ["main.py"], "Tan": ["main.py"]}
+    assert [person.login for person in found.submissions[0].people] == ["alee", "bwu"]
+
+
+def test_the_ignored_row_of_info_csv_is_starter_code(download):
+    table = "filename,ignored\n1.py,false\n2.py,\ngiven.py,TRUE\n"
+    found = download({"info.csv": table, "1.py": A, "2.py": B, "given.py": C})
+    assert list(paths_of(found)) == ["1", "2"]
+    assert [file.data.decode() for file in found.starter_files] == [C]
+
+
+def test_the_files_that_a_named_table_lists_are_recorded(tmp_path):
+    write(tmp_path, {"info.csv": "filename\nwork/1.py\nlate.py\n", "work/1.py": A, "other.py": B})
+    listed = read_paths(tmp_path / "info.csv").listed_paths
+    assert listed == (str(tmp_path / "late.py"), str(tmp_path / "work/1.py"))
