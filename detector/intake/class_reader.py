@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from detector.errors import DetectorError
 from detector.intake import language_guess, written_work
+from detector.intake.clutter import find_edited_releases
 from detector.intake.guarded_reader import GuardedReader
 from detector.intake.hidden_code import describe_encoded_code
 from detector.intake.history.faults import HistoryFault
@@ -61,7 +62,7 @@ class _ClassReader:
         return [result.submission for result in self._results]
 
     def read_code(self, rules: Rules) -> None:
-        """Read everyone's code, with a second look at unknown extensions and at empty works."""
+        """Read everyone's code, and again where the class shows that more of it is work."""
         self._results = [self._read(student, rules) for student in self._students]
         unknown = [result.unknown for result in self._results]
         if any(unknown):
@@ -69,6 +70,9 @@ class _ClassReader:
             adopted = language_guess.choose_unknown_languages(unknown, rules, self._like, main)
             rules = replace(rules, adopted=adopted)
             self._read_again([n for n, own in enumerate(unknown) if own.keys() & adopted], rules)
+        if edited := find_edited_releases(file for work in self.works for file in work.set_aside):
+            rules = replace(rules, edited=edited)
+            self._read_again([n for n, work in enumerate(self.works) if work.set_aside], rules)
         if empty := [place for place, work in enumerate(self.works) if not work.files]:
             # Before giving up on a student, try folders such as build/, and code in a .txt file.
             self._read_again(empty, replace(rules, lenient=True, guess=self._main_language(rules)))

@@ -1,7 +1,8 @@
 """What comes along with a student's work without being part of it."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from itertools import product
 
 from detector.model.submissions import SourceFile
@@ -98,6 +99,7 @@ _MAKERS_MARK = re.compile(
 # A library's first comment names its release. A course's licence header does not.
 _RELEASE = re.compile(rb"(?:\bv|\bversion:? |@version |\A/\*![^/]{0,80}? )\d+\.\d+\.\d+")
 _BANNER_BYTES = 600
+_VERSIONS_OF_A_RELEASE = 2  # as published, and as one student patched it
 # What a wizard writes into a new project, and few students change.
 _TEMPLATE_FILE = re.compile(
     r"app\.a?xaml(?:\.cs|\.vb)?|(?:stdafx|pch|targetver)\.(?:h|cpp)|(?:app|scene)delegate\.swift"
@@ -145,6 +147,23 @@ def has_release_banner(data: bytes) -> bool:
     start = data[:_BANNER_BYTES].lower()
     is_licensed = b"licen" in start and _MAKERS_MARK.search(start) is not None
     return is_licensed and _RELEASE.search(start) is not None
+
+
+def find_edited_releases(files: Iterable[SourceFile]) -> set[str]:
+    """Return the names of files with a release banner that most holders have edited.
+
+    One release of a library has one content, so those are a handout that students work in.
+    """
+    contents = defaultdict[tuple[str, bytes], list[bytes]](list)
+    for file in files:
+        release = _RELEASE.search(file.data[:_BANNER_BYTES].lower())
+        if release and has_release_banner(file.data):
+            contents[file.path.rpartition("/")[2], release[0]].append(b"".join(file.data.split()))
+    return {
+        name
+        for (name, _), held in contents.items()
+        if len(set(held)) > max(_VERSIONS_OF_A_RELEASE, len(held) / 2)
+    }
 
 
 def is_editor_template(file: SourceFile) -> bool:

@@ -79,7 +79,7 @@ def _list_if_not_own(file: SourceFile, rules: Rules) -> LeftOut | None:
     # Anyone can do these things to their own code, so the summary names the file.
     if not is_page and clutter.says_it_is_generated(is_page, file.data):
         return LeftOut(file.path, clutter.GENERATED, may_be_work=True)
-    if clutter.has_release_banner(file.data):
+    if clutter.has_release_banner(file.data) and file.path.rpartition("/")[2] not in rules.edited:
         return LeftOut(file.path, clutter.LIBRARY, may_be_work=True)
     if clutter.is_minified(file):
         return LeftOut(file.path, clutter.MINIFIED, may_be_work=True)

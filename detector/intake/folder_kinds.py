@@ -264,7 +264,9 @@ def classify_term_entries(sample: Sequence[PossibleClass], folders: int, files: 
         return FolderKind.ASSIGNMENTS
     if _CLEARLY * overlap.within + _BY_CHANCE < overlap.namesakes < _THE_SAME:
         return FolderKind.UNCLEAR if are_large else FolderKind.STUDENTS  # answers to one question
-    if _are_named_like_people(doubtful) and not are_large:
+    # Files of one name that are not alike are no answers to one question, so they are people's.
+    are_classes = _names_recur(doubtful) and _median_size(doubtful) >= _FEWEST_WITH_NO_SIGN
+    if _are_named_like_people(doubtful) and not (are_large or are_classes):
         return FolderKind.UNCLEAR
     return FolderKind.ASSIGNMENTS
 

@@ -85,6 +85,7 @@ class Rules:
     lenient: bool = False
     guess: str | None = None  # the language of code in a file whose name tells nothing
     adopted: Mapping[str, str] = field(default_factory=dict)  # languages of unknown extensions
+    edited: Collection[str] = ()  # the names of files that are work despite a library's banner
     only: Collection[str] | None = None  # the paths to read, on a second walk for documents
     shared: Mapping[tuple[str, ...], str] = field(default_factory=dict)  # the language of .h and .m
 

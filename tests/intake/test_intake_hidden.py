@@ -181,3 +181,14 @@ def test_a_courses_licence_header_sets_nothing_aside(tmp_path):
 def test_code_that_is_run_from_encoded_text_names_its_student(tmp_path, path, text, is_named):
     notes = read_paths(write(tmp_path, {f"zed/{path}": text, "bo/a.py": code("b")})).notes
     assert [note.endswith(f": zed ({path}).") for note in notes] == [True] * is_named
+
+
+def test_a_handout_with_a_librarys_banner_is_work_if_students_edit_it(tmp_path):
+    for name in ("ann", "bo", "cy"):
+        files = {
+            "a.py": code(name),
+            "game.js": BANNER + SCRIPT + name,
+            "widgets.js": BANNER + SCRIPT,
+        }
+        write(tmp_path / name, files)
+    assert paths_of(read_paths(tmp_path))["ann"] == ["a.py", "game.js"]
