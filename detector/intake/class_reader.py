@@ -145,6 +145,7 @@ class _ClassReader:
         prose = self._read(student, replace(as_prose, only=paths, lenient=not work.files))
 
         def keep_writing(files: Sequence[SourceFile]) -> list[SourceFile]:
+            """Return the documents that count whatever they hold, or are someone's writing."""
             return [file for file in files if file.path in chosen or written_work.is_writing(file)]
 
         documents = keep_writing(prose.submission.files)

@@ -117,6 +117,7 @@ def _vote_on_language(
     starts = [file.data[:4096].replace(b"\0", b"") for file in files[::step]]
 
     def votes(language: str) -> int:
+        """Return about how many files are in the language, or show a sign of it."""
         sign = _SIGNS.get(language)
         return known[language] + step * sum(bool(sign and re.search(sign, s)) for s in starts)
 

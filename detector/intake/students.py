@@ -97,6 +97,7 @@ def _merge_parts(parts: Sequence[Student]) -> Student:
     timed = all(attempt.time for attempt in attempts)
 
     def when(attempt: Attempt) -> tuple[datetime, int]:
+        """Return the key that orders attempts: the time if all have one, then the serial."""
         return (attempt.time if timed and attempt.time else datetime.min, attempt.serial)
 
     together: dict[tuple[datetime, int], list[Attempt]] = {}
