@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from handins import paths_of, read_paths, reasons, submission_of, teams_of, write, zipped
+from handins import paths_of, read_paths, submission_of, write, zipped
 
 from detector.errors import DetectorError
 from detector.intake import is_one_assignment, is_term
@@ -185,7 +185,7 @@ def test_attempts_in_an_unknown_layout_are_one_students(tmp_path, first, second)
     found = read_paths(write(tmp_path, a_class(first) | again))
     assert len(ids(found)) == 10
     mended = [s for s in found.submissions if s.files and b"mended" in s.files[0].data]
-    assert [(len(s.files), len(reasons(s))) for s in mended] == [(1, 1)] * 4
+    assert [(len(s.files), len(s.versions)) for s in mended] == [(1, 1)] * 4
     assert [s.id for s in found.submissions] == sorted(entry.name for entry in tmp_path.iterdir())
     assert "one student's attempts" in found.notes[0]
 
@@ -226,11 +226,39 @@ def test_numbered_answers_on_one_starter_are_no_attempts(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "change", "compared"),
-    [("ada-v2.py", "mended()", 11), ("ada-v2.py", "", 10), ("ada (1).py", "mended()", 10)],
-)
-def test_a_stray_typed_version_is_compared_as_a_partner(tmp_path, name, change, compared):
-    found = read_paths(write(tmp_path, a_class("{}.py") | {name: work("ada") + change}))
-    assert (len(ids(found)), teams_of(found)) == (compared, [[name, "ada.py"]])
-    assert f"ada.py + {name}" in found.notes[0]
+TITLES = ["Linked Lists", "Binary Trees", "Hash Tables", "Graph Search", "Final Project"]
+PEOPLE = ["Ann Lee", "Bo Wu", "Cy Ito", "Di Roy", "Ed Fox", "Flo Kim"]
+
+
+@pytest.mark.parametrize("students", [5, 10])
+def test_assignments_with_titles_like_names_are_a_term(tmp_path, students):
+    for title, task in zip(TITLES, TASKS, strict=False):
+        write(tmp_path, a_class(title + "/{}.py", NAMES[:students], task))
+    assert not is_one_assignment(tmp_path)
+
+
+@pytest.mark.parametrize("names", [PEOPLE, NAMES[:6]])
+def test_students_who_answer_the_same_questions_are_one_assignment(tmp_path, names):
+    write(tmp_path, {f"{n}/{task}.py": work(n[:2], task) for n in names for task in TASKS[:5]})
+    assert is_one_assignment(tmp_path)
+    assert ids(read_paths(tmp_path)) == names
+
+
+def test_a_class_among_students_is_neither_a_term_nor_one_assignment(tmp_path):
+    write(tmp_path, a_class("{}.py", NAMES[:5]) | a_class("sorting/{}.py"))
+    with pytest.raises(DetectorError, match=r"unclear.*detector\.toml.*detector scan"):
+        is_one_assignment(tmp_path)
+
+
+def test_unclear_folders_stop_a_scan_until_they_are_named(tmp_path):
+    write(tmp_path, {f"{t}/{n}.py": work(t[:2] + n, t[:2] + n) for t in TITLES for n in NAMES})
+    with pytest.raises(DetectorError, match=r"unclear.*FOLDER/\*.*detector course"):
+        read_paths(tmp_path)
+    assert ids(read_paths(*tmp_path.iterdir())) == sorted(TITLES)
+
+
+@pytest.mark.parametrize("name", ["nbproject", "htmlcov", "index.html", "lab.csv"])
+def test_an_assignment_or_a_student_may_have_any_name(tmp_path, name):
+    write(tmp_path, a_class(name + "/{}/a.py", [*NAMES[:3], name]))
+    assert len(ids(read_paths(tmp_path))) == 4
+    assert read_paths(tmp_path / name).name == name
