@@ -16,10 +16,9 @@ from detector.intake.identity import id_spellings, personal_identifiers
 from detector.intake.names import find_impersonal_ids, normalize_name, without_extension
 from detector.intake.selection import Selection
 from detector.model.progress import Progress, quietly
-from detector.model.results import COMPARED
-from detector.model.settings import Location, Locations, absolute_paths, one_or_many
+from detector.model.settings import Location, Locations, make_absolute_paths, to_strings
 from detector.parse.text.extracts import without_written_answers
-from detector.report.digest import may_be_work, not_compared
+from detector.report.sentences import list_not_compared, list_possible_work
 from detector.score.cohort import entry_of
 from detector.support.writing import check_replaceable, write_file
 

@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repositories import FILE, FOLDER, START, Repository, locate_object, write_history, write_pack
 
+from detector.intake.archives import UnpackBudget, unpack
 from detector.intake.folders import Disk
 from detector.intake.history import faults
 from detector.intake.history.commits import GitHistory, read_history
@@ -22,7 +23,6 @@ from detector.intake.history.faults import HistoryFault, describe_fault
 from detector.intake.history.layout import make_picklable
 from detector.intake.history.lines import collect_lines, measure_shares
 from detector.intake.history.sharing import collect_given_files, find_shared_commits, mark_given
-from detector.intake.unpacking import Allowance, unpack
 from detector.model.history import Origin, Version
 from detector.model.submissions import SourceFile
 
@@ -90,7 +90,7 @@ def test_a_parent_comes_first_even_if_its_clock_was_ahead(tmp_path):
 def test_a_repository_in_a_zip_can_be_sent_to_a_worker(tmp_path, packed):
     folder = write_history(tmp_path / "ada", {1: program(0), 2: program(1)}, packed=packed)
     archive = Disk(()).open(tmp_path / shutil.make_archive(tmp_path / "ada", "zip", folder))
-    for git in unpack(archive, Allowance(10**6))[0], Disk(()).open(folder / ".git"):
+    for git in unpack(archive, UnpackBudget(10**6))[0], Disk(()).open(folder / ".git"):
         sent = pickle.loads(pickle.dumps(make_picklable(git)))
         assert read_history(sent, PythonFiles()) == read(folder) != DAMAGED
 

@@ -191,7 +191,7 @@ def _is_all_prose(assignment: Assignment) -> bool:
 
 def _name_assignment(paths: Sequence[Path]) -> str:
     """Return the name of the one path, or of the folder that holds all the paths."""
-    shared = absolute(paths[0])
+    shared = make_absolute(paths[0])
     if shared.suffix.lower() == ".csv" and shared.is_file():  # which lists the files beside it
         shared = shared.parent
     for path in paths[1:]:

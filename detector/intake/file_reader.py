@@ -53,7 +53,7 @@ def judge_content(
     if language is None:
         start = decode(data if len(data) < 100_000 else data[:4096])
         is_code = not is_binary(start) and language_guess.looks_like_code(start)
-        language = naming.of_script(start) or (rules.guess if is_code else None)
+        language = naming.language_of_script(start) or (rules.guess if is_code else None)
         if not language:
             return LeftOut(path, DOCUMENT if extension(path) == ".txt" else NOT_CODE, is_code)
     if rules.language and language != rules.language:

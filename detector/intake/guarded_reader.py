@@ -9,7 +9,7 @@ from detector.model.submissions import TEXT, SourceFile
 from detector.parse.languages import naming
 from detector.parse.text import notebooks
 from detector.parse.text.decoding import decode
-from detector.parse.text.reading import read
+from detector.parse.text.reader import read_document
 from detector.support import limits
 from detector.support.pool import Death, Pool
 from detector.support.worker import announce
@@ -55,7 +55,7 @@ def _read_in_worker(file: SourceFile) -> str:
     """Return a document's text, or "" if it cannot be read."""
     announce(0)
     try:
-        return read(file).text
+        return read_document(file).text
     except UnreadableError:
         return ""
 

@@ -88,7 +88,7 @@ def choose_shared_languages(
 
 def apply_shared_language(file: SourceFile, shared: SharedLanguages) -> SourceFile:
     """Return the file in the language that was chosen for its extension, if one was."""
-    language = shared.get(candidates(file.path), file.language)
+    language = shared.get(possible_languages(file.path), file.language)
     return file if language == file.language else replace(file, language=language)
 
 

@@ -232,7 +232,7 @@ class Walk:
 
     def _set_file_aside(self, file: File, path: str) -> None:
         """Record a left-out file as set aside, if it is source code in a language that is read."""
-        options = naming.candidates(file.name)
+        options = naming.possible_languages(file.name)
         if naming.is_code(file.name) and options != _XML and not clutter.is_system_file(file.name):
             language = self._rules.language or options[0]
             if language in options:

@@ -25,7 +25,7 @@ from detector.fingerprint.transcripts import Transcript
 from detector.intake.teams import assign_teams
 from detector.model.submissions import LeftOut, Person, SourceFile, Submission
 from detector.parse.text.extracts import with_written_answers, without_written_answers
-from detector.support.schemas import decoded, encoded
+from detector.support.schemas import decode_json, encode_json
 
 _NOTHING_MORE = "{}"
 

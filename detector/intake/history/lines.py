@@ -22,7 +22,7 @@ def read_lines(file: SourceFile) -> set[bytes]:
         return {data}
     if extension(file.path) == notebooks.JUPYTER:
         with suppress(UnreadableError):
-            data = notebooks.of(notebooks.JUPYTER, data).document.text.encode()
+            data = notebooks.read_notebook(notebooks.JUPYTER, data).document.text.encode()
     elif not data.isascii():
         data = decode(data).encode(errors="replace")
     return _split_lines(data)

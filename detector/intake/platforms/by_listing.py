@@ -22,7 +22,7 @@ from detector.intake.students import (
     handed_in_entries,
     plain_student,
 )
-from detector.model.settings import absolute
+from detector.model.settings import make_absolute
 from detector.model.submissions import LeftOut, Person
 from detector.parse.text.decoding import decode
 from detector.support import limits
@@ -65,7 +65,7 @@ def read_named_table(table: File, beside: Sequence[DirEntry]) -> Download | None
     # A file may differ from its row in letter case. One that is missing may yet appear.
     on_disk = {normalize_name(path): path for path, _ in _walk_files(entries, "")}
     paths = {on_disk.get(normalize_name(path), path) for path in listed} | listed
-    folder = absolute(table.location).parent
+    folder = make_absolute(table.location).parent
     inside = sorted(path for path in paths if ".." not in path.split("/") and path[0] != "/")
     return download and replace(download, listed_paths=tuple(str(folder / p) for p in inside))
 
