@@ -36,7 +36,7 @@ def count_faults(folder: Path, pool: Pool, count: int, random: Random) -> int:
     scan = rank_class(read_inputs(Settings((str(folder),)), ()), pool, quietly)
     members = scan.cohort.members
     pairs = sorted(draw_pairs(len(members), count, random))
-    failures = examine_pairs(pool, scan.cohort, scan.panel.index, pairs, quietly).failures
+    failures = examine_pairs(pool, scan.cohort, scan.judge.index, pairs, quietly).failures
     print(f"{folder}: {len(pairs):,} pairs, {len(failures):,} without evidence", flush=True)
     for (a, b), failure in failures.items():
         print(f"  {members[a].id} and {members[b].id}: {failure}")

@@ -12,27 +12,27 @@ from detector.fingerprint.given import Given, find_given
 from detector.fingerprint.past.fingerprints import fingerprint_terms
 from detector.fingerprint.starter import Starter
 from detector.inputs import Inputs
+from detector.model.cases import Case
 from detector.model.evidence import Listing
 from detector.model.judging import Notice
+from detector.model.pairs import Pairs
 from detector.model.progress import Progress
-from detector.model.results import Entry, Group, Results
+from detector.model.results import Entry, Results
+from detector.score.cases import make_cases
 from detector.score.cohort import Cohort, cohort_of, language_bits, require_two
+from detector.score.handouts import find_handouts
+from detector.score.judge import PairJudge
 from detector.score.listing import MOST_WITH_CLOSEST_PAGES
-from detector.score.notices import notices
-from detector.score.panel import Panel
-from detector.score.ranking import Ranking, rank
-from detector.score.stubs import stub_notices
-from detector.score.tabulating import (
-    tabulate_entries,
-    tabulate_groups,
-    tabulate_pairs,
-    tabulate_parts,
-)
+from detector.score.notices import describe_class, describe_stubs
+from detector.score.parts import divide
+from detector.score.questions import ask_about_common_code, set_handouts_aside
+from detector.score.ranking import Ranking, rank_pairs
+from detector.score.records import add_case_numbers, record_entries, record_pairs, record_parts
 from detector.support.pool import Pool
 
 _MOST_BYTES_KEPT_PARSED = 40_000_000  # parses take four times as much; they spare a second parse
 
-Choice = Callable[[Ranking, Cohort, Panel], Ranking]
+Choice = Callable[[Ranking, Cohort, PairJudge], Ranking]
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,10 @@ class RankedClass:
     inputs: Inputs
     given: Given
     cohort: Cohort
-    panel: Panel
+    judge: PairJudge
     ranking: Ranking
-    groups: tuple[Group, ...]
+    pairs: Pairs
+    cases: tuple[Case, ...]
     entries: dict[str, Entry]
 
 
@@ -54,15 +55,10 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
     Past work with no starter code of its own takes the class's, and the other way round.
     """
     everyone = chain(inputs.assignment.submissions, *(term.submissions for term in inputs.terms))
-    wanted, neutral = inputs.settings.include, language_bits(everyone) is not None
-    given = find_given(
-        inputs.assignment.submissions, inputs.starter_files, wanted, pool, neutral=neutral
-    )
-    terms = fingerprint_terms(
-        inputs.terms, given.starter, pool, progress, wanted=wanted, neutral=neutral
-    )
+    works, neutral = list(inputs.assignment.submissions), language_bits(everyone) is not None
+    given = find_given(works, inputs.starter_files, pool, neutral=neutral)
+    terms = fingerprint_terms(inputs.terms, given.starter, pool, progress, neutral=neutral)
     earlier = () if inputs.starter_files else filter(None, (term.starter for term in terms))
-    works = list(given.works)
     starters = [Starter.joined([given.starter, *earlier])] * len(works)
     keeps = len(works) <= MOST_WITH_CLOSEST_PAGES  # then every work is read again for its page
     keeps &= sum(total_bytes(work.files) for work in works) <= _MOST_BYTES_KEPT_PARSED
@@ -77,23 +73,27 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
 def rank_class(
     inputs: Inputs, pool: Pool, progress: Progress, require: Callable[[Cohort], None] = require_two
 ) -> RankedClass:
-    """Return the class with its pairs scored, flagged and grouped, but without evidence.
+    """Return the class with its pairs scored, flagged and made into cases, but without evidence.
 
     `require` raises if the cohort is not fit to be compared.
     """
     given, cohort = fingerprint_class(inputs, pool, progress)
     require(cohort)
     progress("Scoring", 0, 1)
-    panel = Panel(cohort, inputs.settings.sensitivity)
-    ranking = rank(panel, all_pairs=inputs.settings.all_pairs)
-    groups = tabulate_groups(cohort, ranking)
-    entries = tabulate_entries(cohort, panel, ranking, groups)
-    return RankedClass(inputs, given, cohort, panel, ranking, groups, entries)
+    sensitivity = inputs.settings.sensitivity
+    judge = PairJudge(cohort, divide(cohort), sensitivity)
+    questions = [ask_about_common_code(cohort, text) for text in given.in_doubt]
+    parts = [(part.name, part.scorer.index) for part in judge.parts or judge.wholes]
+    if handouts := find_handouts(cohort, parts, judge.index):
+        cohort, more_questions = set_handouts_aside(cohort, handouts, pool)
+        questions += more_questions
+        judge = PairJudge(cohort, divide(cohort), sensitivity)
 
-
-def _keep_ranking(ranking: Ranking, *_: object) -> Ranking:
-    """Return the ranking unchanged: the default choice of pairs to list and examine."""
-    return ranking
+    ranking = rank_pairs(judge, all_pairs=inputs.settings.all_pairs)
+    pairs = record_pairs(cohort, judge, ranking)
+    cases = make_cases(cohort, ranking.solutions, questions, pairs.main, judge.shared_files)
+    entries = add_case_numbers(record_entries(cohort, judge, ranking), cases)
+    return RankedClass(inputs, given, cohort, judge, ranking, pairs, cases, entries)
 
 
 def _add_starter_spans(
@@ -108,16 +108,18 @@ def _add_starter_spans(
 
 
 def examine_class(
-    scan: RankedClass, pool: Pool, progress: Progress, choose: Choice = _keep_ranking
+    scan: RankedClass, pool: Pool, progress: Progress, choose: Choice | None = None
 ) -> Results:
     """Return the record of a scan, after making the evidence for the pairs that `choose` picks."""
-    cohort, panel, assignment = scan.cohort, scan.panel, scan.inputs.assignment
-    ranking = choose(scan.ranking, cohort, panel)
-    pairs = tabulate_pairs(cohort, panel, ranking)
+    cohort, judge, assignment = scan.cohort, scan.judge, scan.inputs.assignment
+    ranking, pairs = scan.ranking, scan.pairs
+    if choose:
+        ranking = choose(ranking, cohort, judge)
+        pairs = record_pairs(cohort, judge, ranking)
     place = {member.id: number for number, member in enumerate(cohort.members)}
     chosen = {rank: pairs[rank] for rank in ranking.examined.tolist()}
     sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
-    seen = examine_pairs(pool, cohort, panel.index, list(sides.values()), progress)
+    seen = examine_pairs(pool, cohort, judge.index, list(sides.values()), progress)
     examined_pairs = {
         rank: changed(
             pair,
@@ -127,7 +129,7 @@ def examine_class(
         for rank, pair in chosen.items()
     }
     listings = {cohort.members[member].id: own for member, own in seen.listings.items()}
-    remarks = notices(cohort, panel, scan.ranking.pairs, scan.given.common_code)
+    remarks = describe_class(cohort, judge, scan.ranking.pairs, scan.given.common_code)
     return Results(
         name=assignment.name,
         layout=assignment.layout,
@@ -135,17 +137,16 @@ def examine_class(
         entries=_add_starter_spans(scan.entries, listings),
         left_out=assignment.left_out,
         pairs=pairs.with_replaced(examined_pairs),
-        groups=scan.groups,
-        standard=panel.main.standard,
+        cases=scan.cases,
+        standard=judge.main.state_standard(judge.strictness),
         notices=(
             *remarks,
-            *stub_notices(scan.entries.values()),
+            *describe_stubs(scan.entries.values()),
             *(Notice("input", note) for note in assignment.notes),
         ),
         common_code=scan.given.common_code,
         listings=listings,
-        parts=tabulate_parts(panel),
-        given=scan.given.files,
+        parts=record_parts(judge),
     )
 
 
@@ -154,7 +155,7 @@ def run(
     pool: Pool,
     progress: Progress,
     require: Callable[[Cohort], None] = require_two,
-    choose: Choice = _keep_ranking,
+    choose: Choice | None = None,
 ) -> Results:
     """Return the record of a scan of the inputs, made by every stage in turn.
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from classes import function, honest, program, renamed, write
+from detector.score.groups import NO_GROUP, group
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
 from detector.score import candidates
-from detector.score.groups import NO_GROUP, group
 from detector.score.index import Index
 from detector.score.ranking import rank
 from detector.support.hashing import mix

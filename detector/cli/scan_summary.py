@@ -69,7 +69,7 @@ def print_summary(results: Results, report: Path) -> None:
     click.echo()
     for sentence in sentences.list_closing_sentences(results):
         _print_paragraph(sentence)
-    if results.groups:
+    if results.cases:
         click.echo(sentences.NO_VERDICT)
     label = "Report" if report.suffix == ".html" else "Results"
     click.echo(f"{label}: {printable(str(report.absolute()))}")

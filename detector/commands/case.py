@@ -24,7 +24,7 @@ from detector.review.anonymizing import anonymize
 from detector.review.key_file import Key
 from detector.review.pseudonyms import map_to_real_ids, read_key_of, reveal
 from detector.review.results_file import read_results, read_scan_time
-from detector.score.focus import MOST_WITH_EVERY_PAIR, focused
+from detector.score.focus import MOST_WITH_EVERY_PAIR, focus_ranking
 from detector.support.pool import Pool
 from detector.support.wording import count
 from detector.support.writing import write_file
@@ -153,7 +153,7 @@ class ReopenedScan:
             results = replace(self._named, pairs=Pairs.from_list(pairs))
             return _restore_code(results, {id: self._works[id] for id in sorted(ids)}), []
         results = pipeline.examine_class(
-            self.ranked, self._pool, self._progress, partial(focused, ids)
+            self.ranked, self._pool, self._progress, partial(focus_ranking, ids)
         )
         cautions = list(self._describe_drift(results, ids))
         if self._key:

@@ -105,7 +105,7 @@ def check_submission(
 
     def choose_best_flagged(ranking: Ranking, *_: object) -> Ranking:
         """Return a ranking that lists only the best flagged pairs, examined only for details."""
-        best = np.flatnonzero(ranking.pairs.reason)[:_MOST_MATCHES]
+        best = np.flatnonzero(ranking.pairs.flagged)[:_MOST_MATCHES]
         return replace(ranking, main=best, examined=best if details and has_code else best[:0])
 
     results = pipeline.run(inputs, pool, progress, _require_comparable, choose_best_flagged)

@@ -9,8 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from detector.model.results import Results
-from detector.score.candidates import CLOSEST
-from detector.score.closeness import leads
 from detector.support.arrays import Floats
 
 _FLAGGED = 2.0  # a lead that no score gives, so that the flagged pairs tie for first place
@@ -31,21 +29,15 @@ class Closeness:
 def closeness_of(scan: Results) -> Closeness:
     works = {id: w for id, w in scan.entries.items() if w.is_compared and not w.submission.term}
 
-    fifth = {id: w.nearest[-1][1] if len(w.nearest) >= CLOSEST else 0 for id, w in works.items()}
-
     teams = {id: entry.submission.team or id for id, entry in works.items()}
 
     def counts(a: str, b: str) -> bool:
         return a in works and b in works and teams[a] != teams[b]
 
-    near = [(a, b, score) for a, work in works.items() for b, score in work.nearest if counts(a, b)]
-    columns = np.array([(score, fifth[a], fifth[b]) for a, b, score in near]).reshape(-1, 3)
-    scores, fifth_a, fifth_b = columns.T
-    lead_of = leads(scores, fifth_a, fifth_b, scan.standard).tolist()
     found = {
-        (min(a, b), max(a, b)): (lead, score)
-        for (a, b, score), lead in zip(near, lead_of, strict=True)
-        if lead
+        (min(pair.a, pair.b), max(pair.a, pair.b)): (min(pair.lead, 1), pair.score)
+        for pair in scan.pairs
+        if pair.lead and counts(pair.a, pair.b)
     }
     for pair in scan.pairs:
         if pair.flagged and counts(pair.a, pair.b):

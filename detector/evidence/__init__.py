@@ -110,7 +110,7 @@ def _make_task(
         [cohort.starters[m] for m in members],
         parses=[cohort.found[m].parses for m in members],
     )
-    columns = distinct(index.columns_of(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
+    columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
     counts = HolderCounts(index.hashes[columns], index.holders[columns])
     local = {member: number for number, member in enumerate(members)}
     return Examination(batch, counts, norms, [(local[a], local[b]) for a, b in chunk])

@@ -13,7 +13,7 @@ from detector.fingerprint.starter import own_work
 from detector.fingerprint.views import View, in_view
 from detector.model.evidence import Span
 from detector.parse.tokens import Tokens
-from detector.score.index import truncated
+from detector.score.index import clear_free_bits
 from detector.support.arrays import Hashes, Ints, Mask, find_sorted, mark_among, totals_before
 from detector.support.hashing import KarpRabin, code_points
 
@@ -34,7 +34,7 @@ class HolderCounts:
 
     def look_up(self, hashes: Hashes) -> tuple[Ints, Ints]:
         """Return the places of the hashes that are shared, and how many works have each."""
-        at, is_shared = find_sorted(self.hashes, truncated(hashes))
+        at, is_shared = find_sorted(self.hashes, clear_free_bits(hashes))
         return is_shared.nonzero()[0], self.holders[at[is_shared]]
 
 

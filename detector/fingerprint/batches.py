@@ -1,7 +1,7 @@
 """The work on a batch of whole submissions, which runs in a worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import msgspec
@@ -18,7 +18,15 @@ from detector.model.submissions import Document, SourceFile
 from detector.parse.text.reader import read_document
 from detector.parse.tokenizer import FileText, Parses, tokenize
 from detector.parse.tokens import Streams
-from detector.support.arrays import Hashes, Ints, Mask, distinct, mark_among, pack_columns
+from detector.support.arrays import (
+    Hashes,
+    Ints,
+    Mask,
+    distinct,
+    find_sorted,
+    mark_among,
+    pack_columns,
+)
 from detector.support.worker import announce
 
 
@@ -65,6 +73,16 @@ class Fingerprinted:
         if not self.packed_outline:  # as in an export
             return Outline([], [], b"")
         return msgspec.msgpack.decode(self.packed_outline, type=Outline)
+
+    def without_fingerprints(self, hashes: Hashes) -> "Fingerprinted":
+        """Return the same work with some sorted fingerprints taken out."""
+        is_kept = ~find_sorted(hashes, self.hashes)[1]
+        if is_kept.all() or not self.packed_outline:
+            return replace(self, hashes=self.hashes[is_kept])
+        outline = self.outline
+        outline.owners = outline.piece_of_print[is_kept].tobytes()
+        packed_outline = msgspec.msgpack.encode(outline)
+        return replace(self, hashes=self.hashes[is_kept], packed_outline=packed_outline)
 
 
 def read_batch(batch: Batch) -> TokenizedBatch:

@@ -1,4 +1,4 @@
-"""How a class was judged: its parts, what was given, and what the flag asked."""
+"""How a class was judged: its parts, and what the flag asked."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,23 +7,28 @@ from msgspec import Struct
 
 from detector.model.evidence import Span
 
-OUT_OF_REACH = 2.0  # of any share
-
 
 @dataclass(frozen=True, slots=True)
 class Standard:
-    """What the flag asked of a pair in this class."""
+    """What the flag asked of two typical works in this class."""
 
-    typical_score: float  # of a pair of unrelated works
-    score: float  # the score that flags a pair ...
-    rare_tokens: int  # ... that shares this much rare material
-    passage_tokens: int  # rare material in long passages that flags a pair whatever its score
-    form: float = 1  # the mean of the score and the shared canonical form that flags a pair ...
-    form_tokens: int = 0  # ... with this much rare material in that form; 0 in the results of 0.1.0
-    strong_score: float = 1  # the score that makes a flag strong ...
-    strong_tokens: int = 0  # ... with this much rare material
-    strong_passage_tokens: int = 0  # or so much in long passages
-    same_form: float = OUT_OF_REACH  # the share of that form with which `rare_tokens` are enough
+    score: float  # the score that flags them ...
+    rare_tokens: int  # ... if they have so many points
+    neighbour_rank: int = 0  # 10, or less in a small class; 0 in results from before 0.3.0
+    neighbour_score: float = 0  # of the typical work with its classmate of that rank
+
+
+class Basis(Struct, frozen=True):
+    """A pair's figures in the comparison that flags it, or in which it comes nearest to a flag."""
+
+    part: str  # empty for the whole works
+    score: float
+    rare_tokens: int
+    neighbour_rank: int
+    neighbour_score: float  # the mean of each work's score with its own classmate of that rank
+    needed_score: float  # flags the pair ...
+    needed_tokens: int  # ... if it has so many points
+    enough_tokens: int  # so many points flag it at any score
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +70,3 @@ class PartScore(Struct, frozen=True):
     score: float
     rare_tokens: int
     flagged: bool  # the pair's flag rests on this part, alone or with others
-
-
-@dataclass(frozen=True, slots=True)
-class GivenFile:
-    """A file that is taken for the instructor's or a library's, and counts for no one."""
-
-    name: str
-    kind: Literal["unchanged", "library"]
-    holders: tuple[str, ...]  # ids

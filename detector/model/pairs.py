@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from detector.model.decisions import Decision
 from detector.model.evidence import Evidence, EvidenceFailure
-from detector.model.judging import PartScore
+from detector.model.judging import Basis, PartScore
 from detector.support.arrays import Floats, Ints
 
 Relation = Literal["", "partners", "past", "own past work", "outside"]
@@ -17,13 +17,15 @@ Strength = Literal["", "moderate", "strong"]  # empty if the pair is not flagged
 Reason = Literal[
     "",  # not flagged
     "alike",  # the works as a whole
-    "same-form",  # so much of the canonical form that no more points are needed than for "alike"
-    "passages",  # long and rare ones, whatever the score
+    "passages",  # so many points that the score does not matter
     "part",  # at least one part by itself
-    "parts",  # several, which each fall short
     "translated",  # from one language into another
-    "form",  # much of the canonical form, however it is written
-    "group",  # nearly flagged, and in one group through other flags
+    "identical-file",  # which no one else has
+    # Only in results from before 0.3.0:
+    "same-form",
+    "form",
+    "parts",
+    "group",
 ]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 REASONS: tuple[Reason, ...] = get_args(Reason)
@@ -47,6 +49,8 @@ class Pair(Struct, frozen=True):
     parts: tuple[PartScore, ...] = ()  # those that both answer, if the assignment has several
     decision: Decision = ""
     evidence_failure: EvidenceFailure | None = None  # if it was to have a page, and has none
+    lead: float = 0  # over the yardstick, summed over the parts where it stands out; else 0
+    basis: Basis | None = None  # for the pairs that are flagged or have a page
 
     @property
     def flagged_parts(self) -> list[str]:
@@ -68,7 +72,7 @@ class PairColumns:
     reason: Ints  # indices into REASONS
     strength: Ints  # indices into STRENGTHS
 
-    def at(self, ranks: Sequence[int]) -> Iterator[Pair]:
+    def at(self, ranks: Sequence[int] | Ints) -> Iterator[Pair]:
         """Yield the pairs at those ranks, with their figures and nothing else."""
         at = np.array(ranks, np.int64)
         for a, b, score, jaccard, rare_tokens, relation, reason, strength in zip(

@@ -10,14 +10,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from detector.model.cases import Case
 from detector.model.decisions import Changes, StudentOutcome
 from detector.model.evidence import CommonCode, Listing
-from detector.model.judging import Answer, GivenFile, Notice, Part, Standard
+from detector.model.judging import Answer, Notice, Part, Standard
 from detector.model.pairs import Pair, Pairs
 from detector.model.settings import Settings
 from detector.model.submissions import JOINED, LeftOut, Submission
 
-__all__ = ["Entry", "Group", "Notice", "Pair", "Results", "Standard", "Status"]
+__all__ = ["Entry", "Notice", "Pair", "Results", "Standard", "Status"]
 
 
 class Status(StrEnum):
@@ -67,7 +68,7 @@ class Entry:
     submission: Submission
     status: Status
     tokens: int = 0  # without starter code
-    group: int | None = None
+    group: int | None = None  # the number of the first case in which it is flagged
     nearest: tuple[tuple[str, float], ...] = ()  # its best few matches: id and score, best first
     answers: tuple[Answer, ...] = ()  # in order of file and position; empty if there is one part
     hashes: tuple[str, ...] = ()  # the SHA-256 of each of its files
@@ -94,15 +95,6 @@ class Entry:
         return self.nearest[0][1] if self.nearest else 0.0
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
-    """Submissions that flags connect."""
-
-    number: int  # from 1, strongest first
-    members: tuple[str, ...]
-    score: float  # of its best pair
-
-
 @dataclass(frozen=True, kw_only=True)
 class Results:
     """Everything that a scan found, in the order in which results.json has it.
@@ -120,10 +112,9 @@ class Results:
     common_code: tuple[CommonCode, ...]
     entries: Mapping[str, Entry]  # by id, sorted; past work too, which has a `term`
     left_out: tuple[LeftOut, ...]  # entries of the input that belong to no one
-    groups: tuple[Group, ...]
+    cases: tuple[Case, ...]
     pairs: Pairs
     parts: tuple[Part, ...] = ()  # empty where the assignment is one part
-    given: tuple[GivenFile, ...] = ()
     outcomes: tuple[StudentOutcome, ...] = ()  # of the marks, if any were given
     changes: Changes | None = None  # None unless it replaces a scan of the same assignment
     # These two are not stored. Listings are by id and file, for the pairs with evidence.

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from shlex import quote
 
 from detector.model.decisions import Changes, StudentOutcome
 from detector.model.evidence import EvidenceFailure
-from detector.model.judging import GivenFile
 from detector.model.results import Entry, Pair, Results, Status
 from detector.model.submissions import LeftOut, Submission
 from detector.review.decisions import GRAVEST_FIRST
@@ -95,18 +93,6 @@ def list_possible_work(
     return files + [(file.path, file.reason) for file in nobodys if file.may_be_work]
 
 
-def explain_given(file: GivenFile) -> str:
-    """Return why a file counts for no one, as words that follow its name."""
-    if file.kind == "library":
-        return "looks like a library"
-    return f"was handed back unchanged by {count(len(file.holders), 'student')}"
-
-
-def suggest_include_options(name: str) -> str:
-    """Return the options that have a given file compared after all, quoted for a shell."""
-    return f"--include '*' --include {quote(name)}"
-
-
 def list_unflagged_identical(results: Results) -> list[Pair]:
     """Return the pairs that score 1 with no flag, as what they share is too short or too common."""
     best = (pair for pair in results.pairs.main if pair.score >= 1)
@@ -123,10 +109,11 @@ def describe_flags(results: Results) -> str:
     """Return the sentence that counts the flagged pairs, their groups and their strengths."""
     if not (strengths := Counter(pair.strength for pair in list_flagged_pairs(results))):
         return "No pair is flagged."
-    pairs, groups = count(strengths.total(), "pair"), count(len(results.groups), "group")
-    members = count(sum(len(group.members) for group in results.groups), "submission")
+    cases = [case for case in results.cases if not case.is_question]
+    pairs, groups = count(strengths.total(), "pair"), count(len(cases), "case")
+    members = count(len({id for case in cases for id in case.members}), "submission")
     both = f"{strengths['strong']:,} strong and {strengths['moderate']:,} moderate"
-    if all(len(group.members) <= LARGEST_FULL_GROUP for group in results.groups):
+    if all(len(group.members) <= LARGEST_FULL_GROUP for group in cases):
         return f"{pairs} flagged, in {groups} ({members}): {both}."
     return (
         f"At least {pairs} flagged, in {groups} ({members}): {both}. In a group of over"
@@ -214,12 +201,5 @@ def list_closing_sentences(results: Results) -> list[str]:
 def list_remarks(results: Results) -> Iterator[str]:
     """Yield remarks on lost pages, given files and unflagged identical pairs. They name people."""
     yield from describe_lost_pages(results)
-    for file in results.given[:_MOST_NAMED]:
-        yield (
-            f"{file.name} {explain_given(file)} ({list_briefly(file.holders)}),"
-            f" so it counts for no one. To compare it: {suggest_include_options(file.name)}"
-        )
-    if rest := [file.name for file in results.given[_MOST_NAMED:]]:
-        yield f"Also taken as given: {', '.join(rest)}."
     if short := list_unflagged_identical(results):
         yield f"Score 1, but not flagged: {list_briefly([f'{p.a} ~ {p.b}' for p in short])}."

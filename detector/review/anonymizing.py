@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from detector.model.cases import Case
 from detector.model.evidence import Evidence, Listing
 from detector.model.pairs import Pair, PairColumns, Pairs
 from detector.model.results import Entry, Notice, Results
@@ -140,6 +141,31 @@ class _Anonymizer:
             b=self._pseudonyms[b],
             evidence=evidence.turned() if evidence and a != pair.a else evidence,
             parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in pair.parts),
+            basis=pair.basis
+            and self._copy(pair.basis, part=self._part_names.get(pair.basis.part, "")),
+        )
+
+    def _mask_case(self, case: Case) -> Case:
+        """Return a case under pseudonyms, with the names in a question's text masked."""
+        pseudonyms = self._pseudonyms
+        links = (sorted(link, key=self._side_order.__getitem__) for link in case.links)
+        identical = tuple(
+            self._copy(file, holders=tuple(sorted((pseudonyms[id], n) for id, n in file.holders)))
+            for file in case.identical
+        )
+        shared = case.shared and self._copy(
+            case.shared,
+            files=tuple(self._mask_path(path, {}) for path in case.shared.files),
+            text=self._masker.mask(case.shared.text),
+        )
+        first, *others = (pseudonyms[id] for id in case.members)
+        return self._copy(
+            case,
+            members=(first, *sorted(others)),
+            parts=tuple(self._part_names[part] for part in case.parts),
+            links=tuple((pseudonyms[a], pseudonyms[b]) for a, b in links),
+            identical=identical,
+            shared=shared,
         )
 
     def _mask_columns(self, columns: PairColumns) -> PairColumns:
@@ -208,7 +234,7 @@ class _Anonymizer:
             left_out=tuple(self._mask_left_out(file, numbers) for file in real.left_out),
             pairs=self._mask_pairs(real.pairs),
             parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in real.parts),
-            given=tuple(self._copy(file, name=mask(file.name)) for file in real.given),
+            cases=tuple(map(self._mask_case, real.cases)),
             listings={pseudonyms[id]: listings for id, listings in self._listings.items()},
         )
 

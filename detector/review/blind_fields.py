@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from detector.model.cases import Case, IdenticalFile, SharedText
 from detector.model.evidence import (
     CommonCode,
     Counterpart,
@@ -15,9 +16,9 @@ from detector.model.evidence import (
     Source,
     Span,
 )
-from detector.model.judging import Answer, GivenFile, Notice, Part, PartScore, Standard
+from detector.model.judging import Answer, Basis, Notice, Part, PartScore, Standard
 from detector.model.pairs import Pair, PairColumns, Pairs
-from detector.model.results import Entry, Group, Results
+from detector.model.results import Entry, Results
 from detector.model.settings import Settings
 from detector.model.submissions import Document, LeftOut, SourceFile, Stretch, Submission
 
@@ -34,23 +35,29 @@ class FieldRules(NamedTuple):
 
 FIELD_RULES: dict[type, FieldRules] = {
     Results: FieldRules(
-        kept="layout standard groups",
-        withheld="name pseudonyms settings notices common_code entries left_out pairs parts given"
+        kept="layout standard",
+        withheld="name pseudonyms settings notices common_code entries left_out cases pairs parts"
         " outcomes changes listings folder",
     ),
     Settings: FieldRules(
         kept="language sensitivity all_pairs",
         withheld="paths starter past include exclude teams outside past_labels further",
     ),
-    Standard: FieldRules(
-        kept="typical_score score rare_tokens passage_tokens form form_tokens strong_score"
-        " strong_tokens strong_passage_tokens same_form"
+    Standard: FieldRules(kept="score rare_tokens neighbour_rank neighbour_score"),
+    Basis: FieldRules(
+        kept="score rare_tokens neighbour_rank neighbour_score needed_score needed_tokens"
+        " enough_tokens",
+        withheld="part",
     ),
     Notice: FieldRules(kept="kind", withheld="text"),
     CommonCode: FieldRules(kept="lines holders", withheld="file first_line"),
-    Group: FieldRules(kept="number score", ids="members"),
+    Case: FieldRules(
+        kept="number kind score lead facts decision",
+        withheld="members parts links identical shared",
+    ),
+    IdenticalFile: FieldRules(kept="others", withheld="holders"),
+    SharedText: FieldRules(kept="lines sketch", withheld="files text"),
     Part: FieldRules(kept="is_prose answers standard", withheld="name"),
-    GivenFile: FieldRules(kept="kind", ids="holders", withheld="name"),
     Entry: FieldRules(
         kept="status tokens group hashes starter_spans", withheld="submission nearest answers"
     ),
@@ -70,8 +77,9 @@ FIELD_RULES: dict[type, FieldRules] = {
         kept="score jaccard rare_tokens relation reason strength", withheld="ids a b"
     ),
     Pair: FieldRules(
-        kept="score flagged jaccard rare_tokens relation reason strength decision evidence_failure",
-        withheld="a b evidence parts",
+        kept="score flagged jaccard rare_tokens relation reason strength decision evidence_failure"
+        " lead",
+        withheld="a b evidence parts basis",
     ),
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),
     Evidence: FieldRules(

@@ -132,9 +132,14 @@ def reveal(results: Results, key: Key | None) -> Results:
         common_code=results.common_code,
         entries=dict(sorted(entries.items())),
         left_out=key.scan.left_out,
-        groups=tuple(
-            replace(group, members=tuple(sorted(real[id] for id in group.members)))
-            for group in results.groups
+        cases=tuple(
+            changed(
+                case,
+                members=tuple(real[id] for id in case.members),
+                links=tuple((real[a], real[b]) for a, b in case.links),
+                identical=(),
+            )
+            for case in results.cases
         ),
         pairs=Pairs.from_list(
             changed(pair, a=real[pair.a], b=real[pair.b], evidence=None) for pair in results.pairs

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from detector.errors import DetectorError
+from detector.model.cases import Case, CaseKind
 from detector.model.pairs import Pair, Pairs
 from detector.model.results import Entry, Results, Status, describe_status, diagnose_uncompared
 from detector.model.submissions import Submission
@@ -92,6 +93,22 @@ def _parse_entry(row: dict[str, Any]) -> Entry:
     return msgspec.convert(row | reshaped, Entry)
 
 
+def _convert_group(group: dict[str, Any], pairs: Pairs) -> Case:
+    """Return the case that stands for a group in the results of a release before 0.3.0."""
+    members = msgspec.convert(group["members"], tuple[str, ...])
+    inside = set(members)
+    links = [pair for pair in pairs if pair.flagged and {pair.a, pair.b} <= inside]
+    is_strong = any(pair.strength == "strong" for pair in links)
+    return Case(
+        number=int(group["number"]),
+        kind=CaseKind.STRONG if is_strong else CaseKind.MODERATE,
+        members=members,
+        parts=tuple(dict.fromkeys(part for pair in links for part in pair.flagged_parts)),
+        links=tuple((pair.a, pair.b) for pair in links),
+        score=float(group["score"]),
+    )
+
+
 def _parse_results(content: dict[str, Any], folder: Path) -> Results:
     """Return the record in a parsed results.json. A field that the file lacks has its default."""
     entries = [_parse_entry(row) for row in content["submissions"]]
@@ -99,6 +116,10 @@ def _parse_results(content: dict[str, Any], folder: Path) -> Results:
         "entries": {entry.submission.id: entry for entry in entries},
         "pairs": Pairs.from_list(msgspec.convert(content["pairs"], list[Pair])),
     }
+    if "cases" not in content:
+        values["cases"] = tuple(
+            _convert_group(group, values["pairs"]) for group in content["groups"]
+        )
     for field in _STORED_FIELDS:
         key = _KEY_OF_FIELD.get(field.name, field.name)
         if field.name not in values and key in content:

@@ -16,7 +16,7 @@ from detector.fingerprint.transcripts import Transcript
 from detector.model.results import Entry, Status, diagnose_uncompared
 from detector.model.submissions import LeftOut, Submission
 from detector.score.roster import Roster, roster_of
-from detector.score.thresholds import CODE, EXPORTED_CODE, EXPORTED_PROSE, PROSE, Medium
+from detector.score.rules import CODE, EXPORTED_CODE, EXPORTED_PROSE, PROSE, Rule
 from detector.support.arrays import Hashes, Ints
 
 
@@ -39,7 +39,8 @@ class Cohort:
     def transcripts(self) -> list[Transcript | None]:
         return [own.transcript for own in self.found]
 
-    def medium(self, is_prose: bool) -> Medium:
+    def choose_rule(self, is_prose: bool) -> Rule:
+        """Return the flag's figures for these works' prose, or for their code."""
         if self.is_exported:
             return EXPORTED_PROSE if is_prose else EXPORTED_CODE
         return PROSE if is_prose else CODE

@@ -22,7 +22,7 @@ _EMPTY = np.iinfo(np.uint32).max
 
 @dataclass(frozen=True)
 class Families:
-    of: Ints  # by submission: a member that stands for its family
+    centre: Ints  # by work: the member that stands for its family
     a: Ints  # pairs that are nearly identical; enough to connect a family, not all of them
     b: Ints
 
@@ -31,7 +31,7 @@ class _Sketch:
     """One-permutation MinHash: a signature holds the least hash that falls in each bin."""
 
     def __init__(self, index: Index) -> None:
-        columns, postings = index.of_view(View.PASSAGE)
+        columns, postings = index.locate_view(View.PASSAGE)
         owner, hashes = (
             index.postings[postings],
             mix(index.hashes[columns]).repeat(index.holders[columns]),
@@ -44,7 +44,8 @@ class _Sketch:
         self._sketched = np.bincount(owner, minlength=index.size)
         self._sizes = self._sketched + index.private[:, View.PASSAGE]
 
-    def jaccard(self, a: Ints, b: Ints) -> Floats:
+    def estimate_jaccard(self, a: Ints, b: Ints) -> Floats:
+        """Return, for each pair, about what share of their long passages both works have."""
         estimates = [np.zeros(0)]
         for start in range(0, len(a), 50_000):
             x, y = a[start : start + 50_000], b[start : start + 50_000]
@@ -57,8 +58,8 @@ class _Sketch:
             estimates.append(both / (self._sizes[x] + self._sizes[y] - both + _BY_CHANCE))
         return np.concatenate(estimates)
 
-    def neighbours(self) -> tuple[Ints, Ints]:
-        """Chain each bucket's members, in an order that puts the likeliest next to each other."""
+    def propose_pairs(self) -> tuple[Ints, Ints]:
+        """Return pairs that agree in a band: each bucket's members, chained by likeness."""
         size = len(self.signatures)
         bands = np.ascontiguousarray(self.signatures.view(np.uint64).T)
         # Ties fall by content, so that a part has the families that it would have by itself.
@@ -73,9 +74,10 @@ class _Sketch:
 
 
 def find_families(index: Index) -> Families:
+    """Return the families of nearly identical works. A work that has none is its own centre."""
     sketch = _Sketch(index)
-    a, b = sketch.neighbours()
-    alike = sketch.jaccard(a, b)
+    a, b = sketch.propose_pairs()
+    alike = sketch.estimate_jaccard(a, b)
     close = alike >= _NEARLY_IDENTICAL
     a, b, alike = a[close], b[close], alike[close]
     family, settled = np.arange(index.size), np.zeros(index.size, bool)
@@ -90,6 +92,7 @@ def find_families(index: Index) -> Families:
         centre_of = np.zeros(index.size, np.int64)
         centre_of[cluster[centres]] = centres
         centre = centre_of[cluster[members]]
-        near = (members == centre) | (sketch.jaccard(members, centre) >= _NEARLY_IDENTICAL)
+        near = sketch.estimate_jaccard(members, centre) >= _NEARLY_IDENTICAL
+        near |= members == centre
         family[members[near]], settled[members[near]] = centre[near], True
     return Families(family, a, b)

@@ -26,13 +26,17 @@ VIEWS = len(View)
 _BLOCK = 200_000  # hashes that fit in the processor's cache
 
 
-def truncated(hashes: Hashes) -> Hashes:
-    """Fingerprints as the index keeps them."""
+def clear_free_bits(hashes: Hashes) -> Hashes:
+    """Return fingerprints as the index keeps them: without the number that rides in each."""
     return hashes & ~FREE_MASK
 
 
-def _columns(owned: Hashes) -> tuple[Ints, Hashes, Ints, Ints]:
-    """The owner and view of the private hashes; and the rest, with their counts and owners."""
+def _split_columns(owned: Hashes) -> tuple[Ints, Hashes, Ints, Ints]:
+    """Return sorted hashes, which carry their owners, split into private and shared ones.
+
+    That is a cell of `Index.private` for each private hash, and the shared hashes with their
+    numbers of holders and those holders.
+    """
     owned = owned[mark_changes(owned)]  # a submission may have one in several pieces
     starts, ends = find_runs(mark_changes(owned >> OWNER_BITS))
     holders, owners = ends - starts, (owned & FREE_MASK).astype(np.int32)
@@ -40,7 +44,7 @@ def _columns(owned: Hashes) -> tuple[Ints, Hashes, Ints, Ints]:
     alone = starts.compress(~is_shared)
     private = owners[alone] * VIEWS + (owned[alone] >> VIEW_SHIFT).astype(np.int32)
     hashes, postings = (
-        truncated(owned[starts.compress(is_shared)]),
+        clear_free_bits(owned[starts.compress(is_shared)]),
         owners.compress(is_shared.repeat(holders)),
     )
     return private, hashes, holders.compress(is_shared), postings
@@ -56,8 +60,8 @@ class Index:
             start, end = end, end + len(hashes)
             np.bitwise_or(hashes, owner, out=owned[start:end])
         owned.sort()
-        cuts = np.searchsorted(owned, truncated(owned[_BLOCK::_BLOCK]))
-        parts = zip(*map_in_threads(_columns, np.split(owned, cuts)), strict=True)
+        cuts = np.searchsorted(owned, clear_free_bits(owned[_BLOCK::_BLOCK]))
+        parts = zip(*map_in_threads(_split_columns, np.split(owned, cuts)), strict=True)
         del owned
         private, self.hashes, self.holders, self.postings = map(np.concatenate, parts)
         self.private = np.bincount(private, minlength=self.size * VIEWS).reshape(-1, VIEWS)
@@ -100,39 +104,45 @@ class Index:
         sizes: Ints = np.diff(self._rows[1]).reshape(-1, VIEWS) - 1 + self.private
         return sizes
 
-    def of_view(self, view: View) -> tuple[slice, slice]:
-        """A view's columns and its postings, which each lie together."""
+    def locate_view(self, view: View) -> tuple[slice, slice]:
+        """Return the slices of the columns and of the postings that belong to one view."""
         first, last = np.searchsorted(self.view, (view, view + 1))
         start = int(self.holders[:first].sum())
         return slice(first, last), slice(start, start + int(self.holders[first:last].sum()))
 
-    def columns_of(self, members: Ints, wanted: Mask) -> tuple[Ints, Ints]:
-        """Those of some submissions' columns that are wanted, each with its submission."""
+    def list_columns(self, members: Ints, wanted: Mask | None = None) -> tuple[Ints, Ints]:
+        """Return a row (work, column) for each `wanted` column that one of `members` has."""
         columns, starts = self._rows
         first, lengths = starts[members * VIEWS], self.row_lengths[members]
         own = columns.take(join_ranges(first, lengths)) - 1
-        kept = np.flatnonzero((own >= 0) & wanted.take(own)) if len(wanted) else own[:0]
+        kept = np.flatnonzero(own >= 0)
+        if wanted is not None:
+            kept = kept[wanted.take(own.take(kept))]
         return np.repeat(members, lengths).take(kept), own.take(kept)
 
-    def totals(self, weights: Ints) -> Ints:
-        """The weight of each submission's columns, by view."""
+    def list_holders(self, columns: Ints) -> Ints:
+        """Return the works that have each of some columns, one column after another."""
+        return self.postings[join_ranges(self.starts[columns], self.holders[columns])]
+
+    def sum_weights(self, weights: Ints) -> Ints:
+        """Return the total weight of the columns that each work has, by work and view."""
         columns, starts = self._rows
         table = np.append(weights.dtype.type(0), weights)
         size = max(1, _BLOCK * self.size // len(columns)) * VIEWS
 
-        def sums(first: int) -> Ints:
+        def sum_block(first: int) -> Ints:
             at = starts[first : first + size + 1]
             own = table.take(columns[at[0] : at[-1]])
             return np.add.reduceat(own, at[:-1] - at[0], dtype=np.int64)
 
-        return np.concatenate(map_in_threads(sums, range(0, len(starts) - 1, size))).reshape(
-            -1, VIEWS
-        )
+        blocks = map_in_threads(sum_block, range(0, len(starts) - 1, size))
+        return np.concatenate(blocks).reshape(-1, VIEWS)
 
-    def shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
-        """The weight of the columns that each pair shares, by view. Fastest when `a` is sorted.
+    def sum_shared(self, a: Ints, b: Ints, weights: Ints) -> Ints:
+        """Return the weight of the columns that each pair shares, by pair and view.
 
-        Weights are integers, so that no order of adding can change a result.
+        It is fastest when `a` is sorted. Weights are integers, so that no order of adding can
+        change a result.
         """
         starts = self._rows[1]
         table = np.append(weights.dtype.type(0), weights)
@@ -154,9 +164,9 @@ class Index:
             marked[own] = 0
         return result
 
-    def jaccard(self, a: Ints, b: Ints) -> Floats:
-        """Shared over all distinct fingerprints of the RENAMED view, with no weights."""
+    def measure_jaccard(self, a: Ints, b: Ints) -> Floats:
+        """Return each pair's shared over all fingerprints of the RENAMED view, with no weights."""
         counted = (self.view == View.RENAMED).astype(np.uint8)
         sizes = self.sizes[:, View.RENAMED]
-        both = self.shared(a, b, counted)[:, View.RENAMED]
+        both = self.sum_shared(a, b, counted)[:, View.RENAMED]
         return np.round(both / np.maximum(sizes[a] + sizes[b] - both, 1), 6)

@@ -36,6 +36,11 @@ class Roster:
         permitted: Mask = is_own | (self.team[a] == self.team[b])
         return permitted
 
+    def may_flag(self, a: Ints, b: Ints) -> Mask:
+        """Return which pairs can be flagged: those with current work that may not be alike."""
+        is_open: Mask = ~(self.permits(a, b) | (self.is_past[a] & self.is_past[b]))
+        return is_open
+
     @cached_property
     def peers(self) -> Mask:
         """The submissions that show what is typical: the current class, if it is big enough."""

@@ -1,49 +1,42 @@
 """What a class was given, which counts for and against no one.
 
-It is what --starter names, whole files that were handed back (`files`), and stretches that nearly
-everyone has (`common`). All three become one Starter, and are removed alike.
+It is what --starter names, and the stretches that nearly everyone has (`common`). Both become one
+Starter, and are removed alike. What only some of the class have is found later, by score/handouts.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from detector.errors import DetectorError
 from detector.fingerprint.dispatch import starter_from
-from detector.fingerprint.given.common import common_stretches
-from detector.fingerprint.given.files import handed_back, without_libraries
+from detector.fingerprint.given.common import infer_common_code
 from detector.fingerprint.starter import Starter
+from detector.model.cases import SharedText
 from detector.model.evidence import CommonCode
-from detector.model.judging import GivenFile
 from detector.model.submissions import SourceFile, Submission
 from detector.support.pool import Pool
+
+_MOST_DESCRIBED = 30
 
 
 @dataclass(frozen=True)
 class Given:
-    works: tuple[Submission, ...]  # without their libraries
     starter: Starter
-    files: tuple[GivenFile, ...] = ()
     common_code: tuple[CommonCode, ...] = ()
+    in_doubt: tuple[SharedText, ...] = ()  # common code of which there is enough to be a leak
 
 
 def find_given(
-    works: Sequence[Submission],
-    starter_files: Sequence[SourceFile],
-    wanted: Sequence[str],
-    pool: Pool,
-    *,
-    neutral: bool,
+    works: Sequence[Submission], starter_files: Sequence[SourceFile], pool: Pool, *, neutral: bool
 ) -> Given:
-    """`wanted` are the patterns of --include: a file that one spells out is compared after all."""
+    """Return the starter that some files make, together with what nearly all the works have."""
     starter, causes = starter_from(pool, starter_files, neutral=neutral)
     if starter_files and not starter:
         raise DetectorError(f"the starter has no code{causes}")
-    names = {part.lower() for pattern in wanted for part in re.split(r"[/\\]", pattern)}
-    works, libraries = without_libraries(works, names)
-    unchanged = handed_back(works, names, starter_files)
-    returned, _ = starter_from(pool, [file for file, _ in unchanged], neutral=neutral)
-    starter = Starter.joined([starter, returned])
-    inferred, common_code = common_stretches(works, starter, pool, neutral=neutral)
-    files = (*(given for _, given in unchanged), *libraries)
-    return Given(tuple(works), Starter.joined([starter, inferred]), files, common_code)
+    inferred = infer_common_code(works, starter, pool, neutral=neutral)
+    stretches = sorted((s for own in inferred for s in own.stretches), key=lambda s: -s.lines)
+    return Given(
+        Starter.joined([starter, *(own.starter for own in inferred)]),
+        tuple(stretches[:_MOST_DESCRIBED]),
+        tuple(own.text for own in inferred if own.text),
+    )

@@ -17,7 +17,9 @@ from detector.errors import UnreadableError
 from detector.fingerprint.batches import Batch, read_batch
 from detector.fingerprint.crash_retry import run_with_retries
 from detector.fingerprint.dispatch import total_bytes
+from detector.fingerprint.given.shared_text import describe_shared_text
 from detector.fingerprint.starter import Starter, learn_starter_code
+from detector.model.cases import SharedText
 from detector.model.evidence import CommonCode
 from detector.model.submissions import SourceFile, Submission
 from detector.parse.text import reader
@@ -36,7 +38,7 @@ _SHORTEST_LINE = 4  # a `}` or an `end` neither makes a stretch nor breaks one
 _LEAST_OWN_TOKENS = 20  # a copier's few edits come to less
 _LEAST_COMMON_TOKENS = 10  # beyond a known starter; less is a line that the task suggests
 _LEAST_OWN_SHARE = 0.25  # where some of the class do without it
-_MOST_DESCRIBED = 30
+_LEAST_IN_DOUBT = 100  # tokens; less is a header or a skeleton, and no one's solution
 _LONGEST_OPENING = 20  # tokens
 _LINE = re.compile(r"[^\n]+")
 _SENTENCE = re.compile(r"[^\n.!?。！？]+.?")
@@ -56,8 +58,8 @@ class _Stretch(NamedTuple):
     share: float  # of the sample: those who have its rarest line
 
 
-def _lines(file: SourceFile) -> list[_Line]:
-    """In prose, sentences."""
+def _list_lines(file: SourceFile) -> list[_Line]:
+    """Return a file's lines, or in prose its sentences, without the very short ones."""
     try:
         text = reader.read_document(file).text
     except UnreadableError:
@@ -67,10 +69,10 @@ def _lines(file: SourceFile) -> list[_Line]:
     return [line for line in lines if len(line.text) >= _SHORTEST_LINE]
 
 
-def _stretches(files: Sequence[list[_Line]], uses: Counter[str], size: int) -> list[_Stretch]:
-    """A work's long stretches of common lines and, if it has any, the lines that everyone has."""
+def _find_stretches(files: Sequence[list[_Line]], uses: Counter[str], size: int) -> list[_Stretch]:
+    """Return a work's long stretches of common lines and, with those, lines that all have."""
 
-    def stretch(file: int, own: Sequence[_Line]) -> _Stretch:
+    def make_stretch(file: int, own: Sequence[_Line]) -> _Stretch:
         share = min(uses[line.text] for line in own) / size
         return _Stretch(file, own[0].start, own[-1].end, len(own), share)
 
@@ -79,36 +81,37 @@ def _stretches(files: Sequence[list[_Line]], uses: Counter[str], size: int) -> l
         for is_common, run in groupby(lines, lambda x: uses[x.text] > _NEARLY_EVERYONE * size):
             own = list(run) if is_common else []
             if sum(map(len, {line.text for line in own})) >= _SHORTEST_STRETCH:
-                long.append(stretch(file, own))
+                long.append(make_stretch(file, own))
             else:
-                short += [stretch(file, [x]) for x in own if uses[x.text] >= _EVERYONE * size]
+                short += [make_stretch(file, [x]) for x in own if uses[x.text] >= _EVERYONE * size]
     return long and long + short
 
 
-def _common_lines(batch: Batch) -> list[list[_Stretch]]:
-    """For each work of a sample. It runs in a worker, since it reads documents."""
+def _find_common_lines(batch: Batch) -> list[list[_Stretch]]:
+    """Return, for each work of a batch, its stretches that nearly all the others have."""
     numbers = count()
 
-    def lines(file: SourceFile) -> list[_Line]:
+    def read_lines(file: SourceFile) -> list[_Line]:
         announce(number := next(numbers))
-        return [] if number in batch.refused else _lines(file)
+        return [] if number in batch.refused else _list_lines(file)
 
-    works = [list(map(lines, files)) for files in batch.files]
+    works = [list(map(read_lines, files)) for files in batch.files]
     announce(None)
     uses = Counter(text for work in works for text in {x.text for lines in work for x in lines})
-    return [_stretches(work, uses, len(works)) for work in works]
+    return [_find_stretches(work, uses, len(works)) for work in works]
 
 
 class _Learnt(NamedTuple):
     starter: Starter
     own_tokens: Ints  # by example
     common_tokens: Ints
-    openings: list[
-        str
-    ]  # by stretch of the first example: its first statement that is not yet given
+    # By stretch of the first example: its first statement that is not yet given, and its text.
+    openings: list[str]
+    texts: list[str]
 
 
-def _learn(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
+def _learn_stretches(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
+    """Return the starter that some stretches of a batch's works make, and what they come to."""
     read = read_batch(batch)
     rows = [
         (first + s.file, s.start, s.end)
@@ -119,17 +122,17 @@ def _learn(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
     starts, ends = pack_columns(file, start), pack_columns(file, end)
     edges = np.sort(np.append(starts, ends))
 
-    def inside(tokens: Tokens) -> Mask:
+    def mark_inside(tokens: Tokens) -> Mask:
         mask: Mask = edges.searchsorted(tokens.place, "right") % 2 == 1
         return mask
 
-    written, common = read.own.written, read.own.changed(lambda tokens: tokens[inside(tokens)])
+    written, common = read.own.written, read.own.changed(lambda tokens: tokens[mark_inside(tokens)])
     whole, held = (
         np.diff(t.file.searchsorted(read.first_files)) for t in (written, common.written)
     )
 
-    def opening(first: int, last: int) -> str:
-        """Token by token, so that no comment comes along."""
+    def spell_opening(first: int, last: int) -> str:
+        """Return the first statement among some tokens, token by token, without comments."""
         own = written[first : min(last, first + _LONGEST_OPENING)]
         own = own[own.statement == own.statement[:1]]
         gaps = own.start > np.roll(own.end, 1)
@@ -141,25 +144,37 @@ def _learn(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
         learn_starter_code(common, neutral=batch.neutral),
         whole - held,
         held,
-        list(map(opening, *bounds)),
+        list(map(spell_opening, *bounds)),
+        [read.documents[s.file].text[s.start : s.end] for s in stretches[0]],
     )
+
+
+class Inferred(NamedTuple):
+    starter: Starter
+    stretches: list[CommonCode]
+    text: SharedText | None  # if there is enough of it to be a leaked solution
 
 
 def _infer(
     works: Sequence[Sequence[SourceFile]], known: Starter, pool: Pool, neutral: bool
-) -> tuple[Starter, list[CommonCode]]:
+) -> Inferred | None:
+    """Return what nearly all of some works' files share beside work of their own, if anything."""
     # By content, so that the sample does not depend on the students' names.
     sample = sorted(works, key=lambda files: (total_bytes(files), files[0].data))
     sample = sample[:: -(-len(sample) // _SAMPLE)]
-    [(_, found)] = run_with_retries(pool, _common_lines, [Batch(sample, [known] * len(sample))])
+    [(_, found)] = run_with_retries(
+        pool, _find_common_lines, [Batch(sample, [known] * len(sample))]
+    )
     if not (holders := [number for number, stretches in enumerate(found) if stretches]):
-        return Starter(), []
+        return None
 
     # The one that kept most of it, and some of middling size, which show whether there is own work.
     fullest = max(holders, key=lambda n: sum(stretch.lines for stretch in found[n]))
     examples = [fullest, *holders[max(len(holders) - _EXAMPLES, 0) // 2 :][:_EXAMPLES]]
     batch = Batch([sample[n] for n in examples], [known] * len(examples), neutral=neutral)
-    [(_, learnt)] = run_with_retries(pool, partial(_learn, [found[n] for n in examples]), [batch])
+    [(_, learnt)] = run_with_retries(
+        pool, partial(_learn_stretches, [found[n] for n in examples]), [batch]
+    )
     least = (
         _LEAST_OWN_SHARE
         * (learnt.own_tokens + learnt.common_tokens)
@@ -167,25 +182,27 @@ def _infer(
     )
     has_own_work = learnt.own_tokens >= np.maximum(least, _LEAST_OWN_TOKENS)
     if learnt.common_tokens.max() < _LEAST_COMMON_TOKENS or has_own_work[1:].mean() <= 1 / 2:
-        return Starter(), []
-    return learnt.starter, [
-        CommonCode(sample[examples[0]][s.file].path, opening, s.lines, round(s.share * len(works)))
-        for s, opening in zip(found[examples[0]], learnt.openings, strict=True)
-        if opening
-    ]
+        return None
+    example, stretches, texts = sample[fullest], [], []
+    for stretch, opening, text in zip(found[fullest], learnt.openings, learnt.texts, strict=True):
+        if opening:
+            path, holding = example[stretch.file].path, round(stretch.share * len(works))
+            stretches.append(CommonCode(path, opening, stretch.lines, holding))
+            texts.append(((stretch.file, stretch.start), (path, text)))
+    if learnt.common_tokens[0] < _LEAST_IN_DOUBT or not texts:
+        return Inferred(learnt.starter, stretches, None)
+    in_order = (text for _, text in sorted(texts))
+    shared = describe_shared_text(in_order, is_prose=example[0].is_prose)
+    return Inferred(learnt.starter, stretches, shared)
 
 
-def common_stretches(
+def infer_common_code(
     works: Sequence[Submission], known: Starter, pool: Pool, *, neutral: bool
-) -> tuple[Starter, tuple[CommonCode, ...]]:
-    """What the class has in common besides the `known` starter, and the longest stretches of it."""
-    starters, described = [], list[CommonCode]()
+) -> list[Inferred]:
+    """Return what nearly all works have besides the `known` starter, in code and in prose."""
+    inferred = []
     for is_prose in (False, True):
         kind = ([file for file in work.files if file.is_prose == is_prose] for work in works)
         if len(own := list(filter(None, kind))) >= SMALLEST_CLASS:
-            starter, stretches = _infer(own, known, pool, neutral)
-            starters.append(starter)
-            described += stretches
-    return Starter.joined(starters), tuple(
-        sorted(described, key=lambda code: -code.lines)[:_MOST_DESCRIBED]
-    )
+            inferred.append(_infer(own, known, pool, neutral))
+    return list(filter(None, inferred))

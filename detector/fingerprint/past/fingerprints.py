@@ -14,13 +14,13 @@ from detector.support.pool import Pool
 _SMALLEST_PAST_CLASS = 20  # fewer may be a few alike answers that someone collected
 
 
-def _with_starter(term: Term, wanted: Sequence[str], pool: Pool, neutral: bool) -> Term:
+def _with_starter(term: Term, pool: Pool, neutral: bool) -> Term:
     """Return the term with its starter learnt, from its starter files and what its class shares."""
     if term.salt:
         return term
     is_class = len(term.submissions) >= _SMALLEST_PAST_CLASS and not term.is_outside
     works = term.submissions if is_class else ()
-    given = find_given(works, term.starter_files, wanted, pool, neutral=neutral)
+    given = find_given(works, term.starter_files, pool, neutral=neutral)
     return replace(term, starter=given.starter)
 
 
@@ -30,7 +30,6 @@ def fingerprint_terms(
     pool: Pool,
     progress: Progress,
     *,
-    wanted: Sequence[str] = (),
     neutral: bool = False,
 ) -> list[Term]:
     """Return the terms with their starters and all their works' fingerprints, cached or new.
@@ -38,7 +37,7 @@ def fingerprint_terms(
     A term that has no starter takes `fallback`. New fingerprints are saved to their archive.
     """
     ready, missing = [], []
-    for term in (_with_starter(term, wanted, pool, neutral) for term in terms):
+    for term in (_with_starter(term, pool, neutral) for term in terms):
         starter = term.starter or fallback
         setting = setting_of(starter, neutral)
         known = {id: own for id, own in term.known.items() if term.salt or own.setting == setting}

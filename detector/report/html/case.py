@@ -15,7 +15,6 @@ from detector.model.submissions import Submission
 from detector.report.html.excerpts import Excerpt, choose_excerpts
 from detector.report.html.pages import (
     Page,
-    find_usual_score,
     format_name,
     get_page_constants,
     make_page,
@@ -140,10 +139,8 @@ def render_case_file(
         work.id: _make_party(results.entries[work.id])
         for work in sorted(works, key=lambda w: (w.term, w.id))
     }
-    words, usual = choose_vocabulary(results), find_usual_score(results)
-    pages = [
-        make_page(pair, results, usual) for pair in choose_case_pairs(results.pairs, len(parties))
-    ]
+    words = choose_vocabulary(results)
+    pages = [make_page(pair, results) for pair in choose_case_pairs(results.pairs, len(parties))]
     room = max(_PAGES_OF_PASSAGES / len(pages), _LEAST_PAGES)
     terms = [e.submission.term for e in results.entries.values() if e.is_compared]
     past = sum(map(bool, terms))

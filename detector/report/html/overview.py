@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
 from detector.report import sentences
-from detector.report.html.pages import find_usual_score, format_name
+from detector.report.html.pages import format_name
 from detector.report.html.vocabulary import Vocabulary, choose_vocabulary
 
 _MOST_NEVER_WORK = 500  # left-out files; results.json has them all
-
-
-class GivenRow(NamedTuple):
-    """A file that counts for no one, as the overview lists it."""
-
-    name: str
-    because: str
-    holders: list[str]
-    options: str  # that have it compared after all
 
 
 @dataclass(frozen=True)
@@ -29,7 +19,6 @@ class Overview:
 
     results: Results
     words: Vocabulary
-    usual_score: float | None
     found: int
     compared: int
     also_compared: str
@@ -40,7 +29,6 @@ class Overview:
     may_be_work: int
     left_out: list[tuple[str, LeftOut]]  # whose; those that may be work first
     more_left_out: int
-    given: list[GivenRow]
     settings: list[tuple[str, str]]
 
     @property
@@ -76,19 +64,9 @@ def make_overview(results: Results) -> Overview:
     left_out.sort(key=lambda row: not row[1].may_be_work)
     may_be_work = sum(file.may_be_work for _, file in left_out)
     most = may_be_work + _MOST_NEVER_WORK
-    given = [
-        GivenRow(
-            name=file.name,
-            because=sentences.explain_given(file),
-            holders=[format_name(results.entries[id].submission) for id in file.holders],
-            options=sentences.suggest_include_options(file.name),
-        )
-        for file in results.given
-    ]
     return Overview(
         results=results,
         words=words,
-        usual_score=find_usual_score(results),
         found=len(current),
         compared=sum(entry.is_compared for entry in current),
         also_compared=sentences.describe_other_work(results),
@@ -101,7 +79,6 @@ def make_overview(results: Results) -> Overview:
         may_be_work=may_be_work,
         left_out=left_out[:most],
         more_left_out=max(len(left_out) - most, 0),
-        given=given,
         settings=[
             (name, value) for name, value in _describe_settings(results.settings, words) if value
         ],

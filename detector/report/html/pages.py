@@ -22,9 +22,8 @@ from detector.report.html.match_order import (
     weigh_passage,
 )
 from detector.report.html.rendering import as_json, load_template
-from detector.report.html.standing import standing
+from detector.report.html.standing import explain_standing
 from detector.report.html.vocabulary import Vocabulary, choose_prose_vocabulary, choose_vocabulary
-from detector.support.arrays import quantile
 
 # What the script calls each code: those of Kind, and then one more.
 STYLES = ("", "keyword", "", "numeral", "string", "comment", "starter")
@@ -134,18 +133,8 @@ def find_main_file(pair: Pair, results: Results) -> str:
     return files[heaviest].path.rpartition("/")[2] if is_most else ""
 
 
-def find_usual_score(results: Results) -> float | None:
-    """Return the median closest score of current works with no flag or partner; None if too few."""
-    scores = [
-        entry.closest_score
-        for entry in results.entries.values()
-        if entry.is_compared and not (entry.group or entry.submission.team or entry.submission.term)
-    ]
-    return quantile(np.array(scores), 0.5) if len(scores) >= _FEW else None
-
-
-def make_page(pair: Pair, results: Results, usual: float | None) -> Page:
-    """Return the page of a pair that has evidence. `usual` is the class's usual closest score."""
+def make_page(pair: Pair, results: Results) -> Page:
+    """Return the page of a pair that has evidence."""
     evidence = pair.evidence
     assert evidence is not None
     a, b = results.entries[pair.a].submission, results.entries[pair.b].submission
@@ -154,7 +143,7 @@ def make_page(pair: Pair, results: Results, usual: float | None) -> Page:
         names = a.id, b.id
     group = results.entries[pair.a].group
     is_shared = group and group == results.entries[pair.b].group
-    fellows = len(results.groups[group - 1].members) - 2 if group and is_shared else 0
+    fellows = len(results.cases[group - 1].members) - 2 if group and is_shared else 0
     listings = results.listings[a.id]
     prose = choose_prose_vocabulary(
         own.document.text for file, own in zip(a.files, listings, strict=True) if file.is_prose
@@ -181,7 +170,7 @@ def make_page(pair: Pair, results: Results, usual: float | None) -> Page:
         counterparts=table,
         details=[page_tables.make_detail_row(quirk, words) for quirk in evidence.quirks],
         differences=reasons.differences(evidence, words),
-        standing=list(standing(pair, results, usual, fellows, words)),
+        standing=list(explain_standing(pair, results, fellows, words)),
     )
 
 
@@ -232,9 +221,9 @@ def _render_work_script(results: Results, id: str) -> str:
 
 def render_page_files(results: Results) -> Iterator[tuple[str, Sequence[str]]]:
     """Yield the name and text of a script for each pair with evidence, and for its two works."""
-    ranks, usual = sorted(results.pairs.evidence), find_usual_score(results)
+    ranks = sorted(results.pairs.evidence)
     for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True):
-        yield f"pairs/{rank + 1}.js", [_render_page_script(make_page(pair, results, usual))]
+        yield f"pairs/{rank + 1}.js", [_render_page_script(make_page(pair, results))]
     for number, id in enumerate(results.entries, 1):
         if id in results.listings:
             yield f"works/{number}.js", [_render_work_script(results, id)]

@@ -1,8 +1,8 @@
-"""Why a pair is flagged or not, in words. They restate the stored reason, and decide nothing."""
+"""Why a pair is flagged or not, in words. They restate the stored figures, and decide nothing."""
 
 from collections.abc import Iterator
 
-from detector.model.judging import PartScore, Standard
+from detector.model.judging import Basis
 from detector.model.pairs import Pair
 from detector.model.results import Results
 from detector.report.html.vocabulary import CODE, Vocabulary
@@ -16,96 +16,69 @@ _QUOTATIONS = (
     "In a document, what is recognised as a quotation adds nothing to the score or the points,"
     " but it can be highlighted and counted as matching."
 )
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 
 
-def _alike(needed: Standard) -> str:
-    return f"a score of {score(needed.score)} with {count(needed.rare_tokens, 'point')}"
+def name_neighbour(rank: int) -> str:
+    """Return the words for a work's match of some rank, such as "tenth-closest match"."""
+    return f"{_ORDINALS.split()[rank - 1]}-closest match"
 
 
-def _part(own: PartScore, results: Results) -> str:
-    part = next(part for part in results.parts if part.name == own.name)
-    return (
-        f"In {own.name}, among {count(part.answers, 'answer')}, it scores {score(own.score)} with"
-        f" {count(own.rare_tokens, 'point')}."
+def _compare_with_neighbours(basis: Basis, results: Results) -> Iterator[str]:
+    """Yield the pair's figures beside its works' figures with others, all from one comparison."""
+    figures = f"{score(basis.score)} out of 1, with {count(basis.rare_tokens, 'point')}"
+    if basis.part:
+        yield f"In {basis.part} the pair scores {figures}."
+    else:
+        yield f"{'As a whole the' if results.parts else 'The'} pair scores {figures}."
+    if basis.neighbour_score:
+        where = " there" if basis.part else ""
+        yield (
+            f"With their {name_neighbour(basis.neighbour_rank)}es{where}, the two score about"
+            f" {score(basis.neighbour_score)} on average."
+        )
+    yield (
+        f"For these two, a flag takes a score of {score(basis.needed_score)} with"
+        f" {count(basis.needed_tokens, 'point')}, or {count(basis.enough_tokens, 'point')} at any"
+        " score."
     )
 
 
-def _why(pair: Pair, results: Results, words: Vocabulary) -> Iterator[str]:
-    needed, parts = results.standard, [part for part in pair.parts if part.flagged]
-    names = series([part.name for part in parts] or [""])
-    if pair.relation in ("partners", "own past work"):
-        yield "Such a pair is never flagged."
-        return
-    match pair.reason:
-        case "alike":
-            yield (
-                f"It is flagged for its score. Here {_alike(needed)} is enough, and it has"
-                f" {count(pair.rare_tokens, 'point')}."
-            )
-        case "form":
-            yield (
-                "It is flagged for what the two share once names and ways of writing are set aside."
-                f" That comes to at least {count(needed.form_tokens, 'point')}, and the mean of"
-                f" the score and the smaller {words.work}'s estimated share is at least"
-                f" {score(needed.form)}."
-            )
-        case "same-form":
-            yield (
-                "It is flagged for what the two share once names and ways of writing are set aside."
-                f" That comes to at least {count(needed.rare_tokens, 'point')}, and the smaller"
-                f" {words.work}'s estimated share is at least {score(needed.same_form)}."
-            )
-        case "group":
-            yield (
-                "It is flagged because it comes within a tenth of a flag, and other flags have"
-                " already put both in one group."
-            )
-        case "passages":
-            yield (
-                "It is flagged because it shares long passages that few others have. They come to"
-                f" at least {count(needed.passage_tokens, 'point')}, which flags at any score."
-            )
-        case "translated":
-            yield (
-                "It is flagged as translated: the two are in different languages, and their steps"
-                " are far more alike than is typical of such pairs here."
-            )
-            return
-        case "part":
-            yield f"It is flagged for {names}. Each part is judged against the answers to it."
-        case "parts":
-            yield (
-                f"It is flagged for {names} together. Each by itself falls short, but reaches"
-                " over seven tenths of a flag."
-            )
-        case _ if pair.flagged:  # 0.1.0 stored no reason
-            yield "It is flagged."
-            return
-        case _ if results.parts:
-            yield "It is not flagged, in any part or as a whole."
-            return
-        case _:
-            yield (
-                f"It is not flagged. The usual way to a flag here is {_alike(needed)}, and it has"
-                f" {count(pair.rare_tokens, 'point')}."
-            )
-    yield from (_part(part, results) for part in parts)
-    yield _POINTS.format(unit=words.unit)
+def _state_flag(pair: Pair) -> str:
+    """Return the sentence that says whether a pair is flagged, and for what."""
+    parts = series(pair.flagged_parts or [""])
+    if not pair.flagged:
+        return (
+            "It is not flagged, in any part or as a whole." if pair.parts else "It is not flagged."
+        )
+    if pair.reason == "translated":
+        return "It is flagged as a translation: the figures above compare what the programs do."
+    if pair.reason == "identical-file":
+        return "It is flagged all the same, for an identical file that no other submission has."
+    if pair.reason == "part":
+        return f"It is flagged for {parts}."
+    if parts and pair.basis:
+        return f"It is flagged as a whole, and most of what the two share is in {parts}."
+    return "It is flagged."
 
 
-def standing(
-    pair: Pair, results: Results, usual: float | None, fellows: int, words: Vocabulary
+def explain_standing(
+    pair: Pair, results: Results, fellows: int, words: Vocabulary
 ) -> Iterator[str]:
-    """How the pair stands against the class. `fellows` is how many others are in its group."""
-    scores = f"The pair scores {score(pair.score)} out of 1."
-    if usual is not None:
-        scores += f" Here an unflagged work and its closest match typically score {score(usual)}."
-    yield scores
-    yield from _why(pair, results, words)
+    """Yield how a pair stands against the class. `fellows` is how many others are in its case."""
+    if pair.relation in ("partners", "own past work"):
+        yield f"The pair scores {score(pair.score)} out of 1. Such a pair is never flagged."
+    elif pair.basis:
+        yield from _compare_with_neighbours(pair.basis, results)
+        yield _state_flag(pair)
+        yield _POINTS.format(unit=words.unit)
+    else:  # results from before 0.3.0 have no basis
+        yield f"The pair scores {score(pair.score)} out of 1."
+        yield _state_flag(pair)
     if words is not CODE:  # there is a document, perhaps beside code
         yield _QUOTATIONS
     if fellows and pair.flagged:
         yield (
-            f"Both are in a group of {fellows + 2:,} submissions that flags connect. Where others"
-            " have a passage too, they may be the rest of that group."
+            f"Both are in a case of {fellows + 2:,} submissions. Where others have a passage too,"
+            " they may be the rest of that case."
         )

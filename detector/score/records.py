@@ -1,0 +1,124 @@
+"""From a ranking, which numbers the works, to the record of a scan, which names them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
+from itertools import pairwise
+from math import isnan
+
+import numpy as np
+from msgspec.structs import replace as changed
+
+from detector.model.cases import Case
+from detector.model.judging import Basis, Part, PartScore
+from detector.model.pairs import RELATIONS, Pair, PairColumns, Pairs
+from detector.model.results import Entry
+from detector.score.cohort import Cohort
+from detector.score.judge import JudgedPairs, PairJudge
+from detector.score.ranking import Ranking
+from detector.support.arrays import distinct
+
+
+def _list_part_scores(pairs: JudgedPairs, judge: PairJudge) -> list[tuple[PartScore, ...]]:
+    """Return, for each pair, its figures in the parts that both works answer."""
+    names = [part.name for part in judge.parts]
+    rows = zip(
+        pairs.part_score.tolist(),
+        pairs.part_points.astype(int).tolist(),
+        pairs.part_flagged.tolist(),
+        strict=True,
+    )
+    return [
+        tuple(
+            PartScore(name, score, points, flagged)
+            for name, score, points, flagged in zip(names, *row, strict=True)
+            if not isnan(score)
+        )
+        for row in rows
+    ]
+
+
+def _explain_pairs(pairs: JudgedPairs, judge: PairJudge) -> dict[int, Basis]:
+    """Return, by place among the pairs, the figures of the comparison that decides each."""
+    bases = dict[int, Basis]()
+    for number, comparison in enumerate(judge.comparisons):
+        at = np.flatnonzero((pairs.decisive == number) & comparison.includes(pairs.a, pairs.b))
+        explained = comparison.explain(pairs.a[at], pairs.b[at], judge.strictness)
+        bases.update(zip(at.tolist(), explained, strict=True))
+    return bases
+
+
+def _make_columns(cohort: Cohort, judge: PairJudge, judged: JudgedPairs) -> PairColumns:
+    """Return the pairs' figures, with current work as side a and the sides in the order of ids."""
+    ids, roster = [member.id for member in cohort.members], cohort.roster
+    place = np.argsort(sorted(range(len(ids)), key=lambda n: (bool(roster.is_past[n]), ids[n])))
+    swap = place[judged.a] > place[judged.b]
+    a, b = np.where(swap, judged.b, judged.a), np.where(swap, judged.a, judged.b)
+    by_row = np.argsort(judged.a, kind="stable")
+    jaccard = np.empty(len(a))
+    jaccard[by_row] = judge.index.measure_jaccard(judged.a[by_row], judged.b[by_row])
+    relation = roster.permits(a, b) + RELATIONS.index("past") * roster.is_past[b]
+    relation[roster.is_outside[b]] = RELATIONS.index("outside")
+    return PairColumns(
+        ids=ids,
+        a=a,
+        b=b,
+        score=judged.score,
+        jaccard=jaccard,
+        rare_tokens=judged.points.astype(np.int64),
+        relation=relation,
+        reason=judged.reason * judged.flagged,
+        strength=judged.strength,
+    )
+
+
+def record_pairs(cohort: Cohort, judge: PairJudge, ranking: Ranking) -> Pairs:
+    """Return the ranked pairs under their ids, as yet without evidence."""
+    judged = ranking.pairs
+    columns = _make_columns(cohort, judge, judged)
+    ranks = distinct(np.append(ranking.main, np.flatnonzero(judged.flagged)))
+    parts, leads = _list_part_scores(judged[ranks], judge), judged.lead[ranks].tolist()
+    whole = dict[int, Pair]()
+    for rank, pair, own, lead in zip(ranks.tolist(), columns.at(ranks), parts, leads, strict=True):
+        whole[rank] = changed(pair, parts=own, lead=lead)
+    explained = distinct(np.append(ranking.examined, np.flatnonzero(judged.flagged)))
+    for place, basis in _explain_pairs(judged[explained], judge).items():
+        rank = int(explained[place])
+        whole[rank] = changed(whole[rank], basis=basis)
+    return Pairs(whole, ranking.main.tolist(), columns if len(whole) < len(judged.a) else None)
+
+
+def record_parts(judge: PairJudge) -> tuple[Part, ...]:
+    """Return the assignment's parts, each with what a flag asks in it."""
+    return tuple(
+        Part(
+            name=part.name,
+            is_prose=part.scorer.rule.is_prose,
+            answers=int(part.scorer.takes_part.sum()),
+            standard=part.state_standard(judge.strictness),
+        )
+        for part in judge.parts
+    )
+
+
+def record_entries(cohort: Cohort, judge: PairJudge, ranking: Ranking) -> dict[str, Entry]:
+    """Return every submission's entry by id, sorted, with its closest matches and its answers."""
+    entries = {
+        entry.submission.id: replace(
+            entry, hashes=tuple(sha256(file.data).hexdigest() for file in entry.submission.files)
+        )
+        for entry in cohort.entries
+    }
+    ids, nearest = [member.id for member in cohort.members], ranking.nearest
+    matches = list(zip([ids[b] for b in nearest.b.tolist()], nearest.score.tolist(), strict=True))
+    bounds = np.searchsorted(nearest.a, np.arange(len(ids) + 1)).tolist()
+    answers = judge.division.answers or [()] * len(ids)
+    for id, (start, end), answered in zip(ids, pairwise(bounds), answers, strict=True):
+        entries[id] = replace(entries[id], nearest=tuple(matches[start:end]), answers=answered)
+    return dict(sorted(entries.items()))
+
+
+def add_case_numbers(entries: dict[str, Entry], cases: Sequence[Case]) -> dict[str, Entry]:
+    """Return the entries, each with the number of the first case in which it is flagged."""
+    first = {id: case.number for case in cases[::-1] if not case.is_question for id in case.members}
+    return entries | {id: replace(entries[id], group=number) for id, number in first.items()}
