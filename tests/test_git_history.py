@@ -23,8 +23,7 @@ from detector.intake.history.faults import HistoryFault, describe_fault
 from detector.intake.history.layout import make_picklable
 from detector.intake.history.lines import collect_lines, measure_shares
 from detector.intake.history.sharing import collect_given_files, find_shared_commits, mark_given
-from detector.model.history import Origin, Version
-from detector.model.submissions import SourceFile
+from detector.model.submissions import Origin, SourceFile, Version
 
 DAMAGED = GitHistory(fault=HistoryFault.DAMAGED)
 TOO_LARGE = GitHistory(fault=HistoryFault.TOO_LARGE)

@@ -20,8 +20,7 @@ from detector.intake.attempt_names import (
 from detector.intake.guarded_reader import GuardedReader
 from detector.intake.names import list_names, without_extension
 from detector.intake.versions import drop_repeated_files, merge_histories, with_time_zone
-from detector.model.history import Origin, Version
-from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
+from detector.model.submissions import JOINED, LeftOut, Origin, SourceFile, Submission, Version
 
 _Group = list[NamedWork]
 

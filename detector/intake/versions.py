@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from detector.intake.folders import add_copy_number
 from detector.intake.students import Attempt
-from detector.model.history import Origin, Version
-from detector.model.submissions import LeftOut, SourceFile, Submission
+from detector.model.submissions import LeftOut, Origin, SourceFile, Submission, Version
 from detector.support import limits
 
 _SHORTEST_LINE = 4  # bytes; a brace or an `end` says nothing

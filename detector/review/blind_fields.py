@@ -64,7 +64,7 @@ FIELD_RULES: dict[type, FieldRules] = {
     Submission: FieldRules(
         kept="handed_in is_outside",
         ids="id",
-        withheld="files left_out name people team term student",
+        withheld="files left_out name people team term student versions set_aside",
     ),
     SourceFile: FieldRules(kept="language", withheld="path data"),
     LeftOut: FieldRules(kept="may_be_work", withheld="path reason"),

@@ -37,6 +37,8 @@ _LEAST_PASSAGES = (
 )
 _LEAST_OWN_SHARE = 0.2  # a copier's edits and additions seldom come to more
 _SOME_HOLDERS = 0.2  # a share; so many do not have one rare fingerprint by chance
+_RARER_OUTSIDE = 3  # times
+_ALL_BUT_A_FEW = 0.9
 _MOST_OF_A_FILE = 0.75
 
 
@@ -76,11 +78,17 @@ def _find_holders(index: Index, columns: Ints) -> Ints:
     return works[np.argsort(-counts, kind="stable")[: np.count_nonzero(2 * counts >= len(columns))]]
 
 
-def _find_core(index: Index, works: Ints) -> tuple[Ints, Mask]:
-    """Return the columns that most of some works have, and which of them few other works have."""
+def _find_core(index: Index, works: Ints, answers: int) -> tuple[Ints, Mask]:
+    """Return the columns that most of some works have, and which of them mark those works out.
+
+    `answers` is the number of all works. Where most of them are among the works, so are most
+    holders of the task's own messages and idioms, which must not be taken along.
+    """
     columns, counts = np.unique(index.list_columns(works)[1], return_counts=True)
-    is_core = 2 * counts > len(works)
-    return columns[is_core], 2 * counts[is_core] >= index.holders[columns[is_core]]
+    columns, counts = columns[2 * counts > len(works)], counts[2 * counts > len(works)]
+    inside, outside = counts / len(works), index.holders[columns] - counts
+    is_rare_outside = (outside + 1) / (answers - len(works) + 1) <= inside / _RARER_OUTSIDE
+    return columns, (counts >= outside) & (is_rare_outside | (inside >= _ALL_BUT_A_FEW))
 
 
 def _have_own_work(index: Index, works: Ints) -> bool:
@@ -189,7 +197,7 @@ class _Search:
         holders = _find_holders(index, seed)
         if len(distinct(roster.team[holders])) < _SEVERAL:
             return None
-        core, is_theirs = _find_core(index, holders)
+        core, is_theirs = _find_core(index, holders, self._answers)
         theirs = core[is_theirs & ~self._is_found[core]]
         if self._count(theirs, View.RENAMED) < _LEAST_AS_WRITTEN:
             return None

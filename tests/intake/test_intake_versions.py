@@ -12,7 +12,7 @@ from classes import program, renamed
 from handins import notebook, paths_of, read_paths, submission_of, teams_of, write
 from repositories import Repository, write_history
 
-from detector.model.history import Origin
+from detector.model.submissions import Origin
 
 NAMES = ["ada", "ben", "cyd", "dee", "eli", "fay"]
 A, B, C = program(0), program(1), program(2)

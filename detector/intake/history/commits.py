@@ -13,8 +13,7 @@ from detector.intake.folders import Folder, decode_names
 from detector.intake.history import faults
 from detector.intake.history.faults import Budget, HistoryError, HistoryFault, LargeObjectError
 from detector.intake.history.layout import GitFolder
-from detector.model.history import Origin, Version
-from detector.model.submissions import SourceFile
+from detector.model.submissions import Origin, SourceFile, Version
 from detector.support import limits
 
 if TYPE_CHECKING:

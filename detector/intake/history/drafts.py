@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detector.intake.history.lines import collect_lines, count_characters, read_lines
-from detector.model.history import Version
-from detector.model.submissions import SourceFile
+from detector.model.submissions import SourceFile, Version
 
 MOST_DRAFTS = 6  # for each student, so that no history costs more than as many more works
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from detector.errors import UnreadableError
-from detector.model.history import Version
-from detector.model.submissions import SourceFile
+from detector.model.submissions import SourceFile, Version
 from detector.parse.languages.naming import extension
 from detector.parse.text import notebooks
 from detector.parse.text.decoding import decode

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from detector.intake.history.lines import collect_lines, count_characters
-from detector.model.history import Version
-from detector.model.submissions import SourceFile
+from detector.model.submissions import SourceFile, Version
 
 Histories = Mapping[str, Sequence[Version]]  # by student, with parents before their children
 
