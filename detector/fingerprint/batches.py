@@ -18,15 +18,7 @@ from detector.model.submissions import Document, SourceFile
 from detector.parse.text.reader import read_document
 from detector.parse.tokenizer import FileText, Parses, tokenize
 from detector.parse.tokens import Streams
-from detector.support.arrays import (
-    Hashes,
-    Ints,
-    Mask,
-    distinct,
-    find_sorted,
-    mark_among,
-    pack_columns,
-)
+from detector.support.arrays import Hashes, Ints, Mask, distinct, mark_among, pack_columns
 from detector.support.worker import announce
 
 
@@ -74,9 +66,8 @@ class Fingerprinted:
             return Outline([], [], b"")
         return msgspec.msgpack.decode(self.packed_outline, type=Outline)
 
-    def without_fingerprints(self, hashes: Hashes) -> "Fingerprinted":
-        """Return the same work with some sorted fingerprints taken out."""
-        is_kept = ~find_sorted(hashes, self.hashes)[1]
+    def keep_fingerprints(self, is_kept: Mask) -> "Fingerprinted":
+        """Return the same work with only some of its fingerprints."""
         if is_kept.all() or not self.packed_outline:
             return replace(self, hashes=self.hashes[is_kept])
         outline = self.outline

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.views import View, of_views
 from detector.score.cohort import Cohort
 from detector.score.index import Index
@@ -32,9 +33,11 @@ _A_GROUP = 5  # fewer who each renamed a function have more likely hidden it tha
 _NEARLY_EVERYONE = 2 / 3
 _SMALLEST_SEED = 12  # fingerprints with much the same holders; fewer are an idiom
 _LEAST_AS_WRITTEN = 24  # fingerprints, about 60 tokens; less than that flags no one
-_LEAST_PASSAGES = (
-    20  # where many have it; prescribed messages and idioms are too scattered for that
-)
+# What many have weighs little already, so it must be longer to matter: 100 tokens, with so many
+# long passages. Prescribed messages and idioms are too scattered for that.
+_LEAST_WIDESPREAD, _LEAST_PASSAGES = 40, 20
+_EXAMPLES = 8  # holders; each has changed other functions
+_FILLED = 0.8  # of a function; the rest is an edit, and no work of its holder's own
 _LEAST_OWN_SHARE = 0.2  # a copier's edits and additions seldom come to more
 _SOME_HOLDERS = 0.2  # a share; so many do not have one rare fingerprint by chance
 _RARER_OUTSIDE = 3  # times
@@ -114,6 +117,17 @@ def _have_own_work(index: Index, works: Ints) -> bool:
     )
 
 
+def mark_filled_pieces(work: Fingerprinted, hashes: Hashes) -> Mask:
+    """Return which of a work's fingerprints lie in functions or cells that some others fill."""
+    piece = work.outline.piece_of_print
+    if not len(piece):  # an export keeps no outlines
+        return np.zeros(len(work.hashes), bool)
+    is_written = of_views(work.hashes, [View.RENAMED])
+    is_given = is_written & find_sorted(hashes, work.hashes)[1]
+    is_filled: Mask = np.bincount(piece, is_given) > _FILLED * np.bincount(piece, is_written)
+    return is_filled[piece]
+
+
 def _find_unchanged_pieces(
     cohort: Cohort, works: Ints, wanted: Hashes, enough: Mapping[View, int]
 ) -> Hashes:
@@ -162,7 +176,7 @@ class _Search:
 
     def __init__(self, cohort: Cohort, index: Index, whole: Index) -> None:
         self._cohort, self._index, self._whole = cohort, index, whole
-        self._answers = np.count_nonzero(index.sizes.any(axis=1))
+        self._answers = int(index.sizes.any(axis=1).sum())
         self._is_prose = bool(index.sizes[:, View.SENTENCES].any())
         self._is_found = np.zeros(len(index.hashes), bool)  # by column: it is in a handout
         self._has_handout = np.zeros(index.size, bool)  # by work
@@ -170,6 +184,21 @@ class _Search:
     def _count(self, columns: Ints, view: View) -> int:
         """Return how many of some columns belong to a view."""
         return int(np.count_nonzero(self._index.view[columns] == view))
+
+    def _choose_widespread(self, holders: Ints, theirs: Ints) -> Ints:
+        """Return those of the columns that mark many holders out which make a long stretch.
+
+        Where they fill whole functions, the rest are the task's own messages and idioms.
+        """
+        hashes = self._index.hashes[theirs]
+        examples = [self._cohort.found[work] for work in holders[:_EXAMPLES].tolist()]
+        filled = [own.hashes[mark_filled_pieces(own, hashes)] for own in examples]
+        in_functions = theirs[find_sorted(distinct(np.concatenate(filled)), hashes)[1]]
+        for chosen in (in_functions, theirs):
+            is_long = self._count(chosen, View.RENAMED) >= _LEAST_WIDESPREAD
+            if is_long and self._count(chosen, View.PASSAGE) >= _LEAST_PASSAGES:
+                return chosen
+        return theirs[:0]
 
     def _choose_handed_out(self, holders: Ints, theirs: Ints) -> Ints:
         """Return those of the columns that mark some holders out which could have been given."""
@@ -181,7 +210,7 @@ class _Search:
             # Whoever did nothing has kept the parts of a handout that the others replaced.
             enough = {View.VERBATIM: _A_GROUP}
         elif len(holders) > MANY or (self._is_prose and len(holders) >= _A_GROUP):
-            return theirs if self._count(theirs, View.PASSAGE) >= _LEAST_PASSAGES else theirs[:0]
+            return self._choose_widespread(holders, theirs)
         else:
             # A few who share only some lines of a function have more likely reworked a solution.
             enough = {View.VERBATIM: _SEVERAL, View.RENAMED: _A_GROUP}

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.given.shared_text import read_shared_text
 from detector.fingerprint.starter import Starter
 from detector.fingerprint.transcripts import letters_of
 from detector.model.cases import SharedText
 from detector.score.cohort import Cohort
-from detector.score.handouts import Handout
-from detector.support.arrays import distinct
+from detector.score.handouts import Handout, mark_filled_pieces
+from detector.support.arrays import distinct, find_sorted
 from detector.support.pool import Pool
 
 _LINES_SOUGHT = 7  # of common code, to tell who has it; each student has changed a few
@@ -39,6 +40,19 @@ def ask_about_common_code(cohort: Cohort, text: SharedText) -> Question:
     return Question((), tuple(holders), text)
 
 
+def remove_handouts(cohort: Cohort, handouts: Sequence[Handout]) -> list[Fingerprinted]:
+    """Return each work's fingerprints without the handouts', and without near copies of those."""
+    hashes = distinct(np.concatenate([handout.hashes for handout in handouts]))
+    holders = {work for own in handouts if not own.is_prose for work in own.holders.tolist()}
+    kept = []
+    for work, found in enumerate(cohort.found):
+        is_given = find_sorted(hashes, found.hashes)[1]
+        if work in holders:  # in prose a piece is a whole file
+            is_given |= mark_filled_pieces(found, hashes)
+        kept.append(found.keep_fingerprints(~is_given))
+    return kept
+
+
 def set_handouts_aside(
     cohort: Cohort, handouts: Sequence[Handout], pool: Pool
 ) -> tuple[Cohort, list[Question]]:
@@ -58,6 +72,4 @@ def set_handouts_aside(
             questions.append(
                 Question((handout.part,) if handout.part else (), tuple(holders), text)
             )
-    hashes = distinct(np.concatenate([handout.hashes for handout in handouts]))
-    found_without = [own.without_fingerprints(hashes) for own in cohort.found]
-    return replace(cohort, found=found_without, starters=starters), questions
+    return replace(cohort, found=remove_handouts(cohort, handouts), starters=starters), questions

@@ -43,7 +43,7 @@ PROSE = Rule(
     points={View.RENAMED: 2, View.FORM: 2, View.PASSAGE: 1},
     short_work_margin=0,
     highest_score=0.3,
-    least_points=30,
+    least_points=25,
     points_margin=80,
     is_prose=True,
 )
