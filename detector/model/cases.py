@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from detector.model.decisions import Decision
+from detector.model.signatures import Signature
 
 LARGEST_SMALL_CASE = 12  # members; a larger case is a leak, and is not read pair by pair
 
@@ -20,7 +21,7 @@ class CaseKind(StrEnum):
 class Fact(StrEnum):
     """What a case can have besides similar work."""
 
-    SIGNATURE = "signature"  # a work bears the name or number of another member
+    SIGNATURE = "signature"  # one of its `signatures` is signed
     IDENTICAL = "identical"  # a file that few others have
     RECURS = "recurs"  # the same students, in several assignments of a term
     DRAFT = "draft"  # a link rests on an earlier version
@@ -58,6 +59,8 @@ class Case(Struct, frozen=True):
     lead: float = 0  # the greatest of its links'
     facts: tuple[Fact, ...] = ()
     identical: tuple[IdenticalFile, ...] = ()
+    # Lines in which a member names a classmate who shares the work; the signed ones first.
+    signatures: tuple[Signature, ...] = ()
     shared: SharedText | None = None  # of a question
     decision: Decision = ""
 

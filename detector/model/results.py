@@ -16,6 +16,7 @@ from detector.model.evidence import CommonCode, Listing
 from detector.model.judging import Answer, Notice, Part, Standard
 from detector.model.pairs import Pair, Pairs
 from detector.model.settings import Settings
+from detector.model.signatures import HeaderLine
 from detector.model.submissions import JOINED, LeftOut, Submission
 
 __all__ = ["Entry", "Notice", "Pair", "Results", "Standard", "Status"]
@@ -73,6 +74,7 @@ class Entry:
     answers: tuple[Answer, ...] = ()  # in order of file and position; empty if there is one part
     hashes: tuple[str, ...] = ()  # the SHA-256 of each of its files
     starter_spans: tuple[tuple[int, ...], ...] = ()  # by file: start, end, ...; if it is on a page
+    header: tuple[HeaderLine, ...] = ()  # a few lines, which may say whose work it is
 
     @property
     def is_compared(self) -> bool:

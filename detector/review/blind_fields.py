@@ -20,6 +20,7 @@ from detector.model.judging import Answer, Basis, Notice, Part, PartScore, Stand
 from detector.model.pairs import Pair, PairColumns, Pairs
 from detector.model.results import Entry, Results
 from detector.model.settings import Settings
+from detector.model.signatures import Signature
 from detector.model.submissions import Document, LeftOut, SourceFile, Stretch, Submission
 
 Record = TypeVar("Record")
@@ -53,13 +54,17 @@ FIELD_RULES: dict[type, FieldRules] = {
     CommonCode: FieldRules(kept="lines holders", withheld="file first_line"),
     Case: FieldRules(
         kept="number kind score lead facts decision",
-        withheld="members parts links identical shared",
+        withheld="members parts links identical signatures shared",
     ),
     IdenticalFile: FieldRules(kept="others", withheld="holders"),
+    Signature: FieldRules(
+        kept="file line is_signed is_learnt", ids="holder owner", withheld="text"
+    ),
     SharedText: FieldRules(kept="lines sketch", withheld="files text"),
     Part: FieldRules(kept="is_prose answers standard", withheld="name"),
     Entry: FieldRules(
-        kept="status tokens group hashes starter_spans", withheld="submission nearest answers"
+        kept="status tokens group hashes starter_spans",
+        withheld="submission nearest answers header",
     ),
     Submission: FieldRules(
         kept="handed_in is_outside",
