@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class HeaderLine(Struct, frozen=True, array_like=True):
-    """A line of the comments that open a file, which has a word that few other works have there.
+    """A line of the comments that open a file, with what may be a name or a student's number.
 
     A course learns from these how each student signs, since it has the results but not the code.
     """
@@ -12,6 +12,8 @@ class HeaderLine(Struct, frozen=True, array_like=True):
     file: int  # an index into the work's files
     line: int  # from 1
     text: str
+    above: str  # the comment's line before it, which may say whose name follows
+    names: tuple[str, ...]  # as they are written; only what few other works have
 
 
 class Signature(Struct, frozen=True):

@@ -1,0 +1,77 @@
+"""Find the works that bear the name of a classmate with whom they share work."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from msgspec.structs import replace as changed
+
+from detector.evidence.signatures_judge import SignatureJudge, sort_signatures
+from detector.evidence.signatures_learnt import choose_header_lines
+from detector.evidence.signatures_lines import Line, find_lines_with, list_head_lines
+from detector.evidence.signatures_names import Name, NameKind, list_given_names
+from detector.model.cases import LARGEST_SMALL_CASE, Case, Fact
+from detector.model.results import Results
+from detector.model.signatures import Signature
+from detector.score.cases import number_cases
+from detector.score.records import add_case_numbers
+
+_MOST_SOUGHT = 2 * LARGEST_SMALL_CASE  # sharers; in a leak, only the tops of files are searched
+
+
+def _find_signatures(results: Results, heads: Mapping[str, Sequence[Line]]) -> Iterator[Signature]:
+    """Yield the lines in which current work has a name that the download gives to a sharer."""
+    names = list_given_names([entry.submission for entry in results.entries.values()])
+    judge = SignatureJudge(results, names, heads)
+    for holder, sharers in list(judge.sharers.items()):
+        if results.entries[holder].submission.term:
+            continue
+        sought = set[Name]()
+        if len(sharers) <= _MOST_SOUGHT:
+            sought = {name for id in sharers for name in names.get(id, ())}
+        words = {max(name.words, key=len) for name in sought if name.kind is not NameKind.WORD}
+        lines = find_lines_with(words, results.listings.get(holder, ())) if words else ()
+        yield from judge.find_signatures(holder, lines)
+
+
+def _add_to_case(case: Case, signatures: Sequence[Signature]) -> Case:
+    """Return a case with those signatures, and with the fact if one of them is signed."""
+    facts = (Fact.SIGNATURE,) if any(each.is_signed for each in signatures) else ()
+    return changed(case, signatures=sort_signatures(signatures), facts=(*facts, *case.facts))
+
+
+def _share_out(signatures: Iterator[Signature], cases: Sequence[Case]) -> Iterator[Case]:
+    """Yield the cases, each with the signatures between its members.
+
+    Where holder and owner have no case together, the holder's first case gets the signature.
+    """
+    numbers_of = defaultdict[str, list[int]](list)
+    for case in cases:
+        for id in () if case.is_question else case.members:
+            numbers_of[id].append(case.number)
+    by_case = defaultdict[int, list[Signature]](list)
+    for signature in signatures:
+        holders = numbers_of[signature.holder]
+        together = [number for number in holders if number in numbers_of[signature.owner]]
+        for number in together or holders[:1]:
+            by_case[number].append(signature)
+    return (_add_to_case(case, by_case[case.number]) for case in cases)
+
+
+def add_signatures(results: Results) -> Results:
+    """Return a new scan's record with each case's signatures, and the cases numbered anew.
+
+    Each entry also gets the header lines from which a course learns how its student signs.
+    """
+    heads = {
+        id: list_head_lines(entry.submission, results.listings.get(id, ()))
+        for id, entry in results.entries.items()
+        if entry.is_compared and (id in results.listings or not entry.submission.term)
+    }
+    headers = choose_header_lines(heads)
+    entries = {
+        id: entry if entry.submission.term else replace(entry, header=headers.get(id, ()))
+        for id, entry in results.entries.items()
+    }
+    cases = number_cases(_share_out(_find_signatures(results, heads), results.cases))
+    return replace(results, entries=add_case_numbers(entries, cases), cases=cases)

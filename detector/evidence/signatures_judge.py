@@ -1,0 +1,179 @@
+"""Tell a classmate's signature from a line that only names them.
+
+A line's label is its words without the names, such as "author". A class shows which labels are
+for signing, in any language, since students put their own names after them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from detector.evidence.signatures_lines import LONGEST_LINE, WORD, Line, split_words
+from detector.evidence.signatures_names import Mention, Name, NameIndex, NameKind
+from detector.model.results import Results
+from detector.model.signatures import Signature
+
+Label = tuple[str, ...]
+
+_LONGEST_LABEL = 5  # words; more make a sentence
+_FEWEST_SIGNERS = 3  # students who put their own name after a label, to make it the class's
+_MOST_STRANGERS = 2  # works with a name that share nothing with its owner; more make it public
+_MOST_LINES = 3  # that are quoted for one holder and owner
+
+# These two lists help where too few students sign for the class to show what a label is for.
+_SIGNING_WORDS = frozenset(
+    split_words(
+        "author authors autor auteur autore name nombre nom nome naam student id number no email"
+        " login created written submitted by on 作者 姓名 学号 автор"
+    )
+)
+_ABOUT_SOMEONE_ELSE = re.compile(
+    r"with|thanks?|help\w*|from|credits?|(?:collab|partner|discuss|adapt|review)\w*"
+    r"|prof\w*|dr|ta|tutor\w*|teacher|instructor|lecturer|dozent\w*|ass?istent\w*|assistant"
+    r"|mit|danke?|avec|merci|con|gracias|hvala"
+)
+
+
+def find_sharers(results: Results) -> defaultdict[str, set[str]]:
+    """Return, by id, the works that are in a case with that work, or in a pair that stands out.
+
+    A question joins no one, since what it asks about may have been handed out.
+    """
+    sharers = defaultdict[str, set[str]](set)
+    groups: list[Sequence[str]] = [case.members for case in results.cases if not case.is_question]
+    groups += [(pair.a, pair.b) for pair in results.pairs.main if pair.lead > 0]
+    for group in groups:
+        for id in group:
+            sharers[id].update(group)
+    for id, others in sharers.items():
+        others.discard(id)
+    return sharers
+
+
+def is_about_someone_else(words: Iterable[str]) -> bool:
+    """Return whether some folded words thank a helper, or name a partner or a teacher."""
+    return any(map(_ABOUT_SOMEONE_ELSE.fullmatch, words))
+
+
+def _is_quoted(line: Line, mention: Mention) -> bool:
+    """Return whether a name stands inside a string, as test data does."""
+    start = list(WORD.finditer(line.text))[mention.places.start].start()
+    before = re.sub("\"\"\"|'''|^'", "", line.text[:start])
+    return before.count('"') % 2 == 1 or before.count("'") % 2 == 1
+
+
+def _quote_line(line: Line, mention: Mention) -> str:
+    """Return a line's text, or the part around a name if the line is very long."""
+    if len(line.text) <= LONGEST_LINE:
+        return line.text
+    start = list(WORD.finditer(line.text))[mention.places.start].start()
+    start = max(0, start - LONGEST_LINE // 2)
+    end = start + LONGEST_LINE
+    return "…" * (start > 0) + line.text[start:end] + "…" * (end < len(line.text))
+
+
+class SignatureJudge:
+    """Knows how the students of one assignment sign, from the lines at the top of their files."""
+
+    def __init__(
+        self, results: Results, names: Mapping[str, set[Name]], heads: Mapping[str, Sequence[Line]]
+    ) -> None:
+        self._works = {id: entry.submission for id, entry in results.entries.items()}
+        self._names, self._heads, self._index = names, heads, NameIndex(names)
+        self.sharers = find_sharers(results)
+        self._holders = defaultdict[Name, set[str]](set)
+        self._signers = defaultdict[Label, set[str]](set)
+        # By id and file: the label of the first line with each kind of the student's own names.
+        self._own_labels = defaultdict[str, dict[tuple[int, NameKind], Label]](dict)
+        for id, lines in heads.items():
+            for line in lines:
+                for mention in self._index.find_mentions(line.text):
+                    self._holders[mention.name].add(id)
+                    if mention.id == id:
+                        label = self._read_label(line)
+                        self._signers[label].add(id)
+                        self._own_labels[id].setdefault((line.file, mention.name.kind), label)
+
+    def _strip_names(self, text: str) -> Label:
+        """Return a line's words without its names and numbers."""
+        named = {place for each in self._index.find_mentions(text) for place in each.places}
+        words = enumerate(split_words(text))
+        return tuple(word for place, word in words if place not in named and word.isalpha())
+
+    def _read_label(self, line: Line) -> Label:
+        """Return the words that introduce a line's names: its own, or else the line's above."""
+        return self._strip_names(line.text) or self._strip_names(line.above)
+
+    def _are_partners(self, a: str, b: str) -> bool:
+        """Return whether two ids are of one work, or of works that are permitted to be alike."""
+        one, other = self._works[a], self._works[b]
+        return a == b or (bool(one.team) and (one.term, one.team) == (other.term, other.team))
+
+    def _is_own(self, holder: str, line: Line, mention: Mention) -> bool:
+        """Return whether a name in a work may as well be its own student's, or a partner's."""
+        same = (m for m in self._index.find_mentions(line.text) if m.places == mention.places)
+        own_words = {word for name in self._names.get(holder, ()) for word in name.words}
+        written = split_words(line.text)[mention.places.start : mention.places.stop]
+        return own_words.issuperset(written) or any(self._are_partners(holder, m.id) for m in same)
+
+    def _is_public(self, mention: Mention) -> bool:
+        """Return whether so many works have a name that it may be the staff's or an example."""
+        holders = self._holders[mention.name] - {mention.id}
+        strangers = holders - self.sharers[mention.id]
+        is_in_most = len(holders) > max(_MOST_STRANGERS, len(self._heads) / 2)
+        return is_in_most or len(strangers) > _MOST_STRANGERS
+
+    def _is_signed(self, holder: str, line: Line, mention: Mention) -> bool:
+        """Return whether a classmate's name stands in a work where its author's would."""
+        label, kind = self._read_label(line), mention.name.kind
+        if (line.file, kind) in self._own_labels[holder] or is_about_someone_else(label):
+            return False
+        if label and len(self._signers[label]) >= _FEWEST_SIGNERS:
+            return True
+        if not line.is_opening_comment or _is_quoted(line, mention):
+            return "author" in label and _SIGNING_WORDS.issuperset(label)
+        owners = {own for (_, of), own in self._own_labels[mention.id].items() if of is kind}
+        if label in owners and len(self._strip_names(line.text)) <= _LONGEST_LABEL:
+            return kind is not NameKind.WORD or len(label) <= 1 or _SIGNING_WORDS.issuperset(label)
+        return _SIGNING_WORDS.issuperset(label) and (bool(label) or kind is not NameKind.WORD)
+
+    def _judge_lines(self, holder: str, lines: Iterable[Line]) -> Iterator[Signature]:
+        """Yield each naming, in some lines of a work, of a classmate who shares work with it."""
+        for line in lines:
+            for mention in self._index.find_mentions(line.text):
+                if mention.id not in self.sharers[holder]:
+                    continue
+                if self._is_own(holder, line, mention) or self._is_public(mention):
+                    continue
+                is_signed = self._is_signed(holder, line, mention)
+                if is_signed or not _may_be_chance(mention.name, line):
+                    yield Signature(
+                        holder=holder,
+                        owner=mention.id,
+                        file=line.file,
+                        line=line.number,
+                        text=_quote_line(line, mention),
+                        is_signed=is_signed,
+                        is_learnt=mention.name.is_learnt,
+                    )
+
+    def find_signatures(self, holder: str, more_lines: Iterable[Line] = ()) -> list[Signature]:
+        """Return a work's best few lines for each sharer whom it names, the signed ones first."""
+        found = self._judge_lines(holder, [*self._heads.get(holder, ()), *more_lines])
+        by_owner = defaultdict[str, dict[str, Signature]](dict)
+        for signature in sorted(found, key=lambda each: not each.is_signed):
+            by_owner[signature.owner].setdefault(signature.text, signature)
+        return [each for own in by_owner.values() for each in list(own.values())[:_MOST_LINES]]
+
+
+def _may_be_chance(name: Name, line: Line) -> bool:
+    """Return whether a line may have a name by chance: as a word, a figure or a learnt phrase."""
+    is_figure = "".join(name.words).isdigit() and not line.is_opening_comment
+    return is_figure or name.is_learnt or name.kind is NameKind.WORD
+
+
+def sort_signatures(signatures: Iterable[Signature]) -> tuple[Signature, ...]:
+    """Return the signatures with the signed ones first, and then by holder, owner and place."""
+    return tuple(
+        sorted(signatures, key=lambda s: (not s.is_signed, s.holder, s.owner, s.file, s.line))
+    )

@@ -1,0 +1,107 @@
+"""The lines of a work in which someone may be named, and their words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from detector.model.evidence import Listing
+from detector.model.submissions import Submission
+from detector.parse.text.decoding import decode
+from detector.parse.text.reader import has_own_lines
+
+LONGEST_LINE = 160  # characters; a longer line is a paragraph or data, and signs nothing
+_HEAD_LINES = 40  # an author's line may follow a licence or a long list of imports
+_HEAD_LINES_OF_DOCUMENT = 12  # a title page, or a notebook's first cell
+
+WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_TYPED_AS_TWO = ("ae", "oe", "ue", "dj")  # for ä, ö, ü and đ
+_COMMENT_OR_CONSTANT = re.compile(
+    r"^[ \t]*(?:/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|\(\*.*?\*\)|\{-.*?-\}|\"\"\".*?\"\"\"|'''.*?'''"
+    r"|(?://|--|[%;!']|#(?!include|define|pragma|if|endif|import))[^\n]*)"
+    r"|^(?P<constant>\w+ *(?:=|<-) *[\"'\d][^\n]*)",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+class Line(NamedTuple):
+    """One line of a work."""
+
+    file: int  # an index into the work's files
+    number: int  # from 1
+    text: str
+    above: str = ""  # the line before it, if both are opening comments
+    is_opening_comment: bool = False  # or one of a document's first lines
+
+
+@lru_cache(maxsize=10_000)
+def _romanize(text: str) -> str:
+    """Return a text in ASCII letters."""
+    return anyascii(text)
+
+
+def fold_spelling(text: str) -> str:
+    """Return a text in lower-case ASCII, so that Müller, MUELLER and Muller are the same."""
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: _romanize(run[0]), text)
+    text = text.lower()
+    for two in _TYPED_AS_TWO:
+        text = text.replace(two, two[0])
+    return text
+
+
+@lru_cache(maxsize=10_000)
+def split_words(text: str) -> tuple[str, ...]:
+    """Return a text's words and numbers, each with its spelling folded."""
+    return tuple(map(fold_spelling, WORD.findall(text)))
+
+
+def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
+    """Yield the comments' lines near the top of a file of code, and the constants set there."""
+    head = "\n".join(text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
+    comments = dict[int, str]()
+    for found in _COMMENT_OR_CONSTANT.finditer(head):
+        first = head.count("\n", 0, found.start()) + 1
+        if found["constant"]:
+            yield Line(file, first, found[0].strip())
+        else:
+            comments.update(enumerate(map(str.strip, found[0].split("\n")), first))
+    for number, line in comments.items():
+        yield Line(file, number, line, comments.get(number - 1, ""), is_opening_comment=True)
+
+
+def _list_first_lines(file: int, text: str) -> Iterator[Line]:
+    """Yield the first lines of a document or a notebook."""
+    above = ""
+    lines = text.split("\n", _HEAD_LINES_OF_DOCUMENT)[:_HEAD_LINES_OF_DOCUMENT]
+    for number, line in enumerate(map(str.strip, lines), 1):
+        yield Line(file, number, line, above, is_opening_comment=True)
+        above = line
+
+
+def list_head_lines(work: Submission, listings: Sequence[Listing]) -> list[Line]:
+    """Return the short lines at the top of a work's files where an author might sign.
+
+    A document or notebook counts only if it has a listing, since it is slow to read again.
+    """
+    lines = list[Line]()
+    for number, file in enumerate(work.files):
+        if has_own_lines(file):
+            text = listings[number].document.text if listings else decode(file.data)
+            lines += _list_opening_comments(number, text)
+        elif listings:
+            lines += _list_first_lines(number, listings[number].document.text)
+    return [line for line in lines if 0 < len(line.text) <= LONGEST_LINE]
+
+
+def find_lines_with(words: set[str], listings: Sequence[Listing]) -> Iterator[Line]:
+    """Yield the lines anywhere in a work whose folded spelling contains one of the words."""
+    for file, listing in enumerate(listings):
+        folded = fold_spelling(listing.document.text)
+        if present := [word for word in words if word in folded]:
+            for number, text in enumerate(listing.document.text.split("\n"), 1):
+                if any(word in fold_spelling(text) for word in present):
+                    yield Line(file, number, text.strip())

@@ -1,0 +1,121 @@
+"""What the students of a class go by, and where a line of text has it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from detector.evidence.signatures_lines import split_words
+from detector.intake.names import without_extension
+from detector.model.submissions import Submission
+
+_MOST_WORDS = 6  # of a name or an address
+_SHORTEST_WORD = 3  # letters; shorter ones are initials and variables
+SHORTEST_NUMBER = 5  # digits; shorter ones are years and constants
+_FEWEST_WITH_PREFIX = 3  # ids with one word; if they are most of the class too, it names no one
+
+
+class NameKind(Enum):
+    """The kinds of thing that a student goes by."""
+
+    NAME = auto()
+    NUMBER = auto()  # or a login with digits in it
+    ADDRESS = auto()
+    WORD = auto()  # a single name or a login of letters, which may as well be an ordinary word
+
+
+class Name(NamedTuple):
+    """A name, number, login or address."""
+
+    kind: NameKind
+    words: tuple[str, ...]  # folded
+    is_learnt: bool = False
+
+
+class Mention(NamedTuple):
+    """A name in a line, with the places of its words among the line's."""
+
+    name: Name
+    id: str  # of a work whose student goes by it
+    places: range
+
+
+def parse_name(label: str) -> Name | None:
+    """Return the name that a label spells, or None if it is so short as to turn up by chance."""
+    words = split_words(label)
+    joined = "".join(words)
+    if "@" in label:
+        return Name(NameKind.ADDRESS, words)
+    if re.search(r"\d", joined):
+        return Name(NameKind.NUMBER, words) if len(joined) >= SHORTEST_NUMBER else None
+    if sum(len(word) > 1 for word in words) > 1:
+        return Name(NameKind.NAME, words)
+    return Name(NameKind.WORD, words) if len(joined) >= _SHORTEST_WORD else None
+
+
+def _list_labels(work: Submission, common_words: set[str]) -> Iterator[str]:
+    """Yield what the download calls a work's students, or else the parts of the work's id."""
+    yield work.name
+    for person in work.people:
+        yield from (person.name, person.number, person.login, person.email)
+        yield person.email.partition("@")[0]
+    if not work.name and not work.people:
+        words = [word for word in _split_id(work) if word not in common_words]
+        yield " ".join(filter(str.isalpha, words))
+        yield from (word for word in words if not word.isalpha())
+
+
+def _split_id(work: Submission) -> tuple[str, ...]:
+    """Return the words of a work's id as it was handed in, without any extension."""
+    return split_words(without_extension(work.student or work.id))
+
+
+def list_given_names(works: Sequence[Submission]) -> dict[str, set[Name]]:
+    """Return, by id, the names that the download gives each student's work."""
+    uses = Counter(word for work in works for word in set(_split_id(work)))
+    least = max(_FEWEST_WITH_PREFIX, sum(not work.term for work in works) / 2)
+    common_words = {word for word, ids in uses.items() if ids >= least}  # "lab2" in lab2-ana
+    return {
+        work.id: set(filter(None, map(parse_name, _list_labels(work, common_words))))
+        for work in works
+        if not work.is_outside
+    }
+
+
+def _spell_joined(name: Name) -> set[str]:
+    """Return a name's words run together: a person's in either order, and without middle names."""
+    words = name.words
+    if name.kind is not NameKind.NAME:
+        return {"".join(words)}
+    first, last = words[0], words[-1]
+    orders = (words, (last, *words[:-1]), (*words[1:], first), (first, last), (last, first))
+    return set(map("".join, orders))
+
+
+class NameIndex:
+    """The names of a class, to be found in lines however their words are parted."""
+
+    def __init__(self, names: Mapping[str, Iterable[Name]]) -> None:
+        self._by_spelling = defaultdict[str, list[tuple[Name, str]]](list)
+        for id, own in names.items():
+            for name in sorted(own, key=lambda name: (name.is_learnt, name.words)):
+                for spelling in _spell_joined(name):
+                    self._by_spelling[spelling].append((name, id))
+        self._found: dict[str, list[Mention]] = {}
+
+    def _find_all(self, words: Sequence[str]) -> Iterator[Mention]:
+        """Yield the names among some words. Where two start at one word, only the longer counts."""
+        start = 0
+        while start < len(words):
+            for end in range(min(start + _MOST_WORDS, len(words)), start, -1):
+                if bearers := self._by_spelling.get("".join(words[start:end])):
+                    yield from (Mention(name, id, range(start, end)) for name, id in bearers)
+                    break
+            start = end  # of the name, or else of its first word
+
+    def find_mentions(self, text: str) -> list[Mention]:
+        """Return the names in a line, once for each work whose student goes by one."""
+        if text not in self._found:
+            self._found[text] = list(self._find_all(split_words(text)))
+        return self._found[text]
