@@ -1,22 +1,28 @@
 """Results without names. Every output is made from results, so none has to hide anything itself."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePath
 
 import numpy as np
 
-from detector.model.cases import Case
+from detector.evidence.signatures_judge import sort_signatures
+from detector.model.cases import Case, SharedText
 from detector.model.evidence import Evidence, Listing
 from detector.model.pairs import Pair, PairColumns, Pairs
 from detector.model.results import Entry, Notice, Results
 from detector.model.settings import Settings
+from detector.model.signatures import Signature
 from detector.model.submissions import LeftOut
 from detector.parse.tokens import Kind
 from detector.review.blind_fields import BlindCopier
 from detector.review.blind_paths import BlindPaths
 from detector.review.key_file import Key
+from detector.review.known_names import list_related_works
 from detector.review.masking import MASK, Masker
+from detector.score.cases import number_cases
+from detector.score.records import add_case_numbers
 
 _HIDDEN = "(in the key)"
 _NOTES_MOVED = "Notes on how the input was read may name people, so they are in the key."
@@ -44,13 +50,13 @@ class _Anonymizer:
         self._results, self._key_id, self._pseudonyms = results, key.id, key.pseudonyms()
         self._copy = BlindCopier(self._pseudonyms).copy
         entries = results.entries
-        self._masker = Masker(list(entries.values()))
-        # A copy keeps its source's name, so a work is searched closely for its whole group's.
-        self._group_names: dict[int | str, set[str]] = {}
-        for id, entry in entries.items():
-            if id in results.listings:
-                terms = self._masker.known.find_own_names(entry.submission)
-                self._group_names.setdefault(entry.group or id, set()).update(terms)
+        self._masker = Masker(list(entries.values()), results.cases)
+        # A copy keeps its source's name, so a work is searched closely for those of all its cases.
+        self._close_names = defaultdict[str, set[str]](set)
+        for members in (*list_related_works(results.cases), *([id] for id in results.listings)):
+            names = self._collect_names(members)
+            for id in members:
+                self._close_names[id] |= names
         self._mask_path = BlindPaths(entries.values(), self._masker).mask_path
         self._part_names = {
             part.name: f"part-{number}" if self._masker.has_name(part.name) else part.name
@@ -60,22 +66,29 @@ class _Anonymizer:
             id: tuple(self._mask_listing(id, number, each) for number, each in enumerate(listings))
             for id, listings in results.listings.items()
         }
+        self._scores = {(pair.a, pair.b): pair.score for pair in results.pairs.main}
         # Current work comes first in a pair. The old order is the real alphabet's, so it must go.
         self._side_order = {
             id: (bool(entry.submission.term), self._pseudonyms[id]) for id, entry in entries.items()
         }
 
-    def _get_group_names(self, id: str) -> set[str]:
-        """Return the names of a work's students and its group's, which are masked even in code."""
-        return self._group_names.get(self._results.entries[id].group or id, set())
+    def _collect_names(self, ids: Iterable[str]) -> set[str]:
+        """Return the names of some works' students, and the parts of those names."""
+        works = (self._results.entries[id].submission for id in ids)
+        return {name for work in works for name in self._masker.known.find_own_names(work)}
+
+    def _list_signed_names(self, id: str) -> list[str]:
+        """Return what may be names in a work's header, whether or not the download has them."""
+        return [name for line in self._results.entries[id].header for name in line.names]
 
     def _mask_listing(self, id: str, number: int, listing: Listing) -> Listing:
         """Return the listing of a work's file with the names in its text masked."""
-        text, names = listing.document.text, self._get_group_names(id)
+        text, names = listing.document.text, self._close_names[id]
+        signed = self._list_signed_names(id)
         if self._results.entries[id].submission.files[number].is_prose:
-            text = self._masker.mask(text, names)
+            text = self._masker.mask(text, names, signed=signed)
         else:
-            text = self._masker.mask(text, names, _make_code_test(listing))
+            text = self._masker.mask(text, names, _make_code_test(listing), signed)
         return self._copy(listing, document=self._copy(listing.document, text=text))
 
     def _mask_left_out(self, file: LeftOut, numbers: dict[str, int]) -> LeftOut:
@@ -115,7 +128,7 @@ class _Anonymizer:
 
     def _mask_identifier(self, identifier: str, id: str) -> str:
         """Return a name from a work's code, masked as it is in that work's listing."""
-        return self._masker.mask(identifier, self._get_group_names(id), lambda position: True)
+        return self._masker.mask(identifier, self._close_names[id], lambda position: True)
 
     def _mask_evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
         """Return the evidence on works `a` and `b` with pseudonyms, and its quotations masked."""
@@ -145,27 +158,54 @@ class _Anonymizer:
             and self._copy(pair.basis, part=self._part_names.get(pair.basis.part, "")),
         )
 
+    def _mask_signature(self, signature: Signature) -> Signature:
+        """Return a signature under pseudonyms, with the names in its line masked."""
+        names = self._collect_names((signature.holder, signature.owner))
+        signed = self._list_signed_names(signature.holder)
+        return self._copy(signature, text=self._masker.mask(signature.text, names, signed=signed))
+
+    def _mask_shared_text(self, shared: SharedText, holders: Sequence[str]) -> SharedText:
+        """Return what a question asks about, with no name in its text or its paths."""
+        numbers: dict[str, int] = {}
+        signed = [name for id in holders for name in self._list_signed_names(id)]
+        return self._copy(
+            shared,
+            files=tuple(self._mask_path(path, numbers) for path in shared.files),
+            text=self._masker.mask(shared.text, self._collect_names(holders[:1]), signed=signed),
+        )
+
+    def _mask_links(self, links: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        """Return a case's links under pseudonyms, best first, and in the order of those if tied."""
+        rows = []
+        for link in links:
+            a, b = sorted(link, key=self._side_order.__getitem__)
+            rows.append((-self._scores.get(link, 0), self._pseudonyms[a], self._pseudonyms[b]))
+        return tuple((a, b) for _, a, b in sorted(rows))
+
     def _mask_case(self, case: Case) -> Case:
-        """Return a case under pseudonyms, with the names in a question's text masked."""
+        """Return a case under pseudonyms, with its quotations masked.
+
+        Its lists are sorted anew, since the real alphabet broke their ties. Only a leak keeps its
+        first member, with whom it compares the others.
+        """
         pseudonyms = self._pseudonyms
-        links = (sorted(link, key=self._side_order.__getitem__) for link in case.links)
-        identical = tuple(
+        identical = (
             self._copy(file, holders=tuple(sorted((pseudonyms[id], n) for id, n in file.holders)))
             for file in case.identical
         )
-        shared = case.shared and self._copy(
-            case.shared,
-            files=tuple(self._mask_path(path, {}) for path in case.shared.files),
-            text=self._masker.mask(case.shared.text),
-        )
-        first, *others = (pseudonyms[id] for id in case.members)
+        first = case.members[:1] if case.is_leak else ()
+        others = sorted(case.members[len(first) :], key=self._side_order.__getitem__)
         return self._copy(
             case,
-            members=(first, *sorted(others)),
-            parts=tuple(self._part_names[part] for part in case.parts),
-            links=tuple((pseudonyms[a], pseudonyms[b]) for a, b in links),
-            identical=identical,
-            shared=shared,
+            members=tuple(pseudonyms[id] for id in (*first, *others)),
+            # A question may be about a part that is gone, now that its text is set aside.
+            parts=tuple(
+                self._part_names.get(part) or self._masker.mask(part) for part in case.parts
+            ),
+            links=self._mask_links(case.links),
+            identical=tuple(sorted(identical, key=lambda file: file.holders)),
+            signatures=sort_signatures(map(self._mask_signature, case.signatures)),
+            shared=case.shared and self._mask_shared_text(case.shared, case.members),
         )
 
     def _mask_columns(self, columns: PairColumns) -> PairColumns:
@@ -218,6 +258,7 @@ class _Anonymizer:
         # The folder that holds several paths may be anyone's home.
         is_named = [PurePath(path).name.startswith(real.name) for path in real.settings.paths]
         numbers: dict[str, int] = {}
+        cases = number_cases(map(self._mask_case, real.cases))  # the real alphabet broke their ties
         return self._copy(
             real,
             name=mask(real.name) if is_named == [True] else "submissions",
@@ -230,11 +271,11 @@ class _Anonymizer:
                 )
                 for code in real.common_code
             ),
-            entries=dict(sorted(entries.items())),
+            entries=add_case_numbers(dict(sorted(entries.items())), cases),
             left_out=tuple(self._mask_left_out(file, numbers) for file in real.left_out),
             pairs=self._mask_pairs(real.pairs),
             parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in real.parts),
-            cases=tuple(map(self._mask_case, real.cases)),
+            cases=cases,
             listings={pseudonyms[id]: listings for id, listings in self._listings.items()},
         )
 

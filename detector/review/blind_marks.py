@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from detector.model.results import Results
-from detector.review.key_file import Key
+from detector.review.key_file import HiddenNote, Key
 from detector.review.marks import require_for_scan, upgrade_mark
 from detector.review.marks_file import Mark, MarkedWork, MarksFile
-from detector.review.masking import Masker
-from detector.review.student_matching import StudentIndex
+from detector.review.masking import MASK, Masker
+from detector.review.student_matching import StudentIndex, make_handles
 
 
 def _anonymize_mark(
@@ -35,16 +36,43 @@ def _anonymize_mark(
     )
 
 
+def _restore_note(mark: Mark, key: Key) -> str:
+    """Return a blind mark's note as it was written, even if it was edited after it was masked."""
+    if MASK not in mark.note:
+        return mark.note
+    students = tuple(sorted(mark.students))
+
+    def measure_fit(hidden: HiddenNote) -> tuple[bool, bool, bool]:
+        """Return a key by which the note that a mark's was made from sorts last."""
+        return (
+            hidden.students == students,
+            hidden.masked in mark.note,
+            hidden.reviewer == mark.reviewer,
+        )
+
+    # A case may have gained or lost a member since, and another reviewer may have taken it over.
+    candidates = [each for each in reversed(key.notes) if len({*each.students} & {*students}) > 1]
+    if not (hidden := max(candidates, key=measure_fit, default=None)):
+        return mark.note
+    characters = list(mark.note)
+    for old, new, size in SequenceMatcher(
+        None, hidden.masked, mark.note, False
+    ).get_matching_blocks():
+        characters[new : new + size] = hidden.written[old : old + size]
+    return "".join(characters)
+
+
 def anonymize_marks(
     files: Mapping[str, MarksFile], results: Results, key: Key
 ) -> dict[str, MarksFile]:
     """Return marks files, by source, under the key's pseudonyms. `results` has the real names.
 
     Notes are masked even in files from a blind report: a reviewer may write a name in either.
+    Each note that is masked is added to `key.notes`, so that `reveal_marks` can restore it.
     """
     if not files:
         return {}
-    masker, students = Masker(list(results.entries.values())), StudentIndex(results)
+    masker, students = Masker(list(results.entries.values()), results.cases), StudentIndex(results)
     pseudonyms = key.pseudonyms()
     works = {pseudonyms[id]: entry.submission for id, entry in results.entries.items()}
 
@@ -52,7 +80,12 @@ def anonymize_marks(
         """Return a mark with the names in its note masked."""
         marked = [works[id] for id in mark.students if id in works and mark.note]
         names = {name for work in marked for name in masker.known.find_own_names(work)}
-        return replace(mark, note=masker.mask(mark.note, names))
+        written = _restore_note(mark, key)
+        masked = masker.mask(written, names)
+        hidden = HiddenNote(tuple(sorted(mark.students)), mark.reviewer, masked, written)
+        if masked != written:
+            key.notes = [*(each for each in key.notes if each != hidden), hidden]
+        return replace(mark, note=masked)
 
     anonymized = {}
     for source, file in files.items():
@@ -67,21 +100,27 @@ def anonymize_marks(
     return anonymized
 
 
+def _reveal_work(work: MarkedWork, id: str, key: Key) -> MarkedWork:
+    """Return a marked work with the name, number and address that the key has for a real id."""
+    if not (student := key.students.get(id)):
+        return work
+    signs = make_handles(id, student.name, student.people, student.term).signs
+    return replace(work, name=student.name, signs=signs, alias="")
+
+
 def reveal_marks(file: MarksFile, key: Key) -> MarksFile:
-    """Return a blind report's marks under real ids and names, in their notes too."""
+    """Return a blind report's marks under real ids and names, with their notes as written."""
     real = {pseudonym: id for id, pseudonym in key.pseudonyms().items()}
 
     def reveal_mark(mark: Mark) -> Mark:
         """Return a mark with real ids and names in place of its pseudonyms."""
         ids = [real.get(pseudonym, pseudonym) for pseudonym in mark.students]
-        names = [key.students[id].name if id in key.students else "" for id in ids]
+        note = _restore_note(mark, key)
         return replace(
             mark,
             students=tuple(ids),
-            works=tuple(
-                replace(w, name=n, alias="") for w, n in zip(mark.works, names, strict=True)
-            ),
-            note=re.sub(r"anon-\d+", lambda found: real.get(found[0], found[0]), mark.note),
+            works=tuple(_reveal_work(w, id, key) for w, id in zip(mark.works, ids, strict=True)),
+            note=re.sub(r"anon-\d+", lambda found: real.get(found[0], found[0]), note),
         )
 
     return replace(

@@ -21,7 +21,7 @@ class BlindPaths:
 
     def __init__(self, entries: Iterable[Entry], masker: Masker) -> None:
         holders = {
-            (name, entry.group or entry.submission.id)
+            (name, masker.circles[entry.submission.id])
             for entry in entries
             for files in (entry.submission.files, entry.submission.left_out)
             for file in files

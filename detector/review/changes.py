@@ -1,7 +1,7 @@
-"""What is new since the last scan."""
+"""What is new since the last scan, and since earlier ones whose news no one has reviewed."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from detector.model.decisions import Changes
@@ -9,6 +9,8 @@ from detector.model.results import Results
 from detector.review.marks import is_for_scan, make_empty_marks
 from detector.review.student_matching import MarkableStudent, StudentIndex, hash_selection
 from detector.score.candidates import LARGEST_FULL_GROUP
+
+_NO_CHANGES = Changes((), (), (), (), ())
 
 
 def _has_other_files(old: MarkableStudent, new: MarkableStudent, *, is_reselected: bool) -> bool:
@@ -27,22 +29,72 @@ def _find_flags_only_in(
 
     `in_other` gives, for an id of `results`, the same student in `other`.
     """
-    sizes = Counter(entry.group for entry in other.entries.values() if entry.group)
+    crowds = defaultdict[str, set[int]](set)  # the cases that are too large to list every pair
+    for case in other.cases:
+        if not case.is_question and len(case.members) > LARGEST_FULL_GROUP:
+            for id in case.members:
+                crowds[id].add(case.number)
     flagged = {frozenset((pair.a, pair.b)) for pair in other.pairs.main if pair.flagged}
     for pair in results.pairs.main:
         if not pair.flagged:
             continue
         if pair.a in in_other and pair.b in in_other:
             a, b = in_other[pair.a], in_other[pair.b]
-            may_be_unlisted = a.group == b.group and sizes[a.group] > LARGEST_FULL_GROUP
+            may_be_unlisted = crowds[a.id] & crowds[b.id]
             if may_be_unlisted or frozenset((a.id, b.id)) in flagged:
                 continue
         yield pair.a, pair.b
 
 
-def add_changes(results: Results, last: Results) -> Results:
-    """Return the results with what has changed since `last`.
+def _awaits_review(news: Changes, results: Results) -> bool:
+    """Return whether a newly flagged pair that shows one of the cases still has no decision."""
+    links = {frozenset(link) for case in results.cases for link in case.links}
+    links &= set(map(frozenset, news.newly_flagged))
+    return any(frozenset((p.a, p.b)) in links and not p.decision for p in results.pairs.main)
 
+
+def _is_reviewed(news: Changes, results: Results) -> bool:
+    """Return whether there were newly flagged pairs to review, and each now has a decision."""
+    return bool(news.newly_flagged) and not _awaits_review(news, results)
+
+
+def _follow_ids(news: Changes, now: Mapping[str, MarkableStudent]) -> Changes:
+    """Return an earlier scan's news under today's ids, without the students who have left since."""
+
+    def follow(pairs: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        """Return the pairs whose two students are still there, under their ids of today."""
+        return tuple((now[a].id, now[b].id) for a, b in pairs if a in now and b in now)
+
+    return Changes(
+        new=tuple(now[id].id for id in news.new if id in now),
+        changed=tuple(now[id].id for id in news.changed if id in now),
+        gone=news.gone,
+        newly_flagged=follow(news.newly_flagged),
+        no_longer_flagged=follow(news.no_longer_flagged),
+    )
+
+
+def _join_changes(earlier: Changes, later: Changes, results: Results) -> Changes:
+    """Return the changes of two scans in a row as one, without those that the later one undid."""
+    flagged = [(pair.a, pair.b) for pair in results.pairs.main if pair.flagged]
+    is_flagged = set(map(frozenset, flagged))
+    fresh = set(map(frozenset, (*earlier.newly_flagged, *later.newly_flagged)))
+    cleared = dict.fromkeys((*earlier.no_longer_flagged, *later.no_longer_flagged))
+    new = {*earlier.new, *later.new}
+    return Changes(
+        new=tuple(sorted(new)),
+        changed=tuple(sorted({*earlier.changed, *later.changed} - new)),
+        gone=tuple(sorted({*earlier.gone, *later.gone} - results.entries.keys())),
+        newly_flagged=tuple(pair for pair in flagged if frozenset(pair) in fresh),
+        no_longer_flagged=tuple(pair for pair in cleared if frozenset(pair) not in is_flagged),
+    )
+
+
+def add_changes(results: Results, last: Results) -> Results:
+    """Return the results with what has changed since `last`, and with its news if those last.
+
+    News last until their newly flagged pairs are decided in `results`. News without such a pair
+    last until there are others.
     Nothing is added if the last scan was of another assignment, or named students differently.
     """
     if last.pseudonyms != results.pseudonyms or not is_for_scan(make_empty_marks(last), results):
@@ -71,4 +123,9 @@ def add_changes(results: Results, last: Results) -> Results:
             if a in now and b in now
         ),
     )
+    if last.changes:
+        earlier = _follow_ids(last.changes, now)
+        is_quiet = changes == _NO_CHANGES and not _is_reviewed(earlier, results)
+        if is_quiet or _awaits_review(earlier, results):
+            changes = _join_changes(earlier, changes, results)
     return replace(results, changes=changes)

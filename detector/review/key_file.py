@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from detector.model.settings import Settings, make_absolute
+from detector.model.signatures import HeaderLine
 from detector.model.submissions import LeftOut, Person
 from detector.support.schemas import encode_json, read_document
 from detector.support.writing import write_file
@@ -23,6 +24,16 @@ class KeyedStudent(Struct):
     people: tuple[Person, ...]
     status: str
     term: str = ""
+    header: tuple[HeaderLine, ...] = ()  # from which a course learns how the student signs
+
+
+class HiddenNote(Struct, frozen=True):
+    """A reviewer's note in which the report masks something."""
+
+    students: tuple[str, ...]  # the pseudonyms of its mark, sorted
+    reviewer: str
+    masked: str
+    written: str
 
 
 class HiddenScan(Struct):
@@ -41,6 +52,7 @@ class Key(Struct, kw_only=True):
     id: str  # random; the report and its marks carry it
     students: dict[str, KeyedStudent]  # by real id, with those of earlier scans
     scan: HiddenScan
+    notes: list[HiddenNote] = []  # of every scan, the oldest first
 
     def __post_init__(self) -> None:
         if len(set(self.pseudonyms().values())) < len(self.students):

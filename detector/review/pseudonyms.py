@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace as changed
 
 from detector.errors import DetectorError
+from detector.model.cases import Case
 from detector.model.pairs import Pairs
 from detector.model.results import Results
 from detector.review.key_file import HiddenScan, Key, KeyedStudent, locate_key, read_key
@@ -73,11 +75,11 @@ def extend_key(key: Key, results: Results) -> Key:
                 pseudonyms[id] = drawn
         work = entry.submission
         students[id] = KeyedStudent(
-            pseudonyms[id], work.name, work.people, entry.status_text, work.term
+            pseudonyms[id], work.name, work.people, entry.status_text, work.term, entry.header
         )
     notes = tuple(notice.text for notice in results.notices if notice.kind == "input")
     scan = HiddenScan(results.settings, notes, results.left_out)
-    return Key(id=key.id, students=students, scan=scan)
+    return Key(id=key.id, students=students, scan=scan, notes=list(key.notes))
 
 
 def read_key_of(results: Results) -> Key | None:
@@ -107,6 +109,23 @@ def map_to_real_ids(results: Results, key: Key | None) -> dict[str, str]:
     return {shown: id for id, shown in key.pseudonyms().items() if shown in results.entries}
 
 
+def _reveal_case(case: Case, real: Mapping[str, str]) -> Case:
+    """Return a case with the `real` id for each pseudonym. What it quotes stays masked."""
+    return changed(
+        case,
+        members=tuple(real[id] for id in case.members),
+        links=tuple((real[a], real[b]) for a, b in case.links),
+        identical=tuple(
+            changed(file, holders=tuple((real[id], n) for id, n in file.holders))
+            for file in case.identical
+        ),
+        signatures=tuple(
+            changed(each, holder=real[each.holder], owner=real[each.owner])
+            for each in case.signatures
+        ),
+    )
+
+
 def reveal(results: Results, key: Key | None) -> Results:
     """Return anonymized results under real ids and names, or the same results if there is no key.
 
@@ -122,6 +141,7 @@ def reveal(results: Results, key: Key | None) -> Results:
             entry,
             submission=replace(entry.submission, id=id, name=student.name, people=student.people),
             nearest=tuple((real[other], score) for other, score in entry.nearest),
+            header=student.header,
         )
     return Results(
         name=results.name,
@@ -132,15 +152,7 @@ def reveal(results: Results, key: Key | None) -> Results:
         common_code=results.common_code,
         entries=dict(sorted(entries.items())),
         left_out=key.scan.left_out,
-        cases=tuple(
-            changed(
-                case,
-                members=tuple(real[id] for id in case.members),
-                links=tuple((real[a], real[b]) for a, b in case.links),
-                identical=(),
-            )
-            for case in results.cases
-        ),
+        cases=tuple(_reveal_case(case, real) for case in results.cases),
         pairs=Pairs.from_list(
             changed(pair, a=real[pair.a], b=real[pair.b], evidence=None) for pair in results.pairs
         ),
