@@ -21,7 +21,7 @@ _MOST_STRANGERS = 2  # works with a name that share nothing with its owner; more
 _MOST_LINES = 3  # that are quoted for one holder and owner
 
 # These two lists help where too few students sign for the class to show what a label is for.
-_SIGNING_WORDS = frozenset(
+SIGNING_WORDS = frozenset(
     split_words(
         "author authors autor auteur autore name nombre nom nome naam student id number no email"
         " login created written submitted by on 作者 姓名 学号 автор"
@@ -131,11 +131,11 @@ class SignatureJudge:
         if label and len(self._signers[label]) >= _FEWEST_SIGNERS:
             return True
         if not line.is_opening_comment or _is_quoted(line, mention):
-            return "author" in label and _SIGNING_WORDS.issuperset(label)
+            return "author" in label and SIGNING_WORDS.issuperset(label)
         owners = {own for (_, of), own in self._own_labels[mention.id].items() if of is kind}
         if label in owners and len(self._strip_names(line.text)) <= _LONGEST_LABEL:
-            return kind is not NameKind.WORD or len(label) <= 1 or _SIGNING_WORDS.issuperset(label)
-        return _SIGNING_WORDS.issuperset(label) and (bool(label) or kind is not NameKind.WORD)
+            return kind is not NameKind.WORD or len(label) <= 1 or SIGNING_WORDS.issuperset(label)
+        return SIGNING_WORDS.issuperset(label) and (bool(label) or kind is not NameKind.WORD)
 
     def _judge_lines(self, holder: str, lines: Iterable[Line]) -> Iterator[Signature]:
         """Yield each naming, in some lines of a work, of a classmate who shares work with it."""

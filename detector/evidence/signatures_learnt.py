@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from detector.evidence.signatures_judge import (
+    SIGNING_WORDS,
     SignatureJudge,
     find_sharers,
     is_about_someone_else,
@@ -63,6 +64,17 @@ def _find_possible_names(text: str, common_words: set[str]) -> Iterator[str]:
             run = []
 
 
+def _may_sign(line: Line) -> bool:
+    """Return whether a line is a short comment above the code, or one that starts as "author".
+
+    Further down, a phrase that a student keeps using is a habit, such as "Helper Functions".
+    """
+    words = split_words(line.text)
+    if not line.is_opening_comment or len(words) > _MOST_WORDS or _HAS_CODE.search(line.text):
+        return False
+    return line.is_above_code or not SIGNING_WORDS.isdisjoint(words[:1])
+
+
 def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[HeaderLine, ...]]:
     """Return, by id, the few opening comments of each work that may hold its author's name."""
     holders = Counter[str]()
@@ -75,10 +87,7 @@ def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[
     for id, lines in heads.items():
         kept = dict[tuple[str, ...], HeaderLine]()
         for line in lines:
-            words = split_words(line.text)
-            if common_words.issuperset(words) or len(words) > _MOST_WORDS:
-                continue
-            if not line.is_opening_comment or _HAS_CODE.search(line.text):
+            if common_words.issuperset(split_words(line.text)) or not _may_sign(line):
                 continue
             if names := tuple(_find_possible_names(line.text, common_words)):
                 above = line.above[-LONGEST_LINE:] if WORD.search(line.above) else ""

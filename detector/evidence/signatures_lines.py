@@ -35,6 +35,7 @@ class Line(NamedTuple):
     text: str
     above: str = ""  # the line before it, if both are opening comments
     is_opening_comment: bool = False  # or one of a document's first lines
+    is_above_code: bool = False  # not even an import comes before it
 
 
 @lru_cache(maxsize=10_000)
@@ -69,8 +70,11 @@ def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
             yield Line(file, first, found[0].strip())
         else:
             comments.update(enumerate(map(str.strip, found[0].split("\n")), first))
+    filled = (number for number, line in enumerate(head.split("\n"), 1) if line.strip())
+    first_code = next((number for number in filled if number not in comments), _HEAD_LINES + 1)
     for number, line in comments.items():
-        yield Line(file, number, line, comments.get(number - 1, ""), is_opening_comment=True)
+        above, is_above = comments.get(number - 1, ""), number < first_code
+        yield Line(file, number, line, above, is_opening_comment=True, is_above_code=is_above)
 
 
 def _list_first_lines(file: int, text: str) -> Iterator[Line]:
@@ -78,7 +82,7 @@ def _list_first_lines(file: int, text: str) -> Iterator[Line]:
     above = ""
     lines = text.split("\n", _HEAD_LINES_OF_DOCUMENT)[:_HEAD_LINES_OF_DOCUMENT]
     for number, line in enumerate(map(str.strip, lines), 1):
-        yield Line(file, number, line, above, is_opening_comment=True)
+        yield Line(file, number, line, above, is_opening_comment=True, is_above_code=True)
         above = line
 
 
