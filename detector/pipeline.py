@@ -16,6 +16,7 @@ from detector.model.evidence import Listing
 from detector.model.judging import Notice
 from detector.model.progress import Progress
 from detector.model.results import Entry, Group, Results
+from detector.model.settings import GIVEN_PASSAGE
 from detector.score.cohort import Cohort, cohort_of, language_bits, require_two
 from detector.score.listing import MOST_WITH_CLOSEST_PAGES
 from detector.score.notices import notices
@@ -61,7 +62,8 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
     terms = fingerprint_terms(
         inputs.terms, given.starter, pool, progress, wanted=wanted, neutral=neutral
     )
-    earlier = () if inputs.starter_files else filter(None, (term.starter for term in terms))
+    has_starter = any(not file.path.startswith(GIVEN_PASSAGE) for file in inputs.starter_files)
+    earlier = () if has_starter else filter(None, (term.starter for term in terms))
     works = list(given.works)
     starters = [Starter.joined([given.starter, *earlier])] * len(works)
     keeps = len(works) <= MOST_WITH_CLOSEST_PAGES  # then every work is read again for its page

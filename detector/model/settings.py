@@ -11,6 +11,8 @@ from detector.errors import DetectorError
 Location = str | os.PathLike[str]
 Locations = Location | Iterable[Location]
 Sensitivity = Literal["low", "normal", "high"]
+# A starter file whose name begins so is a passage that a reviewer declared given, not a handout.
+GIVEN_PASSAGE = "given-passage-"
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,6 +132,7 @@ function showComparison(page, evidence) {
     $("span", matches).textContent = `Match ${region.number} of ${regions.length}`;
     about.replaceChildren();
     fill(about, { class: region.colour }, [html("b", {}, region.number), `${region.label}.`, holdersOf(page.holders[region.number - 1], members[0])]);
+    SITE?.showMatch(about, members[0].id, region.places[0]);
   });
   Object.assign(shown.keys, { k: step(-1), j: step(1), s: () => together.click() });
   evidence.insertAdjacentHTML("afterbegin", page.html); // escaped by its template
