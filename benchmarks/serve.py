@@ -22,8 +22,11 @@ from .speed.timing import DETECTOR
 PAIRS = 50
 
 
-def measure(address: str) -> None:
+def time_pairs(address: str) -> None:
+    """Scan the site's class, and print how long it takes to answer for random pairs."""
+
     def fetch(path: str, data: bytes | None = None) -> tuple[bytes, float]:
+        """Return the site's answer at a path, and the seconds that it took."""
         start = time.perf_counter()
         with build_opener(ProxyHandler({})).open(address + path, data) as response:
             return response.read(), time.perf_counter() - start
@@ -46,6 +49,7 @@ def measure(address: str) -> None:
 
 
 def main() -> None:
+    """Serve a copy of the assignment that the command line names, and time its pairs."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -56,7 +60,7 @@ def main() -> None:
         command = [DETECTOR, "serve", term, "--no-browser"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
-                measure(server.stdout.readline().strip())
+                time_pairs(server.stdout.readline().strip())
             finally:
                 server.terminate()
 

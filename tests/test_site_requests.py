@@ -1,18 +1,21 @@
 """What the local site allows and refuses, request by request."""
 
+import errno
 import json
 import shutil
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
-from classes import honest, program, write
+from classes import honest, program, rows, write
 from termwork import copy_of_term, marks_file
 
 import detector
 import detector.archive
-from detector.web import create_app
+from detector.web import create_app, uploads
 from detector.web.site import Site
 
 TOKEN, PORT = "token", 8000
@@ -24,6 +27,8 @@ class Visitor:
 
     def __init__(self, folder):
         self.site = Site(folder)
+        self.site.start_scan = lambda label=None: self.scans_asked.append(label)
+        self.scans_asked = []
         self.app = create_app(self.site, TOKEN, "ticket", PORT)
 
     def close(self):
@@ -36,8 +41,21 @@ class Visitor:
         return self.open(path, method="POST", data=fields)
 
     def upload(self, name, files, **fields):
-        parts = [(BytesIO(text.encode()), path) for path, text in files.items()]
-        return self.post("uploads", name=name, files=parts, **fields)
+        listing = json.dumps([(path, len(text.encode())) for path, text in files.items()])
+        content = BytesIO("".join(files.values()).encode()), "blob"
+        return self.post("uploads", name=name, listing=listing, content=content, **fields)
+
+    def scan(self, **options):
+        """Scans in this process, which is quicker than the site's own way."""
+        return detector.course(self.site.folder, self.site.output, jobs=1, **options)
+
+    def mark(self, assignment, ids, decision):
+        text = marks_file(self.site.output / assignment, ids, decision, "ann")
+        return self.open(f"assignments/{assignment}/marks", method="POST", data=text)
+
+    def decisions(self):
+        table = self.open("decisions.csv").text.splitlines()[1:]
+        return sorted(line for line in table if "confirmed" in line)
 
 
 @pytest.fixture(scope="module")
@@ -54,13 +72,14 @@ def visitor(scanned, tmp_path):
 
 
 def everything_under(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
+    return {path: path.read_bytes() for path in files}
 
 
 def test_every_route_needs_the_token_the_host_and_the_origin(visitor):
     before = everything_under(visitor.site.folder)
     for rule in visitor.app.url_map.iter_rules():
-        values = {"name": "site.css" if "any(" in rule.rule else "hw1-words", "path": "index.html"}
+        values = {"name": "hw1-words", "path": "index.html", "size": 1}
         path = rule.build({key: values[key] for key in rule.arguments})[1].split("/", 2)[2]
         method = "POST" if "POST" in rule.methods else "GET"
         for wrong in (
@@ -75,7 +94,7 @@ def test_every_route_needs_the_token_the_host_and_the_origin(visitor):
             assert answer.status_code == 403, (path, wrong)
     refusal = visitor.open("", token="wrong", headers={"Accept": "text/html"})
     assert "whole address" in refusal.text and f"/{TOKEN}/" not in refusal.text
-    assert everything_under(visitor.site.folder) == before and not visitor.site.job
+    assert everything_under(visitor.site.folder) == before and not visitor.scans_asked
     assert visitor.open("", headers={"Origin": ORIGIN}).status_code == 200
 
 
@@ -130,13 +149,19 @@ def test_only_what_a_scan_wrote_is_served(visitor, tmp_path):
         ("../hw", "hw/a.py", {}),
         ("hw", "hw/../../a.py", {}),
         ("hw", "hw//a.py", {}),
-        ("detector-course", "x/hw1-words/index.html", {"replace": "true"}),
+        ("detector-course", "x/hw1-words/index.html", {"if_taken": "replace"}),
         ("Detector-Marks", "x/a.json", {}),
         ("a.py", "a.py", {}),
         ("a.py", "a.py", {"key": "starter", "assignment": ".."}),
         ("a.py", "a.py", {"key": "../starter"}),
         ("hw1-words.zip", "hw1-words.zip", {}),
         ("HW1-words", "x/a.py", {}),
+        ("Why?", "x/a.py", {}),
+        ("CON", "x/a.py", {}),
+        ("lab.", "x/a.py", {}),
+        ("lab..zip", "lab..zip", {}),
+        ("main.c", "main.c", {"key": "downloads", "assignment": "hw1-words"}),
+        ("main.c", "main.c", {"key": "downloads", "assignment": "hw1-words", "student": "../x"}),
     ],
 )
 def test_an_upload_neither_leaves_its_place_nor_replaces_anything(
@@ -148,7 +173,7 @@ def test_an_upload_neither_leaves_its_place_nor_replaces_anything(
     assert everything_under(tmp_path) == before
 
 
-def test_the_limit_on_uploads_is_stated_and_kept(visitor):
+def test_the_size_limit_on_uploads_is_stated_and_kept(visitor):
     assert "2 GB and 50,000 files" in visitor.open("").text
     visitor.app.config["MAX_CONTENT_LENGTH"] = 1000
     answer = visitor.upload("big.zip", {"big.zip": "x" * 2000})
@@ -171,7 +196,7 @@ def test_students_files_are_never_run_and_their_names_stay_text(visitor, monkeyp
     assert not ran.exists()
 
 
-def test_settings_are_saved_beside_the_users_own(visitor):
+def test_setting_and_unsetting_keys_leaves_the_users_settings_file_as_it_was(visitor):
     file = visitor.site.folder / "detector.toml"
     before = file.read_text()
     visitor.post("settings", key="sensitivity", value="low")
@@ -179,7 +204,7 @@ def test_settings_are_saved_beside_the_users_own(visitor):
     assert visitor.post("settings", key="language", value="klingon").status_code == 400
     assert visitor.post("settings", key="past", value="..").status_code == 400
     visitor.post("assignments/hw2-ledger/leave-out")
-    settings = visitor.site.term().assignments
+    settings = visitor.site.read_term().assignments
     assert [(name, s.sensitivity, s.exclude) for name, s in settings.items()] == [
         ("hw1-words", "low", ()),
         ("hw3-maze", "low", ("a.py", "b/*")),
@@ -206,10 +231,10 @@ def test_a_whole_terms_folder_can_be_dropped(tmp_path):
     }
     with closing(Visitor(tmp_path / "term")) as visitor:
         visitor.upload("2026", files)
-        assert list(visitor.site.term().assignments) == ["hw1", "hw2"]
+        assert list(visitor.site.read_term().assignments) == ["hw1", "hw2"]
 
 
-def test_other_reviewers_marks_are_merged_whatever_the_order(visitor):
+def test_other_reviewers_marks_are_merged_when_loaded_at_once(visitor):
     def load(by, other, decision):
         text = marks_file(visitor.site.output / "hw2-ledger", ["farid.py", other], decision, by)
         return visitor.post("marks", file=(BytesIO(text.encode()), f"{by}.json"))
@@ -231,7 +256,7 @@ def test_marks_for_replaced_work_can_be_set_aside(visitor):
     folder, output = visitor.site.folder, visitor.site.output
     text = marks_file(output / "hw2-ledger", ["farid.py", "jonas.py"], "confirmed", "ann")
     write(folder, {"detector-marks/hw2-ledger.json": text})
-    visitor.upload("hw2-ledger", {f"x/{n}": t for n, t in honest(4).items()}, replace="true")
+    visitor.upload("hw2-ledger", {f"x/{n}": t for n, t in honest(4).items()}, if_taken="replace")
     assert [each.name for each in detector.course(folder, output, jobs=1).broken] == ["hw2-ledger"]
     assert "Set the old marks aside" in visitor.open("assignments/hw2-ledger").text
     visitor.post("assignments/hw2-ledger/set-marks-aside")
@@ -248,6 +273,7 @@ def test_the_site_explains_that_a_pairs_work_has_changed(visitor):
 
 
 def test_the_site_archives_the_term(visitor, tmp_path):
+    del visitor.site.start_scan
     visitor.post("job", label="2026")
     assert (
         "A scan is running" in visitor.post("settings", key="language", value="c").json["problem"]
@@ -255,3 +281,211 @@ def test_the_site_archives_the_term(visitor, tmp_path):
     visitor.site.job.thread.join()
     archive = write(tmp_path, {"kept.sqlite": visitor.open("archive").data}) / "kept.sqlite"
     assert [term.works for term in detector.archive.contents(archive)] == [6, 6, 6]
+
+
+def ids_in(visitor, assignment):
+    return {row["id"] for row in rows(visitor.site.output / assignment / "submissions.csv")}
+
+
+def test_renaming_carries_marks_settings_uploads_and_shared_folders(visitor):
+    folder = visitor.site.folder
+    visitor.upload(
+        "a.py", {"a.py": program(1)}, key="downloads", assignment="hw1-words", student="Zo"
+    )
+    visitor.upload("s.py", {"s.py": program(2)}, key="starter", assignment="hw1-words")
+    visitor.scan()
+    visitor.mark("hw1-words", ["amara.py", "Zo"], "confirmed")
+    students = ids_in(visitor, "hw1-words")
+    assert {"Zo", "jonas.py"} <= students  # the second is in late/hw1-words
+
+    assert visitor.post("assignments/hw1-words/rename", name="Lab 1.2").status_code == 200
+    assert visitor.scans_asked and not [p for p in folder.rglob("*") if "hw1-words" in p.name]
+    course = visitor.scan()
+    assert not course.broken and not course.notes
+    assert ids_in(visitor, "Lab 1.2") == students
+    assert len(visitor.site.read_term().assignments["Lab 1.2"].starter) == 1
+    assert [line.count("Lab 1.2") for line in visitor.decisions()] == [1, 1]
+    assert (
+        json.loads((folder / "detector-marks/Lab 1.2.json").read_text())["assignment"] == "Lab 1.2"
+    )
+    assert "# Every setting is optional" in (folder / "detector.toml").read_text()
+
+
+def test_renaming_keeps_a_blind_reviews_key_and_marks(tmp_path):
+    write(tmp_path / "term/hw1", honest(4))
+    with closing(Visitor(tmp_path / "term")) as visitor:
+        visitor.scan(anonymize=True)
+        visitor.mark("hw1", sorted(ids_in(visitor, "hw1"))[:2], "confirmed")
+        before = visitor.decisions()
+        visitor.post("assignments/hw1/rename", name="hw2")
+        assert not visitor.scan(anonymize=True).broken
+        assert before and visitor.decisions() == [line.replace("hw1", "hw2") for line in before]
+
+
+@pytest.mark.parametrize("name", ["HW2-ledger", "Why?", "detector-marks", "../x", "", "handouts"])
+def test_a_refused_rename_changes_nothing(visitor, name):
+    before = everything_under(visitor.site.folder)
+    assert visitor.post("assignments/hw1-words/rename", name=name).status_code == 400
+    assert everything_under(visitor.site.folder) == before
+
+
+def test_marks_that_a_rename_by_hand_left_behind_are_named_and_can_follow(tmp_path):
+    write(tmp_path / "term/hw1", honest(4))
+    with closing(Visitor(tmp_path / "term")) as visitor:
+        visitor.scan()
+        visitor.mark("hw1", sorted(honest(4))[:2], "confirmed")
+        (tmp_path / "term/hw1").rename(tmp_path / "term/hw9")
+        assert 'data-renamed="hw1"' in visitor.open("").text
+        visitor.scan()
+        assert 'data-renamed="hw1"' in visitor.open("").text and not visitor.decisions()
+        visitor.post("assignments/hw1/rename", name="hw9")
+        visitor.scan()
+        assert "data-renamed" not in visitor.open("").text and len(visitor.decisions()) == 2
+
+
+def test_a_removed_download_with_settings_hides_no_other_report(visitor):
+    shutil.rmtree(visitor.site.folder / "hw2-ledger")
+    page = visitor.open("").text
+    assert page.count("Open report") == 2 and 'data-leave-out="hw2-ledger"' in page
+    visitor.post("assignments/hw2-ledger/leave-out")
+    assert list(visitor.site.read_term().assignments) == ["hw1-words", "hw3-maze"]
+    assert "data-renamed" not in visitor.open("").text
+
+
+def test_late_batches_and_files_with_one_name_all_join_the_class(visitor):
+    late = {"key": "downloads", "assignment": "hw3-maze"}
+    for number, student in enumerate(["ann", "bob"]):
+        visitor.upload("submissions", {f"submissions/{student}.py": program(number)}, **late)
+    for number, student in enumerate(["Zoe Li", "s12"], 2):
+        visitor.upload("word_count.py", {"word_count.py": program(number)}, student=student, **late)
+    again = visitor.upload("b.py", {"b.py": program(9)}, student="s12", **late)
+    assert again.status_code == 409
+    visitor.scan()
+    assert ids_in(visitor, "hw3-maze") >= {"ann.py", "bob.py", "Zoe Li", "s12", "amara.py"}
+
+
+def test_a_second_teams_file_replaces_the_first_only_when_asked(visitor):
+    def add(name, **fields):
+        return visitor.upload(name, {name: "amara,hana"}, key="teams", **fields)
+
+    add("one.csv")
+    assert "one.csv" in add("two.csv").json["problem"]
+    assert "one.csv" in add("two.csv", assignment="hw1-words").json["problem"]
+    add("two.csv", if_taken="replace")
+    assert visitor.site.read_term().assignments["hw1-words"].teams.endswith("two.csv")
+
+
+def test_two_outside_works_with_one_name_can_both_be_kept(visitor):
+    for number in range(2):
+        visitor.upload("a.py", {"a.py": program(number)}, key="outside", if_taken="keep_both")
+    outside = visitor.site.read_term().assignments["hw1-words"].outside
+    assert [path[-8:] for path in outside] == ["ide/a.py", "a (2).py"]
+
+
+@pytest.mark.parametrize("assignment", ["", "hw1-words", "hw2-ledger", "hw3-maze"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'assignments.hw1-words.exclude = "a" # mine\nsensitivity = "low"\n',
+        'assignments.hw1-words.exclude = "a" # mine\nassignments.hw2-ledger.exclude = "b"\n'
+        'include = "c"\nassignments.hw1-words.include = "d"\n',
+        '[assignments]\nhw1-words.exclude = "a" # mine\nhw2-ledger.exclude = "b"\n',
+        'assignments = {hw1-words = {exclude = "a"}} # mine\n',
+    ],
+)
+def test_a_setting_among_dotted_keys_changes_no_other(tmp_path, text, assignment):
+    write(tmp_path, {"detector.toml": text})
+    meant = table = tomllib.loads(text)
+    if assignment:
+        table = meant["assignments"].setdefault(assignment, {})
+    table["language"] = "c"
+    with closing(Visitor(tmp_path)) as visitor:
+        visitor.post("settings", assignment=assignment, key="language", value="c")
+    assert tomllib.loads((tmp_path / "detector.toml").read_text()) == meant
+    assert any("# mine" in path.read_text() for path in tmp_path.rglob("detector.toml"))
+
+
+def test_two_sites_on_one_folder_lose_no_upload(visitor):
+    def add(number):
+        name = f"{number}.py"
+        (visitor, other)[number % 2].upload(name, {name: "x = 1"}, key="starter")
+
+    with closing(Visitor(visitor.site.folder)) as other, ThreadPoolExecutor(4) as threads:
+        list(threads.map(add, range(20)))
+    assert len(visitor.site.read_term().assignments["hw1-words"].starter) == 20
+
+
+def test_a_full_disk_gets_a_sentence_and_leaves_nothing_behind(visitor, monkeypatch):
+    def fail(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = everything_under(visitor.site.folder)
+    assert "too full" in visitor.open(f"room/{2**62}").json["problem"]
+    monkeypatch.setattr(uploads, "_move_in", fail)
+    assert "No space left" in visitor.upload("hw", {"hw/a.py": "x"}).json["problem"]
+    monkeypatch.setattr("werkzeug.formparser.SpooledTemporaryFile", fail)
+    assert "No space left" in visitor.upload("hw", {"hw/a.py": "x"}).json["problem"]
+    assert everything_under(visitor.site.folder) == before
+
+
+def test_what_a_killed_upload_left_is_removed_at_the_next_start(tmp_path):
+    write(tmp_path, {"detector-uploads/.staging/hw/a.py": "x"})
+    Site(tmp_path).close()
+    assert not everything_under(tmp_path)
+
+
+def test_a_failed_scan_leaves_the_last_good_report_and_its_decisions(visitor):
+    visitor.mark("hw3-maze", ["amara.py", "hana.py"], "confirmed")
+    visitor.upload("empty.py", {"empty.py": ""}, key="starter", assignment="hw3-maze")
+    assert [each.name for each in visitor.scan().broken] == ["hw3-maze"]
+    page = visitor.open("").text
+    assert "Could not be scanned" in page and "Open last good report" in page
+    assert visitor.open("report/hw3-maze/index.html").status_code == 200
+    assert len(visitor.decisions()) == 2
+
+
+def test_the_zipped_report_is_what_a_rescan_would_write_but_keeps_what_is_new(visitor):
+    def unzip():
+        with ZipFile(BytesIO(visitor.open("report.zip").data)) as packed:
+            return {n.partition("/hw2-ledger/")[2]: packed.read(n) for n in packed.namelist()}
+
+    report = visitor.site.output / "hw2-ledger"
+    visitor.mark("hw2-ledger", ["bianca.py", "farid.py"], "dismissed")
+    write(visitor.site.folder, {"hw2-ledger/zoe.py": program(1)})
+    visitor.scan()
+    assert unzip()["index.html"] == (report / "index.html").read_bytes()
+
+    visitor.mark("hw2-ledger", ["farid.py", "jonas.py"], "confirmed")
+    before, zipped = everything_under(report), unzip()
+    assert everything_under(report) == before
+    assert json.loads(zipped["results.json"])["changes"]["new"] == ["zoe.py"]
+    assert b'"decision":"confirmed"' in zipped["index.html"]
+    visitor.scan()
+    for name in ("pairs.csv", "decisions.csv"):
+        assert zipped[name] == (report / name).read_bytes()
+
+
+def test_a_given_passage_leaves_last_years_starter_in_force(tmp_path):
+    handout, passage = program("handout"), program("public test")
+    write(tmp_path / "old", honest(4))
+    write(tmp_path, {"handout.py": handout})
+    archive = tmp_path / "past.sqlite"
+    detector.archive.add(
+        archive, [tmp_path / "old"], label="old", starter=[tmp_path / "handout.py"], jobs=1
+    )
+    works = {f"s{n}.py": program(f"own {n}") for n in range(8)}
+    works |= {name: works[name] + handout for name in ("s0.py", "s1.py")}
+    works |= {name: works[name] + passage for name in ("s2.py", "s3.py")}
+    write(tmp_path / "term/hw1", works)
+    write(tmp_path, {"term/detector.toml": 'past = "../past.sqlite"'})
+    with closing(Visitor(tmp_path / "term")) as visitor:
+
+        def flagged():
+            visitor.scan()
+            return [(p.a, p.b) for p in visitor.site.read_results("hw1").pairs if p.flagged]
+
+        assert flagged() == [("s2.py", "s3.py")]
+        source = {"id": "s2.py", "path": "s2.py"}
+        assert visitor.post("assignments/hw1/given", text=" ", **source).status_code == 400
+        visitor.post("assignments/hw1/given", text=passage, **source)
+        assert flagged() == []

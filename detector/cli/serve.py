@@ -13,7 +13,11 @@ from detector.support.wording import printable
 @click.command()
 @click.argument("folder", type=options.PATH, default="detector-term", metavar="[FOLDER]")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="Default: any free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="Default: the same free one each time.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def serve(folder: Path, port: int, no_browser: bool) -> None:

@@ -21,21 +21,27 @@ IGNORE = "ignore"  # for the term only
 Table = Mapping[str, tuple[str, ...]]  # a single value is a tuple of one
 
 
-def _holds(content: Any, keys: Sequence[str]) -> bool:
+def _has_nested_key(content: Any, keys: Sequence[str]) -> bool:
+    """Return whether nested tables have a value under these keys, each within the last."""
     return not keys or (
-        isinstance(content, dict) and keys[0] in content and _holds(content[keys[0]], keys[1:])
+        isinstance(content, dict)
+        and keys[0] in content
+        and _has_nested_key(content[keys[0]], keys[1:])
     )
 
 
-def _line_of(text: str, keys: Sequence[str], value: str) -> int:
-    """tomllib keeps no positions, so this reads ever more of the file until the key is there."""
+def _find_line(text: str, keys: Sequence[str], value: str) -> int:
+    """Return the number of the line that has `value` under the nested keys, or else the key.
+
+    tomllib keeps no positions, so this reads ever more of the file until the key is there.
+    """
     lines, start = text.splitlines(), 0
     for end in range(1, len(lines) + 1):
         try:
             content = tomllib.loads("\n".join(lines[:end]))
         except tomllib.TOMLDecodeError:
             continue  # in the middle of a list
-        if _holds(content, keys):
+        if _has_nested_key(content, keys):
             return next((n for n in range(start, end) if value in lines[n]), start) + 1
         start = end
     return 1
@@ -59,33 +65,38 @@ class SettingsFile:
         tables = content.pop(ASSIGNMENTS, {})
         if not isinstance(tables, dict):
             self.fail([ASSIGNMENTS], f"each assignment has a table, as in [{ASSIGNMENTS}.hw1]")
-        self.term = self._table([], content, (*KEYS, IGNORE))
+        self.term = self._parse_table([], content, (*KEYS, IGNORE))
         self.assignments = {
-            name: self._table([ASSIGNMENTS, name], table, KEYS) for name, table in tables.items()
+            name: self._parse_table([ASSIGNMENTS, name], table, KEYS)
+            for name, table in tables.items()
         }
 
     def table(self, assignment: str) -> Table:
-        """An empty name stands for the term."""
+        """Return an assignment's own settings or, for an empty name, the term's."""
         return self.assignments.get(assignment, {}) if assignment else self.term
 
     def located(self, written: str) -> Path:
+        """Return the absolute path that a path written in this file stands for."""
         return make_absolute(self.path.parent / os.path.expanduser(written))  # noqa: PTH111 (no raising)
 
     def fail(self, keys: Sequence[str], fault: str, value: str = "") -> NoReturn:
-        raise DetectorError(f"{self.path}, line {_line_of(self.text, keys, value)}: {fault}")
+        """Raise DetectorError for a fault, naming the line of the nested keys and the value."""
+        raise DetectorError(f"{self.path}, line {_find_line(self.text, keys, value)}: {fault}")
 
-    def _table(self, where: list[str], content: object, known: Sequence[str]) -> Table:
+    def _parse_table(self, where: list[str], content: object, known: Sequence[str]) -> Table:
+        """Return the table at the keys `where`; raise if it has an unknown key or a bad value."""
         if not isinstance(content, dict):
             self.fail(where, f"each assignment has a table, as in [{ASSIGNMENTS}.hw1]")
         for key, value in content.items():
             if key not in known:
-                self.fail([*where, key], f"unknown key {key!r}; {_hint(key, value, known)}")
-            if fault := fault_in(key, value):
+                self.fail([*where, key], f"unknown key {key!r}; {_suggest_key(key, value, known)}")
+            if fault := describe_bad_value(key, value):
                 self.fail([*where, key], fault)
         return {key: to_strings(value) for key, value in content.items()}
 
 
-def _hint(key: str, value: object, known: Sequence[str]) -> str:
+def _suggest_key(key: str, value: object, known: Sequence[str]) -> str:
+    """Return a hint at what the user may have meant by an unknown key."""
     if near := get_close_matches(key, [*known, ASSIGNMENTS], 1):
         return f"is it {near[0]!r}?"
     if isinstance(value, dict):
@@ -93,7 +104,8 @@ def _hint(key: str, value: object, known: Sequence[str]) -> str:
     return f"the keys are {', '.join(known)}"
 
 
-def fault_in(key: str, value: object) -> str:
+def describe_bad_value(key: str, value: object) -> str:
+    """Return why a key cannot have this value, or "" if it can."""
     many = value if isinstance(value, list) and key not in SINGLE_KEYS else [value]
     if not all(isinstance(one, str) and one and "\0" not in one for one in many):
         return f"{key} takes text in quotes{'' if key in SINGLE_KEYS else ', or a list of such'}"

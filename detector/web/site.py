@@ -1,16 +1,16 @@
-"""What one running site knows: its folder, its job, and the scans so far."""
+"""What one running site knows: its folder, its scan job, and the scans so far."""
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
+from filelock import FileLock
 from flask import abort, current_app
 
-from detector.courses.entries import OUTPUT, check_term
+from detector.courses.entries import OUTPUT, UPLOADS, check_term
 from detector.courses.files import course_files
 from detector.courses.findings import BrokenAssignment, Course
 from detector.courses.marks import by_assignment, kept_files
@@ -23,105 +23,139 @@ from detector.model.results import Results
 from detector.review.key_file import COURSE_MARKER
 from detector.review.pseudonyms import read_scan
 from detector.web import tasks
-from detector.web.background import Background
-from detector.web.jobs import Job
+from detector.web.background import BackgroundProcess
+from detector.web.scan_job import JobState, ScanJob
+from detector.web.term_files import locate_uploads
+from detector.web.uploads import remove_staged_files
 
 _MOST_SCANS_IN_MEMORY = 64
 
 
 @lru_cache(_MOST_SCANS_IN_MEMORY)
-def _scan(folder: Path, _digest: str) -> Results:
+def _read_scan_cached(folder: Path, _digest: str) -> Results:
+    """Return the scan in a folder, which is read again only when the digest has changed."""
     return read_scan(folder)
 
 
 class Site:
+    """A term's folder, with the processes that work on it and what was last read from it."""
+
     def __init__(self, folder: Path) -> None:
         check_term(folder)
+        self.folder, self.output = folder, folder / OUTPUT
+        self.reader = BackgroundProcess()  # for what a page waits for: a preview, a pair, a case
+        self.job: ScanJob | None = None
+        self._course: tuple[str, Course] | None = None  # with the digest of what it was made from
+        self._course_files: tuple[Course, dict[str, str]] | None = None
         try:
             folder.mkdir(exist_ok=True)
         except OSError as error:
             raise DetectorError(f"cannot use {folder}: {error.strerror}") from error
-        self.folder, self.output = folder, folder / OUTPUT
-        self.changing = threading.Lock()  # held while the folder or its settings are changed
-        self.reader = Background()  # for what a page waits for: a preview, a pair, a case
-        self.job: Job | None = None
-        self._course: tuple[str, Course] | None = None
-        self._files: tuple[Course, dict[str, str]] | None = None
+        if (folder / UPLOADS).exists():
+            # Taking the lock clears away a killed upload. A read-only term can still be read.
+            with suppress(OSError, DetectorError), self.lock_for_change():
+                pass
 
     def close(self) -> None:
+        """Stop the site's background processes."""
         self.reader.close()
         if self.job:
             self.job.cancel()
 
-    def require_rest(self) -> None:
-        if self.job and self.job.state == "running":
-            raise DetectorError("A scan is running. Wait for it, or cancel it")
+    @property
+    def is_scanning(self) -> bool:
+        """Whether a scan that this site started is still running."""
+        return self.job is not None and self.job.state is JobState.RUNNING
 
-    def start(self, function: Callable[..., object], *arguments: Any) -> None:
-        with self.changing:
-            self.require_rest()
-            self.job = Job(function, *arguments)
+    @contextmanager
+    def lock_for_change(self) -> Iterator[None]:
+        """Keep other requests and servers from changing the term; raise if a scan is running."""
+        uploads = locate_uploads(self.folder)
+        uploads.mkdir(exist_ok=True)
+        with FileLock(uploads / ".lock"):
+            if self.is_scanning:
+                raise DetectorError("A scan is running. Wait for it, or cancel it")
+            remove_staged_files(self.folder)
+            yield
 
-    def term(self) -> TermFolder:
+    def start_scan(self, label: str | None = None) -> None:
+        """Start to scan what has changed. With a label, the term is archived under it too."""
+        with self.lock_for_change():
+            self.job = ScanJob(self.folder, label)
+
+    def read_term(self) -> TermFolder:
+        """Return the term's assignments and their settings, as they are on disk now."""
         return read_term(self.folder, Overrides())
 
-    def stamps(self) -> dict[str, Stamp]:
-        """Of the assignments whose latest scan ended, well or badly."""
-        known = read_stamps(self.output).of
-        return {name: stamp for name, stamp in known.items() if stamp.inputs}
+    def read_stamps(self) -> dict[str, Stamp]:
+        """Return the stamp of each assignment whose latest scan ended, well or badly."""
+        stamps = read_stamps(self.output).of
+        return {name: stamp for name, stamp in stamps.items() if stamp.inputs}
 
-    def digest(self, name: str) -> str:
+    def _digest_report(self, name: str) -> str:
+        """Return a digest that changes whenever an assignment's report is written."""
         return output_digest(self.output / name, report=True)
 
-    def scan(self, name: str) -> Results:
-        if name not in self.stamps():
+    def read_results(self, name: str) -> Results:
+        """Return the results of an assignment's last good scan; answer 404 if none has ended."""
+        if name not in self.read_stamps():
             abort(404)
-        return _scan(self.output / name, self.digest(name))
+        return _read_scan_cached(self.output / name, self._digest_report(name))
 
-    def marks(self) -> dict[str, list[Path]]:
-        return by_assignment(kept_files(self.folder), self.stamps())[0]
+    def find_marks_files(self) -> dict[str, list[Path]]:
+        """Return the marks files in the term's folder, by scanned assignment."""
+        return by_assignment(kept_files(self.folder), self.read_stamps())[0]
 
-    def course(self) -> Course:
-        """As the command would write it now, with the marks made since the scans."""
-        stamps, files = self.stamps(), [self.output / COURSE_MARKER, *kept_files(self.folder)]
-        digest = digest_of(files, list(map(self.digest, stamps)))
+    def _collect_scans(self) -> Scanned:
+        """Return each assignment's last good scan. One that never had any is listed as broken."""
+        scanned = Scanned()
+        for name, stamp in self.read_stamps().items():
+            try:
+                scan = scanned.scans[name] = self.read_results(name)
+            except DetectorError as error:
+                scanned.broken.append(BrokenAssignment(name, stamp.fault or str(error)))
+                continue
+            older = "Its latest scan failed; this is the one before."
+            scanned.news[name] = older if stamp.fault else news_of(scan)
+            scanned.sketches[name] = stamp.sketch
+        return scanned
+
+    def summarize_course(self) -> Course:
+        """Return the course as the scans so far show it, with the marks that were made since."""
+        files = [self.output / COURSE_MARKER, *kept_files(self.folder)]
+        digest = digest_of(files, list(map(self._digest_report, self.read_stamps())))
         if not self._course or self._course[0] != digest:
-            scanned = Scanned()
-            for name, stamp in stamps.items():
-                try:
-                    if stamp.fault:
-                        raise DetectorError(stamp.fault)
-                    scan = scanned.scans[name] = self.scan(name)
-                    scanned.news[name], scanned.sketches[name] = news_of(scan), stamp.sketch
-                except DetectorError as error:
-                    scanned.broken.append(BrokenAssignment(name, str(error)))
-            course = summarize(self.folder.name, scanned, self.marks(), ())
+            course = summarize(self.folder.name, self._collect_scans(), self.find_marks_files(), ())
             new = read_stamps(self.output).newly_recurring
             self._course = digest, replace(course, newly_recurring=new)
         return self._course[1]
 
-    def course_files(self) -> dict[str, str]:
-        course = self.course()
-        if not self._files or self._files[0] is not course:
+    def render_course_files(self) -> dict[str, str]:
+        """Return the text of the course's pages and tables, by path."""
+        course = self.summarize_course()
+        if not self._course_files or self._course_files[0] is not course:
             files = course_files(course, self.output)
-            self._files = course, {path: "".join(pieces) for path, pieces in files}
-        return self._files[1]
+            self._course_files = course, {path: "".join(pieces) for path, pieces in files}
+        return self._course_files[1]
 
-    def ask(self, task: Callable[..., str], name: str, ids: Sequence[str]) -> str:
-        """Run a task on some submissions of a scan."""
-        return self.reader.call(task, self.scan(name).folder, self.digest(name), ids)
+    def render_for_works(self, task: Callable[..., str], name: str, ids: Sequence[str]) -> str:
+        """Return the text that a task renders for some works of an assignment's scan."""
+        folder = self.read_results(name).folder
+        return self.reader.call(task, folder, self._digest_report(name), ids)
 
-    def prepare(self, name: str) -> None:
-        """Read the class while its report is being looked at, so that no pair waits for that."""
+    def preload_class(self, name: str) -> None:
+        """Start to read an assignment's class in the background, so that no pair waits for that."""
+        folder, digest = self.read_results(name).folder, self._digest_report(name)
 
-        def read(folder: Path, digest: str) -> None:
-            with suppress(DetectorError):  # it is told when a pair is asked for
-                self.reader.call(tasks.prepare, folder, digest)
+        def preload() -> None:
+            """Read the class. A fault is told later, when a pair is asked for."""
+            with suppress(DetectorError):
+                self.reader.call(tasks.preload_class, folder, digest)
 
-        arguments = self.scan(name).folder, self.digest(name)
-        threading.Thread(target=read, args=arguments, daemon=True).start()
+        threading.Thread(target=preload, daemon=True).start()
 
 
-def this_site() -> Site:
+def get_site() -> Site:
+    """Return the site that the current request is for."""
     site: Site = current_app.extensions["site"]
     return site

@@ -1,4 +1,4 @@
-"""What the site runs in the background. Each takes a `Progress` last."""
+"""What the site runs in the background. Each task takes a `Progress` last."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,9 +13,10 @@ from detector.courses.counterparts import inputs_of
 from detector.courses.entries import ARCHIVE, OUTPUT
 from detector.courses.stamps import read_stamps
 from detector.errors import DetectorError
+from detector.fingerprint.dispatch import starter_from
 from detector.model.progress import Progress, quietly
 from detector.model.settings import Settings
-from detector.model.submissions import LeftOut
+from detector.model.submissions import LeftOut, SourceFile
 from detector.report.html.pages import render_page_files
 from detector.review.pseudonyms import read_key_of
 from detector.review.results_file import read_results
@@ -26,6 +27,8 @@ _MOST_LISTED = 3000  # a longer table takes a browser seconds to draw
 
 @dataclass(frozen=True)
 class FoundWork:
+    """One submission, as an assignment's page lists it before a scan."""
+
     id: str
     name: str
     has_partners: bool
@@ -35,17 +38,20 @@ class FoundWork:
 
 @dataclass(frozen=True)
 class Preview:
+    """Who and what a scan of an assignment would read."""
+
     layout: str
     found: int
     empty: int
     languages: list[tuple[str, int]]  # with the number of files
-    extras: list[tuple[str, int]]
+    other_inputs: list[tuple[str, int]]  # such as ("starter file", 2)
     notes: Sequence[str]
-    nobodys: Sequence[LeftOut]
+    ownerless_files: Sequence[LeftOut]
     works: list[FoundWork]  # those that need a look first
 
 
-def preview(name: str, settings: Settings, output: Path, _: Progress) -> Preview:
+def make_preview(name: str, settings: Settings, output: Path, _: Progress) -> Preview:
+    """Return who and what a scan of the assignment would read, without comparing anything."""
     inputs = inputs_of(name, settings, [output])
     found = inputs.assignment
     works = [
@@ -60,21 +66,25 @@ def preview(name: str, settings: Settings, output: Path, _: Progress) -> Preview
     ]
     works.sort(key=lambda work: (bool(work.files), not any(f.may_be_work for f in work.left_out)))
     others = Counter(work.is_outside for term in inputs.terms for work in term.works())
-    extras = {"past submission": others[False], "outside work": others[True]}
+    languages = Counter(file.language for work in found.submissions for file in work.files)
     return Preview(
-        found.layout,
-        len(works),
-        sum(not work.files for work in works),
-        Counter(file.language for work in found.submissions for file in work.files).most_common(),
-        [("starter file", len(inputs.starter_files)), *extras.items()],
-        found.notes,
-        [file for file in found.left_out if file.may_be_work],
-        works[:_MOST_LISTED],
+        layout=found.layout,
+        found=len(works),
+        empty=sum(not work.files for work in works),
+        languages=languages.most_common(),
+        other_inputs=[
+            ("starter file", len(inputs.starter_files)),
+            ("past submission", others[False]),
+            ("outside work", others[True]),
+        ],
+        notes=found.notes,
+        ownerless_files=[file for file in found.left_out if file.may_be_work],
+        works=works[:_MOST_LISTED],
     )
 
 
-def scan(folder: Path, label: str | None, progress: Progress) -> None:
-    """With a label, it archives the term too. A blind review stays blind."""
+def scan_term(folder: Path, label: str | None, progress: Progress) -> None:
+    """Scan what has changed in a term, and archive it if there is a label. Blind stays blind."""
     output = folder / OUTPUT
     course = detector.course(
         folder,
@@ -90,37 +100,47 @@ def scan(folder: Path, label: str | None, progress: Progress) -> None:
 
 
 @cache
-def _pool() -> Pool:
+def _get_pool() -> Pool:
+    """Return the pool of workers that this process's tasks share, started on first use."""
     return start_pool(None)
 
 
 @lru_cache(2)  # each holds a whole class in memory
-def _reopened(folder: Path, _digest: str) -> ReopenedScan:
+def _reopen_scan(folder: Path, _digest: str) -> ReopenedScan:
+    """Return a stored scan with its class read and ranked again, once for each digest."""
     try:
         stored = read_results(folder)
-        scan = ReopenedScan(stored, read_key_of(stored), _pool(), quietly)
+        scan = ReopenedScan(stored, read_key_of(stored), _get_pool(), quietly)
         scan.ranked  # noqa: B018 (it is worked out now, and kept)
         return scan
     except DetectorError:
-        _pool().__exit__()  # its workers may still be busy with this class
-        _pool.cache_clear()
-        _reopened.cache_clear()
+        _get_pool().__exit__()  # its workers may still be busy with this class
+        _get_pool.cache_clear()
+        _reopen_scan.cache_clear()
         raise
 
 
-def prepare(folder: Path, digest: str, _: Progress) -> None:
-    _reopened(folder, digest)
+def require_recognisable(passage: SourceFile, _: Progress) -> None:
+    """Raise unless a passage holds enough for a scan to recognise it as starter code."""
+    starter, _causes = starter_from(_get_pool(), [passage], neutral=False)
+    if not starter:
+        raise DetectorError("That is too little to be recognised; declare a longer passage")
 
 
-def pair_script(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
-    scan = _reopened(folder, digest)
+def preload_class(folder: Path, digest: str, _: Progress) -> None:
+    """Read and rank the class of a stored scan, and keep it for the pairs that are asked for."""
+    _reopen_scan(folder, digest)
+
+
+def render_pair_script(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
+    """Return the script that hands a report the page of two works, and their code."""
+    scan = _reopen_scan(folder, digest)
     results, _cautions = scan.focus(require_case_ids(scan.stored, ids))
     return "".join(piece for _name, pieces in render_page_files(results) for piece in pieces)
 
 
-def case_file(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
-    scan = _reopened(folder, digest)
-    page, _cautions = scan.render_case(
-        require_case_ids(scan.stored, ids)
-    )  # the page states them itself
+def render_case_file(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
+    """Return the HTML of a case file on some works of a stored scan. It states its cautions."""
+    scan = _reopen_scan(folder, digest)
+    page, _cautions = scan.render_case(require_case_ids(scan.stored, ids))
     return page

@@ -8,9 +8,17 @@ const element = (tag, properties, ...children) => {
   return made;
 };
 
-/** Any two students, chosen by typing their names. */
+/** Shows a dialog in which the report's one-letter keys do nothing, and removes it on closing. */
+function showDialog(...children) {
+  const dialog = element("dialog", { onclose: () => dialog.remove(), onkeydown: (event) => event.stopPropagation() }, ...children);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** Asks for any two students by name, and opens their pair. */
 async function chooseTwo() {
-  const students = await ask(here("students"));
+  const students = await fetchJson(here("students"));
   const ids = new Map(students.map(([id, name]) => [name && name !== id ? `${name} (${id})` : id, id]));
   const options = [...ids.keys()].map((value) => element("option", { value }));
   const fields = ["First student", "Second student"].map((label) => {
@@ -19,11 +27,10 @@ async function chooseTwo() {
     field.oninput = () => fields.forEach((each) => each.setCustomValidity(""));
     return field;
   });
-  const form = element("form", { style: "gap: 8px; margin: 12px 0 0" }, ...fields,
+  const form = element("form", { style: "flex-wrap: wrap; gap: 8px; margin: 12px 0 0" }, ...fields,
     element("button", { className: "primary" }, "Open"),
     element("button", { type: "button", onclick: () => dialog.close() }, "Cancel"));
-  const dialog = element("dialog", { onclose: () => dialog.remove() },
-    element("h2", {}, "Compare any two students"), form, element("datalist", { id: "everyone" }, ...options));
+  const dialog = showDialog(element("h2", {}, "Compare any two students"), form, element("datalist", { id: "everyone" }, ...options));
   form.onsubmit = (event) => {
     event.preventDefault();
     const chosen = fields.map(({ value }) => {
@@ -36,9 +43,56 @@ async function chooseTwo() {
     dialog.close();
     location.hash = `pair/${chosen.map(encodeURIComponent).join("/")}`;
   };
-  document.body.append(dialog);
-  dialog.showModal();
 }
+
+/** Returns the text of a match in one work, with the indent of its first line. */
+function textOfMatch({ sheet, start, end, first }) {
+  const indent = sheet.text.slice(sheet.starts[first], start).match(/^[ \t]*/)[0];
+  return indent + sheet.text.slice(start, end);
+}
+
+/** Lets the reviewer trim a match and declare it given, and then shows the report scanned anew. */
+function declareGiven(id, place) {
+  const field = element("textarea", {
+    value: textOfMatch(place),
+    ariaLabel: "The passage",
+    rows: 14,
+    spellcheck: false,
+    wrap: place.sheet.prose ? "soft" : "off",
+    style: "width: 100%; margin: 10px 0; font: 12px/1.45 var(--mono)",
+  });
+  const status = element("p", { role: "status" });
+  const button = element("button", { className: "primary" }, "Declare given and scan again");
+  const dialog = showDialog(
+    element("h2", {}, "Declare this passage given"),
+    element("p", { className: "soft" }, "It will count for and against no one in this assignment. Delete any lines that are the students' own. You can undo this under Files and settings."),
+    field, status,
+    element("p", { style: "display: flex; flex-wrap: wrap; gap: 8px; justify-content: end; margin-top: 6px" },
+      element("button", { onclick: () => dialog.close() }, "Close"), button));
+  dialog.style.width = "720px";
+  field.setSelectionRange(0, 0);
+  field.scrollTop = 0;
+  button.onclick = async () => {
+    button.disabled = true;
+    try {
+      await send(here("given"), formOf({ id, path: place.sheet.path, text: field.value }));
+      const job = await awaitScan((stage) => Object.assign(status, { className: "soft", textContent: stage }));
+      if (job.state === "done") location.reload();
+      else location.assign(ROOT);
+    } catch (error) {
+      Object.assign(status, { className: "warning", textContent: error.message });
+      button.disabled = false;
+    }
+  };
+}
+
+// With the site's buttons, the report's bar needs more than one line on a narrow screen.
+document.head.append(element("style", {}, `@media screen and (max-width: 900px) {
+  .bar { position: static; flex-wrap: wrap; height: auto; padding-block: 6px; }
+  .bar .assignment { flex-basis: 30%; }
+}
+.bar #saving .tag { white-space: normal; }
+#declare-given { flex: none; align-self: center; }`));
 
 const title = document.querySelector(".bar .assignment");
 title.after(element("a", { className: "button", href: ROOT }, "All assignments"));
@@ -48,7 +102,13 @@ if (assignment) {
   title.after(button);
   window.DETECTOR_SITE = {
     reviewer,
-    exchange: (file) => ask(here("marks"), JSON.stringify(file)),
+    exchange: (file) => fetchJson(here("marks"), JSON.stringify(file)),
+    /** The report calls this with its caption of the current match, and the match in one work. */
+    showMatch(caption, id, place) {
+      const given = caption.parentElement.querySelector("#declare-given") ?? element("button", { id: "declare-given" }, "Declare given");
+      Object.assign(given, { title: "For a public test, lecture code or the like", onclick: () => declareGiven(id, place) });
+      if (!given.isConnected) caption.after(given);
+    },
     pairScript: (a, b) => `${new URL(here("pair.js"), ROOT)}?${new URLSearchParams({ a, b })}`,
     downloadCase(ids) {
       const names = ids.slice(0, 2).map((id) => id.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, 40));

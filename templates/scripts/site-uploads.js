@@ -3,6 +3,7 @@
 
 const PACKED = /(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2?|xz|txz|rar|7z)$/i;
 
+/** Resolves to every file at or under a dropped entry. */
 async function filesUnder(entry, path) {
   if (entry.isFile) return [[path, await new Promise((...ends) => entry.file(...ends))]];
   const reader = entry.createReader();
@@ -22,7 +23,7 @@ async function droppedFiles({ items, files }) {
 
 const chosenFiles = ({ files }) => [...files].map((file) => [file.webkitRelativePath || file.name, file]);
 
-/** Students' own files that come together are one folder. */
+/** Returns the files as items. Loose files that come together are one folder. */
 function itemsOf(files) {
   const groups = Map.groupBy(files, ([path]) => path.split("/")[0]);
   const items = [...groups].map(([name, own]) => ({ name, files: own }));
@@ -32,52 +33,62 @@ function itemsOf(files) {
   return [{ name, files: files.map(([path, file]) => [`${name}/${path}`, file]), isUnnamed: true }];
 }
 
-/** Resolves to the text in the field, or to true if it has none; to nothing if it is dismissed. */
-function question({ title, text, button, value }) {
-  const dialog = $("#question");
-  const field = $("input", dialog);
-  $("h2", dialog).textContent = title;
-  $("p", dialog).textContent = text;
-  $(".primary", dialog).textContent = button;
-  Object.assign(field, { hidden: value === undefined, value: value ?? "" });
-  const answer = () => field.hidden || field.value.trim();
-  for (const each of $$("button", dialog)) {
-    each.onclick = () => (each.value === "no" || answer()) && dialog.close(each.value);
+const isOneFile = (item) => item.files[0][0] === item.name;
+const extensionOf = (item) => (isOneFile(item) && item.name.match(PACKED)?.[0]) || "";
+const isPlainFile = (item) => isOneFile(item) && !extensionOf(item);
+
+/** Resolves to the item under the assignment's name. A platform calls every download "submissions". */
+async function askAssignmentName(item) {
+  if (isPlainFile(item)) return item; // the site will say why it is no assignment
+  const extension = extensionOf(item);
+  const answer = await askUser({
+    title: "What is this assignment called?",
+    text: `${item.name} will be copied into the term's folder.`,
+    value: item.isUnnamed ? "" : item.name.slice(0, item.name.length - extension.length),
+    choices: { add: "Add" },
+  });
+  return answer && { ...item, name: answer.text + extension };
+}
+
+/** Resolves to the item with its student's name, which is empty if it holds several students. */
+async function askWhoseLateWork(item) {
+  const title = `Whose work is ${item.name}?`;
+  if (!isPlainFile(item)) {
+    const text = "In a download, or in the work of several, each student has a file or folder with their name.";
+    const kind = await askUser({ title, text, choices: { one: "One student's", several: "A download, or several students'" } });
+    if (kind?.choice !== "one") return kind && item;
   }
-  field.onkeydown = (event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault(); // or the key would go on to press the button that opened the dialog
-    $(".primary", dialog).click();
-  };
-  dialog.returnValue = "";
-  dialog.showModal();
-  field.select();
-  return new Promise((done) => (dialog.onclose = () => done(dialog.returnValue === "yes" && answer())));
+  const text = "Give the name or id that this student has in the other assignments.";
+  const answer = await askUser({ title, text, value: "", choices: { add: "Add" } });
+  return answer && { ...item, student: answer.text };
 }
 
-/** A platform calls every download "submissions.zip", so the user names the assignment. */
-async function named(item) {
-  const isFile = item.files[0][0] === item.name;
-  const extension = (isFile && item.name.match(PACKED)?.[0]) || "";
-  if (isFile && !extension) return item; // the site will say why it is no assignment
-  const value = item.isUnnamed ? "" : item.name.slice(0, item.name.length - extension.length);
-  const text = `${count(item.files.length, "file")} will be copied into the term's folder.`;
-  const name = await question({ title: "What is this assignment called?", text, button: "Add", value });
-  return name && { ...item, name: name + extension };
+/** Resolves to what the site should do about an upload whose place is taken, if anything. */
+async function askIfTaken(problem, key) {
+  const mayKeepBoth = ["starter", "past", "outside"].includes(key);
+  const advice = key ? "" : " To add students to it, use Late work on its page.";
+  const answer = await askUser({
+    title: "Replace it?",
+    text: `${problem}${advice} No file is deleted if you replace it.`,
+    choices: mayKeepBoth ? { replace: "Replace", keep_both: "Keep both" } : { replace: "Replace" },
+  });
+  return answer?.choice;
 }
 
+/** Sends one item. Resolves to the site's answer, or to nothing if the user thought better of it. */
 async function upload(item, key, signal) {
-  const bytes = item.files.reduce((sum, [, file]) => sum + file.size, 0);
-  if (bytes > DATA.mostBytes || item.files.length > DATA.mostFiles) throw new Error(DATA.tooLarge);
-  const form = formOf({ assignment: DATA.assignment, key, name: item.name });
-  for (const [path, file] of item.files) form.append("files", file, path);
+  const content = new Blob(item.files.map(([, file]) => file));
+  if (content.size > DATA.mostBytes || item.files.length > DATA.mostFiles) throw new Error(DATA.tooLarge);
+  await send(`room/${content.size}`);
+  const listing = JSON.stringify(item.files.map(([path, file]) => [path.toWellFormed(), file.size]));
+  const form = formOf({ assignment: DATA.assignment, key, name: item.name, student: item.student ?? "", listing, content });
   try {
-    return await ask("uploads", form, signal);
+    return await fetchJson("uploads", form, signal);
   } catch (error) {
     if (error.status !== 409) throw error;
-    const text = `${error.message} If you replace it, the old one is moved to detector-uploads/replaced.`;
-    if (!(await question({ title: "Replace it?", text, button: "Replace" }))) return undefined;
-    form.append("replace", true);
-    return ask("uploads", form, signal);
+    const choice = await askIfTaken(error.message, key);
+    if (!choice) return undefined;
+    form.append("if_taken", choice);
+    return fetchJson("uploads", form, signal);
   }
 }

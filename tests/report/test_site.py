@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import psutil
 import pytest
-from classes import SAMPLES, rows, run, write
+from classes import SAMPLES, program, rows, run, write
 from playwright.sync_api import expect
 from termwork import copy_of_term
 
@@ -80,7 +80,20 @@ def choose(page, opener, files):
 
 def add_assignment(page, opener, files, name):
     choose(page, button(page, opener), files)
-    page.get_by_label("Name", exact=True).fill(name)
+    answer(page, name)
+
+
+def drop(place, files):
+    dropped = place.page.evaluate_handle("new DataTransfer()")
+    for file in files.items():
+        dropped.evaluate(
+            "(drop, [name, text]) => drop.items.add(new File([text], name))", list(file)
+        )
+    place.dispatch_event("drop", {"dataTransfer": dropped})
+
+
+def answer(page, text):
+    page.get_by_label("Name", exact=True).fill(text)
     page.keyboard.press("Enter")
 
 
@@ -167,12 +180,9 @@ def test_a_corrupt_upload_is_explained_and_is_replaced_only_when_asked(start, br
     expect(page.locator("#question")).to_contain_text("There is already hw1.zip")
     page.keyboard.press("Escape")
     expect(page.locator("#work")).to_be_hidden()
-    assert [path.name for path in (tmp_path / "term").iterdir()] == ["hw1.zip"]
+    assert [path.name for path in (tmp_path / "term").glob("hw*")] == ["hw1.zip"]
 
-    dropped = page.evaluate_handle("new DataTransfer()")
-    for name in ("a.py", "b.py"):
-        dropped.evaluate("(drop, name) => drop.items.add(new File(['print(1)'], name))", name)
-    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
+    drop(page.locator("h1"), {"a.py": "print(1)", "b.py": "print(1)"})
     page.get_by_label("Name", exact=True).fill("hw1")
     button(page, "Add").click()
     button(page, "Replace").click()
@@ -201,7 +211,7 @@ def test_a_cancelled_scan_stops_and_the_next_one_works(start, browse, term):
     expect(page.get_by_role("link", name="Open report")).to_have_count(3)
 
 
-def test_marks_from_two_tabs_survive_a_kill(start, browse, term):
+def test_marks_from_two_tabs_and_a_note_typed_afterwards_survive_a_kill(start, browse, term):
     detector.course(term, term / "detector-course", jobs=1)
     server, address = start(term)
     report = "report/hw2-ledger/index.html#pair/"
@@ -212,11 +222,13 @@ def test_marks_from_two_tabs_survive_a_kill(start, browse, term):
     mark(second, "d")
     server.kill()
     server.wait()
-    second.keyboard.press("u")
+    second.get_by_label("Note on this pair").fill("typed while down")
     expect(second.locator("#saving")).to_contain_text("no longer running")
 
     _, again = start(term)
     assert again.split("/")[3] != address.split("/")[3]
+    expect(browse(again).locator("#told")).to_contain_text("now saved")
+    assert "typed while down" in (term / "detector-marks/hw2-ledger.json").read_text()
     page = browse(f"{again}{report}farid.py/jonas.py")
     expect(page.locator('#pair .decisions [aria-pressed="true"]')).to_contain_text("Dismissed")
     detector.course(term, term / "detector-course", jobs=1)
@@ -240,3 +252,91 @@ def test_the_site_listens_on_this_computer_only(start):
     [listener] = psutil.Process(server.pid).net_connections()
     assert address.startswith(f"http://127.0.0.1:{listener.laddr.port}/")
     assert listener.laddr.ip == "127.0.0.1"
+
+
+def test_late_batches_a_dropped_file_and_a_rename_all_reach_the_report(start, browse, tmp_path):
+    def make_zip(batch, students):
+        folder = write(tmp_path / batch / "work", {f"{s}.py": program(s) for s in students})
+        return shutil.make_archive(tmp_path / batch / "submissions", "zip", folder)
+
+    page = browse(start("term")[1])
+    other = shutil.copy(make_zip("two", "efgh"), tmp_path / "submissions (1).zip")
+    choose(page, button(page, "Choose a download"), [make_zip("one", "abcd"), other])
+    answer(page, "hw1")
+    expect(page.locator("#question")).to_contain_text("submissions (1).zip")
+    answer(page, "hw2")
+    page.get_by_role("link", name="hw1", exact=True).click()
+    for found, student in enumerate(["yan", "zoe"], 5):
+        late = page.get_by_role("group", name="Late work")
+        choose(page, button(late, "Add file"), make_zip(student, [student]))
+        page.get_by_role("button", name="A download").click()
+        expect(page.locator("#found")).to_contain_text(f"{found} submissions found")
+    drop(page.locator("#found"), {"main.py": program("a")})
+    button(page.locator("#question"), "Late work").click()
+    answer(page, "Kim Ode")
+    expect(page.locator("#found")).to_contain_text("Kim Ode")
+
+    button(page, "Scan").click()
+    page.get_by_role("link", name="Open report").click()
+    page.locator("#start").click()
+    mark(page, "c")
+    page.get_by_text("All assignments").click()
+    page.get_by_role("link", name="hw1", exact=True).click()
+    button(page, "Rename").click()
+    answer(page, "Lab one")
+    expect(page.locator("h1")).to_have_text("Lab one Up to date")
+    expect(page.locator(".heading")).to_contain_text("7 of 7 compared")
+    page.get_by_role("link", name="Open report").click()
+    page.evaluate("location.hash = 'pair/a.py/Kim%20Ode'")
+    expect(page.locator('#pair .decisions [aria-pressed="true"]')).to_contain_text("Confirmed")
+    case = downloaded(page, page.locator("#pair").get_by_role("button", name="Case file").first)
+    assert "Lab one" in case.read_text("utf-8")
+
+
+def test_a_passage_declared_given_stops_flagging_until_it_is_undone(start, browse, tmp_path):
+    works = {f"s{n}.py": program(f"own {n}") for n in range(8)}
+    works |= {name: works[name] + program("public test") for name in ("s2.py", "s3.py")}
+    write(tmp_path / "term/hw1", works)
+    detector.course(tmp_path / "term", tmp_path / "term/detector-course", jobs=1)
+    address = start("term")[1]
+    page = browse(f"{address}report/hw1/index.html#pair/s2.py/s3.py")
+    button(page, "Declare given").click()
+    button(page, "Declare given and scan again").press("c")  # which must not mark the pair
+    button(page, "Declare given and scan again").click()
+    expect(page.locator("#pair > header")).to_contain_text("not flagged")
+    [passage] = (tmp_path / "term").rglob("given-passage-*")
+    assert passage.read_text().strip() in works["s2.py"]
+    assert not list((tmp_path / "term").glob("detector-marks/*.json"))
+
+    page.goto(f"{address}assignments/hw1")
+    expect(page.locator("#given pre")).to_have_text(passage.read_text())
+    button(page, "Undo").click()
+    expect(page.locator(".heading")).to_contain_text("2 flagged")
+    assert not passage.exists()
+
+
+def test_no_page_is_wider_than_a_phone_and_an_error_is_a_page(start, browse, term):
+    detector.course(term, term / "detector-course", jobs=1)
+    address = start(term)[1]
+    page = browse(address)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for path in ("", "assignments/hw2-ledger", "report/index.html", "report/hw1-words/index.html"):
+        page.goto(address + path)
+        edges = page.locator(".bar > *").evaluate_all(
+            "all => all.map(e => e.getBoundingClientRect().right)"
+        )
+        assert max(edges) <= 390, path
+        assert "report" in path or page.evaluate("document.documentElement.scrollWidth") == 390
+    page.goto(address + "assignments/none")
+    expect(page.get_by_role("link", name="Back to the assignments")).to_be_visible()
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_NOFILE"), reason="needs limits on another process")
+def test_a_folder_with_more_large_files_than_may_be_open_is_uploaded(start, browse, tmp_path):
+    server, address = start("term")
+    psutil.Process(server.pid).rlimit(psutil.RLIMIT_NOFILE, (32, 32))
+    files = {f"s{n}/data.bin": bytes([n]) * 520_000 for n in range(34)}
+    page = browse(address)
+    add_assignment(page, "Choose a folder", write(tmp_path / "class", files), "hw1")
+    expect(page.locator("h1")).to_contain_text("hw1")
+    assert all((tmp_path / "term/hw1" / path).read_bytes() == files[path] for path in files)
