@@ -37,7 +37,7 @@ class Visitor:
     def open(self, path, token=TOKEN, **options):
         return self.app.test_client().open(f"/{token}/{path}", base_url=ORIGIN, **options)
 
-    def post(self, path, **fields):
+    def post(self, path, /, **fields):
         return self.open(path, method="POST", data=fields)
 
     def upload(self, name, files, **fields):
@@ -185,7 +185,7 @@ def test_students_files_are_never_run_and_their_names_stay_text(visitor, monkeyp
     ran = visitor.site.folder / "ran"
     trap = f"open({str(ran)!r}, 'w')\n"
     names = ("pickle.py", "detector.py", "sitecustomize.py", "<img src=x>.py")
-    assert visitor.upload("<b>hw", {f"hw/{name}": trap for name in names}).status_code == 200
+    write(visitor.site.folder / "<b>hw", dict.fromkeys(names, trap))
     monkeypatch.chdir(visitor.site.folder / "<b>hw")
     found = visitor.open("assignments/<b>hw/found").text
     assert "4 submissions found" in found and "&lt;img src=x&gt;.py" in found

@@ -7,6 +7,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import abort
+from msgspec import structs
 
 from detector.courses.marks import legible_to
 from detector.intake.clutter import REPORT_MARKER
@@ -44,7 +45,7 @@ def list_report_files(site: Site, name: str) -> set[str]:
 def _clear_decisions(results: Results) -> Results:
     """Return the results as they were before any marks were applied."""
     decided = ((rank, pair) for rank, pair in enumerate(results.pairs) if pair.decision)
-    cleared = {rank: replace(pair, decision="") for rank, pair in decided}
+    cleared = {rank: structs.replace(pair, decision="") for rank, pair in decided}
     return replace(results, pairs=results.pairs.with_replaced(cleared), outcomes=())
 
 
