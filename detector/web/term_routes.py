@@ -135,14 +135,12 @@ def rename(name: str) -> _Answer:
     site, new = get_site(), request.form["name"]
     with site.lock_for_change():
         view = views.make_page_view(site)
-        if name in view.missing and new in view.present:
-            forget(site.output, new)  # a scan since then knew nothing of the marks or settings
-        elif name not in view.present:
+        if name in view.present:
+            others = {other.casefold() for other in view.present if other != name}
+            if require_assignment_name(new).casefold() in others:
+                raise DetectorError(f"There is already an assignment called {new}")
+        elif name not in view.missing or new not in view.present:
             abort(404)
-        elif new.casefold() in {other.casefold() for other in view.present if other != name}:
-            raise DetectorError(f"There is already an assignment called {new}")
-        else:
-            require_assignment_name(new)
         was_scanned = name in site.read_stamps()
         rename_assignment(site.folder, name, new, view.present)
     if was_scanned:

@@ -63,12 +63,16 @@ function declareGiven(id, place) {
   });
   const status = element("p", { role: "status" });
   const button = element("button", { className: "primary" }, "Declare given and scan again");
+  // One pasted text may be cut into several matches.
+  const matches = place.sheet.places.toSorted((x, y) => x.start - y.start);
+  const takeAll = element("button", { hidden: matches.length < 2 }, `Take all ${matches.length} matches in this file`);
+  takeAll.onclick = () => (field.value = matches.map(textOfMatch).join("\n\n"));
   const dialog = showDialog(
     element("h2", {}, "Declare this passage given"),
     element("p", { className: "soft" }, "It will count for and against no one in this assignment. Delete any lines that are the students' own. You can undo this under Files and settings."),
     field, status,
     element("p", { style: "display: flex; flex-wrap: wrap; gap: 8px; justify-content: end; margin-top: 6px" },
-      element("button", { onclick: () => dialog.close() }, "Close"), button));
+      takeAll, element("button", { onclick: () => dialog.close() }, "Close"), button));
   dialog.style.width = "720px";
   field.setSelectionRange(0, 0);
   field.scrollTop = 0;
@@ -87,12 +91,17 @@ function declareGiven(id, place) {
 }
 
 // With the site's buttons, the report's bar needs more than one line on a narrow screen.
-document.head.append(element("style", {}, `@media screen and (max-width: 900px) {
+// The course's pages allow no inline style, so this is a sheet.
+const styles = new CSSStyleSheet();
+styles.replaceSync(`@media screen and (max-width: 900px) {
   .bar { position: static; flex-wrap: wrap; height: auto; padding-block: 6px; }
   .bar .assignment { flex-basis: 30%; }
+  .about { flex-wrap: wrap; gap: 4px 16px; height: auto; }
+  .about #about-match { flex-basis: 100%; }
 }
 .bar #saving .tag { white-space: normal; }
-#declare-given { flex: none; align-self: center; }`));
+#declare-given { flex: none; align-self: center; }`);
+document.adoptedStyleSheets = [styles];
 
 const title = document.querySelector(".bar .assignment");
 title.after(element("a", { className: "button", href: ROOT }, "All assignments"));

@@ -301,11 +301,14 @@ def test_a_passage_declared_given_stops_flagging_until_it_is_undone(start, brows
     address = start("term")[1]
     page = browse(f"{address}report/hw1/index.html#pair/s2.py/s3.py")
     button(page, "Declare given").click()
+    page.get_by_role("button", name="Take all").click()
     button(page, "Declare given and scan again").press("c")  # which must not mark the pair
     button(page, "Declare given and scan again").click()
     expect(page.locator("#pair > header")).to_contain_text("not flagged")
     [passage] = (tmp_path / "term").rglob("given-passage-*")
-    assert passage.read_text().strip() in works["s2.py"]
+    assert {line.strip() for line in passage.read_text().splitlines()} <= {
+        line.strip() for line in ["", *works["s2.py"].splitlines()]
+    }
     assert not list((tmp_path / "term").glob("detector-marks/*.json"))
 
     page.goto(f"{address}assignments/hw1")
