@@ -94,7 +94,7 @@ function declareGiven(id, place) {
 // The course's pages allow no inline style, so this is a sheet.
 const styles = new CSSStyleSheet();
 styles.replaceSync(`@media screen and (max-width: 900px) {
-  .bar { position: static; flex-wrap: wrap; height: auto; padding-block: 6px; }
+  .bar { position: static; flex-wrap: wrap; max-width: 100vw; height: auto; padding-block: 6px; }
   .bar .assignment { flex-basis: 30%; }
   .about { flex-wrap: wrap; gap: 4px 16px; height: auto; }
   .about #about-match { flex-basis: 100%; }
