@@ -18,6 +18,7 @@ from detector.model.judging import Notice
 from detector.model.pairs import Pairs
 from detector.model.progress import Progress
 from detector.model.results import Entry, Results
+from detector.model.settings import GIVEN_PASSAGE
 from detector.score.cases import make_cases
 from detector.score.cohort import Cohort, cohort_of, language_bits, require_two
 from detector.score.handouts import find_handouts
@@ -58,7 +59,8 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
     works, neutral = list(inputs.assignment.submissions), language_bits(everyone) is not None
     given = find_given(works, inputs.starter_files, pool, neutral=neutral)
     terms = fingerprint_terms(inputs.terms, given.starter, pool, progress, neutral=neutral)
-    earlier = () if inputs.starter_files else filter(None, (term.starter for term in terms))
+    has_starter = any(not file.path.startswith(GIVEN_PASSAGE) for file in inputs.starter_files)
+    earlier = () if has_starter else filter(None, (term.starter for term in terms))
     starters = [Starter.joined([given.starter, *earlier])] * len(works)
     keeps = len(works) <= MOST_WITH_CLOSEST_PAGES  # then every work is read again for its page
     keeps &= sum(total_bytes(work.files) for work in works) <= _MOST_BYTES_KEPT_PARSED
