@@ -149,27 +149,34 @@ def course(
 
     An assignment that cannot be scanned raises nothing: it is in the result's `broken`.
     """
-    from detector.courses import CourseRequest, compare
+    from detector.courses import CourseRequest, run_course
     from detector.courses.scanning import ScanOptions
     from detector.courses.term import Overrides
 
     if label is not None and archive is None:
         raise DetectorError("a label is for an archive; name one with --archive")
-    places = {"starter": starter, "past": past, "outside": outside, "teams": teams or ()}
-    words = {"include": include, "exclude": exclude}
-    words |= {"language": language or (), "sensitivity": sensitivity or ()}
-    table = {key: make_absolute_paths(paths) for key, paths in places.items()}
-    table |= {key: to_strings(given) for key, given in words.items()}
+    settings = Settings(
+        paths=make_absolute_paths(folders),
+        starter=make_absolute_paths(starter),
+        past=make_absolute_paths(past),
+        outside=make_absolute_paths(outside),
+        language=language,
+        include=to_strings(include),
+        exclude=to_strings(exclude),
+        teams=str(make_absolute(teams)) if teams else None,
+        sensitivity=sensitivity or "normal",
+        all_pairs=all_pairs,
+    )
     request = CourseRequest(
-        list(map(Path, make_absolute_paths(folders))),
+        list(map(Path, settings.paths)),
         None if output is None else make_absolute(output),
-        Overrides(table, all_pairs),
+        Overrides(settings, has_sensitivity=sensitivity is not None),
         ScanOptions(jobs, anonymize, report),
         list(map(Path, make_absolute_paths(marks))),
         None if archive is None else make_absolute(archive),
         label,
     )
-    return compare(request, progress)
+    return run_course(request, progress)
 
 
 def case(
@@ -180,13 +187,16 @@ def case(
     full: bool = False,
     progress: Progress = quietly,
 ) -> list[str]:
-    """Write one file on some submissions of the scan in `folder`, as `detector case` does.
+    """Write one file for a panel, as `detector case` does, and return the cautions that it states.
 
-    `full` adds every file in full. Returns the cautions that the file states too, if any.
+    `folder` is a scan's output, and `ids` are its submissions; or it is a course's, and they are
+    names from its students.csv. `full` adds every file in full.
     """
     from detector.commands.case import make_case
+    from detector.courses.term_case import is_course_output, make_term_case
 
-    return make_case(Path(folder), to_strings(ids), Path(output), progress, full=full)
+    make = make_term_case if is_course_output(Path(folder)) else make_case
+    return make(Path(folder), to_strings(ids), Path(output), progress, full=full)
 
 
 def decisions(

@@ -18,10 +18,11 @@ from detector.support.wording import printable
 )
 @click.option("--full", is_flag=True, help="Add every file in full, as an appendix.")
 def case(folder: Path, ids: tuple[str, ...], output: Path, full: bool) -> None:
-    """Write one self-contained file on two or more submissions, for a panel.
+    """Write one self-contained file on two or more submissions or students, for a panel.
 
-    DIR is the output of a scan, whose inputs must still be where they were. The file holds nothing
-    of any other submission, and keeps the report's pseudonyms if it has any.
+    DIR is the output of a scan, and each ID a submission; or DIR is the output of a course, each ID
+    a student, and the file covers the whole term. The inputs must still be where they were. The
+    file holds nothing of anyone else, and keeps the report's pseudonyms if it has any.
     """
     with progress_bar() as progress:
         cautions = detector.case(folder, ids, output, full=full, progress=progress)

@@ -14,13 +14,15 @@ from detector.support.wording import count, printable
 if TYPE_CHECKING:
     from detector.courses.findings import Course
 
-_MOST_GROUPS = 20
+_MOST_CASES = 15
 _MOST_MEMBERS = 6
 _MOST_UNLINKED = 10
 
 
 def _print_assignments(course: "Course") -> None:
     """Print a line for each scanned assignment, then those that failed, and the course's notes."""
+    from detector.courses.wording import list_warnings
+
     scanned = [each for each in course.assignments if each.news]
     width = max((len(printable(each.name)) for each in scanned), default=0)
     for each in scanned:
@@ -28,46 +30,43 @@ def _print_assignments(course: "Course") -> None:
         line = f"{printable(each.name):{width}}  {figures} {printable(each.news)}"
         click.secho(line, fg="yellow" if each.compared < each.found else None)
     print_problems("Failed", [(each.name, each.reason) for each in course.broken])
-    for note in course.notes:
+    for note in list_warnings(course):
         click.secho(printable(note), fg="yellow")
 
 
-def _print_groups(course: "Course") -> None:
-    """Print the best pair of each group of students who are close again and again."""
+def _print_queue(course: "Course") -> None:
+    """Print the first cases of the queue, and how many leaks and questions there are besides."""
+    from detector.courses.wording import describe_queue, list_facts
     from detector.report.sentences import list_briefly
 
-    groups, pairs = count(len(course.groups), "group"), count(len(course.pairs), "pair")
-    click.secho(f"Close again and again: {groups}, with {pairs}. Each one's best pair:", bold=True)
-    click.secho(f"  {'close in':8}  flagged in  {'by chance':20}  pair", dim=True)
-    for group in course.groups[:_MOST_GROUPS]:
-        pair = group.pairs[0]
-        others = [name for name in group.members if name not in (pair.a, pair.b)]
-        more = ", ..." if len(others) > _MOST_MEMBERS else ""
-        rest = f"  (and {len(others):,} more: {', '.join(others[:_MOST_MEMBERS])}{more})"
-        names = printable(f"{pair.a}  ~  {pair.b}{rest if others else ''}")
-        close = f"{pair.close} of {pair.counted}"
-        click.echo(f"  {close:>8}  {pair.flagged:10}  {pair.odds:20}  {names}")
-    if len(course.groups) > _MOST_GROUPS:
-        click.echo(f"  and {len(course.groups) - _MOST_GROUPS:,} more, in pairs.csv")
+    click.secho(f"{describe_queue(course)}.", bold=True)
+    for case in course.queue[:_MOST_CASES]:
+        more = len(case.members) - _MOST_MEMBERS
+        names = ", ".join(case.members[:_MOST_MEMBERS]) + f" and {more} more" * (more > 0)
+        about = "; ".join([list_briefly(case.assignments), *list_facts(case)])
+        line = f"{case.number:4}  {case.kind:8}  {names}  ({about})  {case.decision}"
+        click.echo(printable(line.rstrip()))
+    if len(course.queue) > _MOST_CASES:
+        click.echo(f"      and {len(course.queue) - _MOST_CASES:,} more, in cases.csv")
+    questions = sum(case.kind == "question" for case in course.leaks_and_questions)
+    if leaks := len(course.leaks_and_questions) - questions:
+        click.echo(f"Possible leaks, each a solution that many have: {leaks:,}.")
+    if questions:
+        click.echo(f"Questions on whether something was given: {questions:,}.")
     if new := [f"{a} ~ {b}" for a, b in course.newly_recurring]:
         click.echo(printable(f"Newly recurring: {list_briefly(new)}."))
-    click.echo("\nStudying together or a shared source can do this too. Read the work.")
+    if course.queue:
+        click.echo("\nStudying together or a shared source can make work alike too. Read it.")
 
 
 def _print_links(course: "Course") -> None:
-    """Print how many students were linked across assignments, who was not, and who recurs."""
+    """Print how many students were linked across assignments, and who was not."""
     assignments = count(len(course.assignments), "assignment")
     click.echo(f"Linked {count(course.students, 'student')} across {assignments}.")
     unlinked = [(f"{row.assignment}: {row.id}", row.reason) for row in course.unlinked]
     print_problems("Not linked", unlinked, "unlinked.csv", _MOST_UNLINKED)
-    click.echo()
-    if course.groups:
-        _print_groups(course)
-    elif course.students < 2:
-        hint = "Do they have the same names throughout?"
-        click.secho(f"Too few students are linked. {hint}", bold=True)
-    else:
-        click.secho("No two students are close again and again.", bold=True)
+    if course.students < 2:
+        click.secho("Too few students are linked. Are their names the same throughout?", bold=True)
 
 
 @click.command()
@@ -94,7 +93,7 @@ def _print_links(course: "Course") -> None:
 def course(
     paths: tuple[Path, ...], output: Path, no_report: bool, fail_if_flagged: bool, **settings: Any
 ) -> int:
-    """Scan a whole term, and find who is close in assignment after assignment.
+    """Scan a whole term, and list its cases in the order in which to read them.
 
     A PATH is a term's folder, with a folder or a download for each assignment and optional
     settings in detector.toml. A rerun scans only what has changed. A PATH can also be the output
@@ -107,6 +106,8 @@ def course(
     _print_assignments(found)
     if len(found.assignments) > 1:
         _print_links(found)
+    click.echo()
+    _print_queue(found)
     if archive := settings["archive"]:
         where = printable(str(archive.absolute()))
         click.echo(f"Archived {count(found.archived, 'submission')} in {where}")

@@ -1,6 +1,6 @@
 """Make a case from a stored scan, after checking that its works have not changed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property, partial
@@ -16,9 +16,10 @@ from detector.evidence.examination import make_listings
 from detector.inputs import read_inputs
 from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
-from detector.model.results import Results
+from detector.model.results import Entry, Results
 from detector.model.submissions import Submission
 from detector.report.html.case import SIGNATURE, choose_case_pairs, render_case_file
+from detector.report.html.case_facts import Exhibit
 from detector.report.sentences import describe_lost_page
 from detector.review.anonymizing import anonymize
 from detector.review.key_file import Key
@@ -52,10 +53,13 @@ def require_case_ids(results: Results, given: Sequence[str]) -> tuple[str, ...]:
     return ids
 
 
-def _find_stored_pairs(results: Results, ids: Sequence[str]) -> list[Pair]:
+def _find_stored_pairs(
+    results: Results, ids: Sequence[str], links: Collection[frozenset[str]]
+) -> list[Pair]:
     """Return the pairs that a case on those works shows; none if the scan lacks some evidence.
 
-    The evidence of 0.1.0 does not count: it has no counterparts, and its counts are rough.
+    They are the `links`, if any. The evidence of 0.1.0 does not count: it has no counterparts,
+    and its counts are rough.
     """
     wanted, size = set(ids), len(ids)
     pairs = [
@@ -63,6 +67,9 @@ def _find_stored_pairs(results: Results, ids: Sequence[str]) -> list[Pair]:
         for pair in results.pairs
         if {pair.a, pair.b} <= wanted and pair.evidence and pair.evidence.counterparts
     ]
+    if links:
+        shown = [pair for pair in pairs if frozenset((pair.a, pair.b)) in links]
+        return shown if len(shown) == len(links) else []
     shown = choose_case_pairs(pairs, size)
     needed = size * (size - 1) // 2 if size <= MOST_WITH_EVERY_PAIR else size - 1
     return shown if len(shown) == needed else []
@@ -84,6 +91,14 @@ def _restore_code(results: Results, works: Mapping[str, Submission]) -> Results:
             for listing, spans in zip(make_listings(files), entry.starter_spans, strict=True)
         )
     return replace(results, entries=entries, listings=listings)
+
+
+def _copy_case_numbers(results: Results, stored: Results) -> dict[str, Entry]:
+    """Return the entries of `results`, each with the case number that it has in `stored`."""
+    return {
+        id: replace(entry, group=stored.entries[id].group if id in stored.entries else None)
+        for id, entry in results.entries.items()
+    }
 
 
 class ReopenedScan:
@@ -144,16 +159,22 @@ class ReopenedScan:
         """The class scanned again, for the pairs whose evidence was not kept."""
         return pipeline.rank_class(self._inputs, self._pool, self._progress)
 
-    def focus(self, shown: Sequence[str]) -> tuple[Results, list[str]]:
-        """Return results with only the pairs among those works, and cautions about the figures."""
+    def focus(
+        self, shown: Sequence[str], links: Iterable[tuple[str, str]] = ()
+    ) -> tuple[Results, list[str]]:
+        """Return results with only the pairs among those works, and cautions about the figures.
+
+        If `links` names some of those pairs, only they have evidence.
+        """
         for id in shown:
             self._require_unchanged(id)
         ids = [self._real_ids[id] for id in shown]
-        if pairs := _find_stored_pairs(self._named, ids):
+        wanted = {frozenset((self._real_ids[a], self._real_ids[b])) for a, b in links}
+        if pairs := _find_stored_pairs(self._named, ids, wanted):
             results = replace(self._named, pairs=Pairs.from_list(pairs))
             return _restore_code(results, {id: self._works[id] for id in sorted(ids)}), []
         results = pipeline.examine_class(
-            self.ranked, self._pool, self._progress, partial(focus_ranking, ids)
+            self.ranked, self._pool, self._progress, partial(focus_ranking, ids, wanted)
         )
         cautions = list(self._describe_drift(results, ids))
         if self._key:
@@ -163,14 +184,31 @@ class ReopenedScan:
                 raise NoEvidenceError(f"{pair.a} ~ {pair.b} has {lost}")
         return results, cautions
 
-    def render_case(self, shown: Sequence[str], *, full: bool = False) -> tuple[str, list[str]]:
-        """Return the HTML of a case file on those works, and the cautions that it states."""
-        results, cautions = self.focus(shown)
-        scanned = read_scan_time(self.stored.folder)
-        return render_case_file(results, scanned=scanned, cautions=cautions, full=full), cautions
+    def make_exhibit(self, shown: Sequence[str], links: Iterable[tuple[str, str]] = ()) -> Exhibit:
+        """Return what a case file shows of those works: the `links`, or else their best pairs."""
+        results, cautions = self.focus(shown, links)
+        cases = self.stored.cases
+        return Exhibit(
+            name=results.name,
+            # The report's cases, since they say who else has the same solution.
+            results=replace(results, cases=cases, entries=_copy_case_numbers(results, self.stored)),
+            scanned=read_scan_time(self.stored.folder),
+            cautions=tuple(cautions),
+            signatures=tuple(dict.fromkeys(each for case in cases for each in case.signatures)),
+        )
+
+    def render_case(
+        self, shown: Sequence[str], links: Iterable[tuple[str, str]] = (), *, full: bool = False
+    ) -> tuple[str, list[str]]:
+        """Return the HTML of a case file on those works, and the cautions that it states.
+
+        It shows the pairs in `links`, or else the best pairs among the works.
+        """
+        exhibit = self.make_exhibit(shown, links)
+        return render_case_file([exhibit], full=full), list(exhibit.cautions)
 
 
-def _require_usable_output(output: Path, scanned: Results) -> None:
+def require_usable_output(output: Path, scanned: Results) -> None:
     """Raise if a case file is named as another format, or would lie among the scan's inputs."""
     if output.suffix.lower() in _OTHER_FORMATS:
         raise DetectorError(
@@ -194,7 +232,7 @@ def make_case(
     stored = read_results(folder)
     key = read_key_of(stored)
     ids = require_case_ids(stored, given)
-    _require_usable_output(output, reveal(stored, key))
+    require_usable_output(output, reveal(stored, key))
     with start_pool(None, eager=0) as pool:
         page, cautions = ReopenedScan(stored, key, pool, progress).render_case(ids, full=full)
     write_file(page, output, SIGNATURE, "a case file")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from detector.courses.entries import MARKS, entries_of
+from detector.courses.entries import MARKS, list_entries
 from detector.errors import DetectorError
 from detector.model.results import Results
 from detector.review.marks import merge_marks
@@ -18,15 +18,19 @@ from detector.review.marks_file import MarksFile, encode_marks, read_marks
 from detector.support.writing import write_file
 
 
-def kept_files(term: Path) -> list[Path]:
-    entries = entries_of(term / MARKS) if (term / MARKS).is_dir() else []
+def list_kept_files(term: Path) -> list[Path]:
+    """Return the paths of the marks files that are kept in a term's folder."""
+    entries = list_entries(term / MARKS) if (term / MARKS).is_dir() else []
     return [path for path in entries if path.suffix == ".json"]
 
 
-def by_assignment(
+def group_by_assignment(
     files: Iterable[Path], names: Collection[str]
 ) -> tuple[defaultdict[str, list[Path]], list[Path]]:
-    """Each assignment's files, told by their names or by what they say, and those of none."""
+    """Return the marks files of each named assignment, and those that belong to none.
+
+    A file's own name decides, or else the assignment that it says it was saved from.
+    """
     own, strangers = defaultdict[str, list[Path]](list), list[Path]()
     for path in files:
         called = (name for name in (path.stem, Path(path.stem).stem) if name in names)
@@ -35,13 +39,14 @@ def by_assignment(
     return own, strangers
 
 
-def legible_to(results: Results, files: Iterable[Path]) -> dict[str, MarksFile]:
-    """Those that name the students as the scan does: by their own names, or by its pseudonyms."""
+def read_usable_marks(results: Results, files: Iterable[Path]) -> dict[str, MarksFile]:
+    """Return the marks files that name students as the scan does: by name, or by pseudonym."""
     read = {str(path): read_marks(path) for path in files}
     return {path: file for path, file in read.items() if file.pseudonyms == results.pseudonyms}
 
 
 def keep_copy(term: Path, name: str, given: Path) -> None:
+    """Copy a marks file into a term's folder for the assignment `name`, unless it is there."""
     if given.parent != term / MARKS:
         text = encode_marks(read_marks(given))
         tag = sha256(ascii(text).encode()).hexdigest()[:8]
@@ -50,7 +55,10 @@ def keep_copy(term: Path, name: str, given: Path) -> None:
 
 
 def keep(term: Path, name: str, results: Results, more: MarksFile, source: str) -> None:
-    """Merge marks into an assignment's own file. Several tabs and programs may do so at once."""
+    """Merge more marks into the file that a term keeps for the assignment `name`.
+
+    Several tabs and programs may do so at once.
+    """
     path = term / MARKS / ".".join(filter(None, (name, results.pseudonyms, "json")))
     if not more.marks:
         return

@@ -1,51 +1,111 @@
-"""How any two works of one assignment stand to each other."""
+"""How any two works of one assignment stand to each other, and how few pairs are as close."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import comb, log2
 from pathlib import Path
+from typing import NamedTuple
 
-from detector.courses.closeness import closeness_of
+import numpy as np
+
 from detector.courses.findings import Meeting
-from detector.courses.marks import legible_to
-from detector.model.decisions import StudentOutcome
+from detector.courses.marks import read_usable_marks
+from detector.model.decisions import Decision, StudentOutcome
 from detector.model.results import Results
+from detector.model.signatures import Signature
 from detector.review.decisions import Decisions
 from detector.review.marks import merge_marks
+from detector.support.arrays import Floats
 
-Sides = tuple[str, str]  # ids, sorted
+Sides = tuple[str, str]  # two ids, sorted
+
+_FLAGGED = float("inf")  # as a lead, so that the flagged pairs tie for first place
 
 
-def _sides(a: str, b: str) -> Sides:
+class Close(NamedTuple):
+    """A pair that is flagged, or stands out from its classmates."""
+
+    score: float
+    surprise: int  # at most one pair in 2 ** surprise is as close
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """The close pairs of one assignment, and how close a random pair would be."""
+
+    pairs: Mapping[Sides, Close]
+    by_chance: Floats  # by surprise: the share of all pairs that have it
+
+
+def sort_sides(a: str, b: str) -> Sides:
+    """Return two ids in sorted order, as a key for their pair."""
     return min(a, b), max(a, b)
 
 
-def _decided(
-    scan: Results, marks: Sequence[Path], close: Iterable[Sides]
-) -> tuple[dict[Sides, str], tuple[StudentOutcome, ...]]:
-    """As the marks have it now. Without any, or with some that only a scan can anonymize, as the
-    scan stored it."""
-    stored: dict[Sides, str] = {_sides(pair.a, pair.b): pair.decision for pair in scan.pairs}
+def _measure_closeness(scan: Results) -> Closeness:
+    """Return the close pairs of a scan's current students who are not partners, ranked by lead."""
+    teams = {
+        id: entry.submission.team or id
+        for id, entry in scan.entries.items()
+        if entry.is_compared and not entry.submission.term
+    }
+    found = {
+        sort_sides(pair.a, pair.b): (_FLAGGED if pair.flagged else pair.lead, pair.score)
+        for pair in scan.pairs
+        if pair.flagged or pair.lead
+        if pair.a in teams and pair.b in teams and teams[pair.a] != teams[pair.b]
+    }
+    everyone, ranked = max(comb(len(teams), 2), 1), sorted(lead for lead, _ in found.values())
+    pairs = {}
+    for ids, (lead, score) in found.items():
+        as_close = len(ranked) - bisect_left(ranked, lead)  # with itself, and with its ties
+        pairs[ids] = Close(score, int(log2(everyone / as_close)))
+    held = np.bincount([close.surprise for close in pairs.values()] or [0])
+    held[0] = everyone - held[1:].sum()
+    return Closeness(pairs, held / everyone)
+
+
+def _decide_pairs(
+    scan: Results, marks: Sequence[Path], others: Iterable[Sides]
+) -> tuple[dict[Sides, Decision], tuple[StudentOutcome, ...]]:
+    """Return the decisions on a scan's pairs and on `others`, and the outcome for each student.
+
+    They are those that the scan stored, if there are no marks or only a scan can anonymize them.
+    """
+    stored = {sort_sides(pair.a, pair.b): pair.decision for pair in scan.pairs}
     outcomes = scan.outcomes
-    if marks and len(files := legible_to(scan, marks)) == len(marks):
+    if marks and len(files := read_usable_marks(scan, marks)) == len(marks):
         decisions = Decisions(scan, merge_marks(scan, files))
         marked = ([m.id for m in mark.members] for mark in decisions.in_force)
         twos = (ids for ids in marked if len(ids) == 2 and scan.entries.keys() >= {*ids})
-        by_hand = (_sides(a, b) for a, b in twos)
+        by_hand = (sort_sides(a, b) for a, b in twos)
         outcomes = decisions.outcomes()
         stored = {
-            (a, b): decisions.decide_pair(a, b).decision for a, b in (*stored, *close, *by_hand)
+            (a, b): decisions.decide_pair(a, b).decision for a, b in (*stored, *others, *by_hand)
         }
     return {sides: decision for sides, decision in stored.items() if decision}, outcomes
 
 
-class Meetings:
-    def __init__(self, assignment: str, scan: Results, marks: Sequence[Path]) -> None:
-        self.assignment, self.scan, self.closeness = assignment, scan, closeness_of(scan)
-        self._listed = {_sides(pair.a, pair.b): pair for pair in scan.pairs}
-        self._decisions, self.outcomes = _decided(scan, marks, self.closeness.pairs)
+class MeetingIndex:
+    """One assignment's pairs, with their closeness, signatures and decisions, by their ids."""
+
+    def __init__(
+        self,
+        assignment: str,
+        scan: Results,
+        marks: Sequence[Path] = (),
+        signatures: Sequence[Signature] = (),
+    ) -> None:
+        self.assignment, self.scan, self.closeness = assignment, scan, _measure_closeness(scan)
+        self.signatures = tuple(signatures)
+        self.signed = {sort_sides(each.holder, each.owner) for each in signatures if each.is_signed}
+        self._listed = {sort_sides(pair.a, pair.b): pair for pair in scan.pairs}
+        self._decisions, self.outcomes = _decide_pairs(scan, marks, self.signed)
         self._flagged = {sides for sides, pair in self._listed.items() if pair.flagged}
         self._others = defaultdict[str, list[str]](list)
-        for a, b in sorted({*self._flagged, *self.closeness.pairs, *self._decisions}):
+        for a, b in sorted({*self._flagged, *self.closeness.pairs, *self._decisions, *self.signed}):
             self._others[a].append(b)
             self._others[b].append(a)
 
@@ -55,8 +115,9 @@ class Meetings:
         decisions = map(self._decisions.get, self._flagged)
         return sum(decision not in ("confirmed", "dismissed") for decision in decisions)
 
-    def between(self, a: str, b: str) -> Meeting:
-        sides = _sides(a, b)
+    def describe(self, a: str, b: str) -> Meeting:
+        """Return how the works with those two ids stand to each other."""
+        sides = sort_sides(a, b)
         pair, close = self._listed.get(sides), self.closeness.pairs.get(sides)
         is_flagged = sides in self._flagged
         scored = pair if is_flagged else close
@@ -71,9 +132,10 @@ class Meetings:
             parts=tuple(pair.flagged_parts) if pair else (),
             strength=pair.strength if pair else "",
             relation=pair.relation if pair else "",
+            lead=pair.lead if pair else 0,
         )
 
-    def around(self, id: str) -> list[tuple[str, Meeting]]:
-        """The works that are flagged with this one, close to it or marked with it, best first."""
-        found = [(other, self.between(id, other)) for other in self._others[id]]
-        return sorted(found, key=lambda row: (row[1].standing != "flagged", -(row[1].score or 0)))
+    def list_meetings(self, id: str) -> list[Meeting]:
+        """Return a work's flagged, close, signed and marked pairs, with it as `a`, best first."""
+        found = [self.describe(id, other) for other in self._others[id]]
+        return sorted(found, key=lambda each: (each.standing != "flagged", -(each.score or 0)))

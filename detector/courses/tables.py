@@ -1,13 +1,36 @@
 """A course's CSV files."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from detector.courses.findings import Course, HandIn, Resemblance
 from detector.report.tables import DECISIONS_HEADER, escape_formula, format_decision_row, render_csv
 
 
+def cases_csv(course: Course) -> Iterator[str]:
+    """Return the text of a course's cases.csv, in pieces: the queue, then leaks and questions."""
+    rows = (
+        (
+            case.number,
+            case.kind,
+            escape_formula(";".join(case.members)),
+            escape_formula(";".join(case.assignments)),
+            escape_formula(";".join(case.parts)),
+            ";".join(case.facts),
+            case.decision,
+        )
+        for case in (*course.queue, *course.leaks_and_questions)
+    )
+    return render_csv("case,kind,students,assignments,parts,facts,decision", rows)
+
+
 def pairs_csv(course: Course) -> Iterator[str]:
-    groups = {name: group.number for group in course.groups for name in group.members}
+    """Return the text of a course's pairs.csv, in pieces: the recurring pairs."""
+    first_case: dict[frozenset[str], int] = {}
+    for case in course.queue:
+        for link in case.links:
+            for names in product(link.a, link.b):
+                first_case.setdefault(frozenset(names), case.number)
     rows = (
         (
             escape_formula(pair.a),
@@ -24,14 +47,15 @@ def pairs_csv(course: Course) -> Iterator[str]:
                     if m.score is not None
                 )
             ),
-            groups[pair.a],
+            first_case.get(frozenset((pair.a, pair.b))),
         )
         for pair in course.pairs
     )
     return render_csv("a,b,chance,beyond_chance,assignments,close_in,flagged_in,scores,group", rows)
 
 
-def _resemblance(each: Resemblance) -> str:
+def _describe_resemblance(each: Resemblance) -> str:
+    """Return a resemblance in words, as in "flagged with Ann (0.9100, confirmed)"."""
     meeting = each.meeting
     facts = (
         "" if meeting.score is None else f"{meeting.score:.4f}",
@@ -43,13 +67,15 @@ def _resemblance(each: Resemblance) -> str:
     return f"{how} {' and '.join(each.others) or meeting.b} ({', '.join(filter(None, facts))})"
 
 
-def _details(work: HandIn) -> list[str]:
+def _list_details(work: HandIn) -> list[str]:
+    """Return a line for each resemblance of a submission, or one on why it was not compared."""
     if not work.is_compared:
         return [f"{work.assignment}: not compared ({work.status})"]
-    return [f"{work.assignment}: {_resemblance(each)}" for each in work.resemblances]
+    return [f"{work.assignment}: {_describe_resemblance(each)}" for each in work.resemblances]
 
 
 def students_csv(course: Course) -> Iterator[str]:
+    """Return the text of students.csv, in pieces."""
     rows = (
         (
             escape_formula(record.name),
@@ -57,8 +83,8 @@ def students_csv(course: Course) -> Iterator[str]:
             len({work.assignment for work in record.hand_ins}),
             record.flagged_in,
             record.confirmed_in,
-            record.group,
-            escape_formula("; ".join(line for work in record.hand_ins for line in _details(work))),
+            record.case,
+            escape_formula("; ".join(line for work in record.hand_ins for line in _list_details(work))),
         )
         for record in course.records
     )
@@ -67,6 +93,7 @@ def students_csv(course: Course) -> Iterator[str]:
 
 
 def decisions_csv(course: Course) -> Iterator[str]:
+    """Return the text of a course's decisions.csv, in pieces: every assignment's decisions."""
     rows = (
         [*format_decision_row(outcome), escape_formula(each.name)]
         for each in course.assignments
@@ -76,5 +103,6 @@ def decisions_csv(course: Course) -> Iterator[str]:
 
 
 def unlinked_csv(course: Course) -> Iterator[str]:
+    """Return the text of unlinked.csv, in pieces."""
     rows = ([*map(escape_formula, (u.assignment, u.id, u.name, u.reason))] for u in course.unlinked)
     return render_csv("assignment,id,name,reason", rows)

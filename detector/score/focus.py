@@ -15,9 +15,16 @@ MOST_WITH_EVERY_PAIR = 3  # works; of more, only the pairs that tie them all tog
 
 
 def focus_ranking(
-    ids: Collection[str], ranking: Ranking, cohort: Cohort, judge: PairJudge
+    ids: Collection[str],
+    links: Collection[frozenset[str]],
+    ranking: Ranking,
+    cohort: Cohort,
+    judge: PairJudge,
 ) -> Ranking:
-    """Return the ranking with every pair among some submissions, and no other."""
+    """Return the ranking with every pair among some submissions, and no other.
+
+    If there are `links`, each the ids of one of those pairs, only they are to be examined.
+    """
     wanted = np.flatnonzero([member.id in ids for member in cohort.members])
     if len(wanted) < len(ids):
         raise DetectorError("a submission of the case is gone or changed; scan again")
@@ -27,7 +34,10 @@ def focus_ranking(
     label = label_by_flags(ranking.pairs, judge.size)
     pairs = pairs.keep_flags(label[pairs.a] == label[pairs.b])
     every = examined = np.arange(len(first))
-    if len(wanted) > MOST_WITH_EVERY_PAIR:
-        links = zip(pairs.a.tolist(), pairs.b.tolist(), strict=True)
-        examined = np.array(find_spanning_links(links))
+    sides = list(zip(pairs.a.tolist(), pairs.b.tolist(), strict=True))
+    if links:
+        named = (frozenset((cohort.members[a].id, cohort.members[b].id)) for a, b in sides)
+        examined = np.flatnonzero([pair in links for pair in named])
+    elif len(wanted) > MOST_WITH_EVERY_PAIR:
+        examined = np.array(find_spanning_links(sides))
     return replace(ranking, pairs=pairs, main=every, examined=examined)

@@ -9,9 +9,17 @@ from typing import Any
 
 from detector.model import DISTRIBUTION
 from detector.model.evidence import Source
-from detector.model.results import Entry, Pair, Results
+from detector.model.results import Entry, Pair
 from detector.model.settings import Settings
 from detector.model.submissions import Submission
+from detector.report.html.case_facts import (
+    Exhibit,
+    StatedFact,
+    Term,
+    compare_with_class,
+    describe_finding,
+    list_facts,
+)
 from detector.report.html.excerpts import Excerpt, choose_excerpts
 from detector.report.html.pages import (
     Page,
@@ -27,8 +35,8 @@ from detector.support.graphs import find_spanning_links
 from detector.support.wording import count, percent, series
 
 SIGNATURE = b'<meta name="generator" content="detector case">'  # from templates/case.html
-_PAGES_OF_PASSAGES = 9  # with the findings and the record, a pair's file has at most 15
-_LEAST_PAGES = 1.0  # of passages, for each pair of a group
+_PAGES_OF_PASSAGES = 8  # with the findings and the record, a pair's file has at most 15
+_LEAST_PAGES = 1.0  # of passages, for each pair of a group or a term
 # The remarks on the class that bear on any case, and name no one's files.
 _BEARING = ("same-work", "short-exercise", "small-class", "common-code")
 _MOST_HASHES = 12  # files of one work; the appendix lists any number
@@ -52,20 +60,35 @@ class Party:
 class Chapter:
     """One pair of a case, with the passages that are printed for it."""
 
+    number: int  # from 1, through the whole file
     page: Page
+    finding: str  # for the first page
+    standing: str  # against the class
     excerpts: list[Excerpt]
 
 
 @dataclass(frozen=True)
-class Case:
-    """What the template of a case file shows."""
+class Section:
+    """One assignment of a case file."""
 
-    assignment: str
+    name: str
     words: Vocabulary
     parties: list[Party]
-    sources: list[str]
     chapters: list[Chapter]
+    patchworks: list[str]
     cautions: list[str]
+    record: list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class CaseFile:
+    """What the template of a case file shows."""
+
+    title: str  # the assignment's name, or the term's
+    names: Sequence[str]
+    term: Term | None
+    facts: list[StatedFact]
+    sections: dict[str, Section]  # by assignment
     record: list[tuple[str, str]]
     full: bool
     most_hashes: int = _MOST_HASHES
@@ -130,49 +153,86 @@ def _make_chapter_data(chapter: Chapter) -> dict[str, Any]:
     return {**chapter.page.make_painting_data(), "excerpts": rows}
 
 
-def render_case_file(
-    results: Results, *, scanned: str, cautions: Sequence[str], full: bool = False
-) -> str:
-    """Return the HTML of a case file. `results` has only the case's pairs and their listings."""
-    works = [results.entries[id].submission for id in results.listings]
-    parties = {
-        work.id: _make_party(results.entries[work.id])
-        for work in sorted(works, key=lambda w: (w.term, w.id))
-    }
-    words = choose_vocabulary(results)
-    pages = [make_page(pair, results) for pair in choose_case_pairs(results.pairs, len(parties))]
-    room = max(_PAGES_OF_PASSAGES / len(pages), _LEAST_PAGES)
-    terms = [e.submission.term for e in results.entries.values() if e.is_compared]
+def _make_record(exhibit: Exhibit, words: Vocabulary) -> list[tuple[str, str]]:
+    """Return the labels and values that say when and how an assignment was scanned."""
+    results = exhibit.results
+    terms = [entry.submission.term for entry in results.entries.values() if entry.is_compared]
     past = sum(map(bool, terms))
-    record = [
-        ("Scan's results dated", scanned),
-        ("This file made", datetime.now().astimezone().isoformat(" ", "seconds")),
-        ("Program", f"detector {version(DISTRIBUTION)}"),
+    return [
+        ("Scan's results dated", exhibit.scanned),
         ("Class", count(len(terms) - past, "submission")),
         ("Past and outside work", count(past, "submission") if past else "none given"),
         *_describe_settings(results.settings, words),
     ]
-    view = Case(
-        assignment=results.name,
+
+
+def _list_shown_pairs(exhibit: Exhibit) -> list[Pair]:
+    """Return the pairs of an assignment that get a chapter."""
+    return choose_case_pairs(exhibit.results.pairs, len(exhibit.results.listings))
+
+
+def _make_section(exhibit: Exhibit, first_number: int, room: float) -> Section:
+    """Return an assignment's section, with `room` printed pages of passages for each pair."""
+    results, words = exhibit.results, choose_vocabulary(exhibit.results)
+    ids = sorted(results.listings, key=lambda id: (results.entries[id].submission.term, id))
+    parties = {id: _make_party(results.entries[id]) for id in ids}
+    pages = [make_page(pair, results) for pair in _list_shown_pairs(exhibit)]
+    notices = [each.text for each in results.notices if each.kind in _BEARING]
+    return Section(
+        name=exhibit.name,
         words=words,
         parties=list(parties.values()),
-        sources=list(_describe_patchworks(pages, parties, words)),
-        chapters=[Chapter(page, choose_excerpts(page, results, room)) for page in pages],
-        cautions=[*cautions, *(each.text for each in results.notices if each.kind in _BEARING)],
-        record=record,
+        chapters=[
+            Chapter(
+                number=number,
+                page=page,
+                finding=" ".join(describe_finding(page)),
+                standing=" ".join(compare_with_class(page)),
+                excerpts=choose_excerpts(page, results, room),
+            )
+            for number, page in enumerate(pages, first_number)
+        ],
+        patchworks=list(_describe_patchworks(pages, parties, words)),
+        cautions=[*exhibit.cautions, *notices],
+        record=_make_record(exhibit, words),
+    )
+
+
+def _make_section_data(section: Section, exhibit: Exhibit) -> dict[str, Any]:
+    """Return what the script needs in order to paint an assignment's passages and files."""
+    listings = exhibit.results.listings
+    return {
+        "pages": list(map(_make_chapter_data, section.chapters)),
+        "works": [make_work_data(party.work, listings[party.work.id]) for party in section.parties],
+    }
+
+
+def render_case_file(
+    exhibits: Sequence[Exhibit], term: Term | None = None, *, full: bool = False
+) -> str:
+    """Return the HTML of a case file: on one assignment's exhibit, or on those of a whole term."""
+    chapters = sum(len(_list_shown_pairs(exhibit)) for exhibit in exhibits)
+    room = max(_PAGES_OF_PASSAGES / max(chapters, 1), _LEAST_PAGES)
+    sections: list[Section] = []
+    for exhibit in exhibits:
+        before = sum(len(section.chapters) for section in sections)
+        sections.append(_make_section(exhibit, before + 1, room))
+    view = CaseFile(
+        title=term.name if term else sections[0].name,
+        names=term.students if term else [party.name for party in sections[0].parties],
+        term=term,
+        facts=list(list_facts(exhibits, term)),
+        sections={section.name: section for section in sections},
+        record=[
+            ("This file made", datetime.now().astimezone().isoformat(" ", "seconds")),
+            ("Program", f"detector {version(DISTRIBUTION)}"),
+        ],
         full=full,
     )
-    data = {
-        **get_page_constants(),
-        "pages": list(map(_make_chapter_data, view.chapters)),
-        "works": [
-            make_work_data(party.work, results.listings[id]) for id, party in parties.items()
-        ],
-    }
     return render_document(
         "case.html",
         styles=("base", "code", "evidence", "case"),
         scripts=("dom", "sheets", "paint", "case"),
-        data=data,
+        data={**get_page_constants(), "sections": list(map(_make_section_data, sections, exhibits))},
         view=view,
     )

@@ -14,11 +14,11 @@ from detector.model.submissions import Submission
 _SKETCH = 400  # lines; estimates a share to within about 0.05
 _SHORTEST_LINE = 16  # shorter ones coincide, even where only one student has them
 _FEWEST_COMPARED = 30
-_CARRIED_OVER = 0.25  # of the earlier assignment's lines; docs/course.md has what real tasks show
+_CARRIED_OVER = 0.25  # of the earlier assignment's lines; unrelated real tasks show 0.01
 
 
-def sketch_of(works: Iterable[Submission]) -> tuple[int, ...]:
-    """The lowest hashes of the lines that one work alone has."""
+def sketch_own_lines(works: Iterable[Submission]) -> tuple[int, ...]:
+    """Return the lowest hashes of the lines that only one of the works has."""
     holders = Counter[bytes]()
     for work in works:
         holders.update({line.strip() for file in work.files for line in file.data.splitlines()})
@@ -26,14 +26,15 @@ def sketch_of(works: Iterable[Submission]) -> tuple[int, ...]:
     return tuple(nsmallest(_SKETCH, map(crc32, own)))
 
 
-def carried_over(a: Sequence[int], b: Sequence[int]) -> float:
-    """About what share of the smaller assignment's own lines the other has too."""
+def estimate_carried_over(a: Sequence[int], b: Sequence[int]) -> float:
+    """Return about what share of the lines behind the smaller sketch the other has too."""
     known = min((sketch[-1] for sketch in (a, b) if len(sketch) == _SKETCH), default=1 << 32)
     ours, theirs = ({hash for hash in sketch if hash <= known} for sketch in (a, b))
     return len(ours & theirs) / max(min(len(ours), len(theirs)), _FEWEST_COMPARED)
 
 
-def sequels(sketches: Mapping[str, Sequence[int]]) -> Iterator[tuple[str, str]]:
+def find_milestones(sketches: Mapping[str, Sequence[int]]) -> Iterator[tuple[str, str]]:
+    """Yield each two assignments of which one carries over much of the other's work."""
     for a, b in combinations(sketches, 2):
-        if carried_over(sketches[a], sketches[b]) >= _CARRIED_OVER:
+        if estimate_carried_over(sketches[a], sketches[b]) >= _CARRIED_OVER:
             yield a, b
