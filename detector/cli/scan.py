@@ -45,12 +45,10 @@ def scan(
             paths, output=output, report=not no_report, progress=progress, **settings
         )
     from detector.cli.scan_summary import print_summary
-    from detector.report.sentences import list_flagged_pairs
+    from detector.report.sentences import has_standing_flag
     from detector.review.key_file import locate_key
 
     print_summary(results, output / ("pairs.csv" if no_report else "index.html"))
     if settings["anonymize"]:
         click.echo(f"Key, to keep to yourself: {printable(str(locate_key(output)))}")
-    return int(
-        fail_if_flagged and any(p.decision != "dismissed" for p in list_flagged_pairs(results))
-    )
+    return int(fail_if_flagged and has_standing_flag(results))

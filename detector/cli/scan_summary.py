@@ -2,46 +2,59 @@
 
 import shutil
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from detector.cli.terminal import print_problems
-from detector.model.pairs import STRENGTHS
-from detector.model.results import Pair, Results
+from detector.model.cases import Case, CaseKind
+from detector.model.results import Results
 from detector.report import sentences
+from detector.report.case_facts import CaseDescriber
 from detector.support.wording import printable
 
-_TOP_PAIRS = 10
+# How many cases of each kind are printed, and in which colour. cases.csv has them all.
+_MOST_PRINTED = {CaseKind.STRONG: 8, CaseKind.QUESTION: 3, CaseKind.MODERATE: 3}
+_COLOURS = {CaseKind.STRONG: "red", CaseKind.QUESTION: "cyan", CaseKind.MODERATE: "yellow"}
+_CASE_INDENT = " " * 16  # under the students' ids
 
 
-def _print_paragraph(text: str, colour: str | None = None) -> None:
+def _print_paragraph(text: str, colour: str | None = None, indent: str = "") -> None:
     """Print a text wrapped to the terminal's width, with control characters escaped."""
     width = min(shutil.get_terminal_size((100, 24)).columns, 100)
-    click.secho(
-        "\n".join(map(printable, textwrap.wrap(text, width, break_on_hyphens=False))), fg=colour
-    )
+    lines = textwrap.wrap(text, max(width - len(indent), 20), break_on_hyphens=False)
+    click.secho("\n".join(indent + printable(line) for line in lines), fg=colour)
 
 
-def _format_pair_row(pair: Pair) -> str:
-    """Return a pair's line in the table of the best pairs."""
-    flag = click.style(f"{pair.strength:8}", fg="red" if pair.strength == "strong" else "yellow")
-    names = printable(f"{pair.a}  ~  {pair.b}")
-    facts = pair.relation, *pair.flagged_parts, pair.decision, sentences.describe_lost_page(pair)
-    notes = ", ".join(filter(None, facts))
-    ending = notes and f"  ({printable(notes)})"
-    score, matched = sentences.format_exact_score(pair), sentences.format_matched_shares(pair)
-    return f"  {score}  {flag}  {matched:11}  {names}{ending}"
+def _print_reasons(heading: str, rows: Sequence[tuple[str, str]], rest_in: str) -> None:
+    """Print how many things were left out, and why. `rest_in` names the file that has them all."""
+    if not rows:
+        return
+    click.secho(f"{heading}: {len(rows):,}", fg="yellow", bold=True)
+    for what, why in sentences.gather_by_reason(rows)[: sentences.MOST_LISTED]:
+        click.echo(f"  {printable(f'{what}: {why}')}")
+    if len(rows) > sentences.MOST_LISTED:
+        click.echo(f"  All of them are in {rest_in}.")
 
 
-def _print_top_pairs(results: Results) -> None:
-    """Print the table of the best pairs, with the strongest flags first."""
-    # By strength: short or permitted look-alikes must not push flagged pairs off the list.
-    pairs = sorted(results.pairs.main, key=lambda pair: -STRENGTHS.index(pair.strength))
-    if pairs:
-        click.secho(f"  score  {'flag':8}  {'matched':11}  pair", dim=True)
-    for pair in pairs[:_TOP_PAIRS]:
-        click.echo(_format_pair_row(pair))
+def _print_case(case: Case, describer: CaseDescriber) -> None:
+    """Print a case's number, kind and members, and under them why it is a case."""
+    kind = click.style(f"{case.kind:8}", fg=_COLOURS[case.kind])
+    notes = ", ".join(filter(None, (*case.parts, case.decision)))
+    names = sentences.list_briefly(case.members) + (notes and f"  ({notes})")
+    click.echo(f"{case.number:4}  {kind}  {printable(names)}")
+    _print_paragraph(" ".join(describer.summarize(case)), indent=_CASE_INDENT)
+
+
+def _print_cases(results: Results) -> None:
+    """Print the first cases of each kind, and how many more there are."""
+    describer = CaseDescriber(results)
+    for kind, most in _MOST_PRINTED.items():
+        cases = [case for case in results.cases if case.kind is kind]
+        for case in cases[:most]:
+            _print_case(case, describer)
+        if len(cases) > most:
+            click.secho(f"{'':6}{kind:8}  {len(cases) - most:,} more, in cases.csv", dim=True)
 
 
 def print_summary(results: Results, report: Path) -> None:
@@ -50,10 +63,10 @@ def print_summary(results: Results, report: Path) -> None:
         if notice.kind == "same-work":
             _print_paragraph(notice.text, "yellow")
     click.echo(sentences.describe_compared(results))
-    print_problems(
+    _print_reasons(
         "Not compared", sentences.list_not_compared(results.entries.values()), "submissions.csv"
     )
-    print_problems(
+    _print_reasons(
         "Left out, but may be work",
         sentences.list_possible_work(results.entries.values(), results.left_out),
         "results.json",
@@ -64,12 +77,12 @@ def print_summary(results: Results, report: Path) -> None:
     for remark in sentences.list_remarks(results):
         click.echo(printable(remark))  # unwrapped, since it may end in options to copy
     click.echo()
-    click.secho(sentences.describe_flags(results), bold=True)
-    _print_top_pairs(results)
+    click.secho(sentences.describe_cases(results), bold=True)
+    _print_cases(results)
     click.echo()
     for sentence in sentences.list_closing_sentences(results):
         _print_paragraph(sentence)
-    if results.cases:
+    if sentences.list_flagged_cases(results):
         click.echo(sentences.NO_VERDICT)
     label = "Report" if report.suffix == ".html" else "Results"
     click.echo(f"{label}: {printable(str(report.absolute()))}")

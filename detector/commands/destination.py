@@ -9,7 +9,7 @@ from detector.model.results import Results
 from detector.report import ci_formats, ci_reports
 from detector.report.folder import OutputFile, check_scan_folder, lock_folder, replace_files
 from detector.report.html import render_report
-from detector.report.tables import decisions_csv, pairs_csv, submissions_csv
+from detector.report.tables import cases_csv, decisions_csv, pairs_csv, submissions_csv
 from detector.review.changes import add_changes
 from detector.review.decisions import apply_marks
 from detector.review.key_file import locate_key, write_key
@@ -20,13 +20,21 @@ from detector.review.results_file import encode_results, read_results
 from detector.support.writing import check_replaceable, write_file
 
 _Extra = tuple[Path, Callable[[Results], str], tuple[bytes, str]]  # where, its text, its kind
-_OWN_NAMES = ("index.html", "pairs.csv", "submissions.csv", "decisions.csv", "results.json")
+_OWN_NAMES = (
+    "index.html",
+    "cases.csv",
+    "pairs.csv",
+    "submissions.csv",
+    "decisions.csv",
+    "results.json",
+)
 
 
 def _render_files(
     results: Results, marks: MarksFile, folder: Path, *, report: bool
 ) -> Iterator[OutputFile]:
     """Yield the name and the text of every file that a scan writes into its folder."""
+    yield "cases.csv", cases_csv(results)
     yield "pairs.csv", pairs_csv(results)
     yield "submissions.csv", submissions_csv(results)
     yield "results.json", [encode_results(results)]

@@ -12,11 +12,11 @@ class StudentOutcome:
 
     id: str
     name: str
-    decision: Decision  # the gravest among the student's pairs
+    decision: Decision  # the gravest among the student's pairs and questions
     number: str
     email: str
     partners: tuple[str, ...]  # in the pairs that have this decision
-    parts: tuple[str, ...]  # in which those pairs are flagged
+    parts: tuple[str, ...]  # in which they have it
     reviewers: tuple[str, ...]
     notes: tuple[str, ...]
     cautions: tuple[str, ...]  # what someone who acts on the row should know

@@ -10,7 +10,7 @@ from detector.support.wording import printable
 
 # What could start markup, a link or an emoji. An underscore inside a word cannot.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#!@$]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
-_LONGEST_CELL = 200
+_LONGEST_CELL = 600
 _MOST_ROWS = 100  # GitHub drops a summary of over 1 MiB
 
 # How each kind of file begins, and its name in a refusal to replace any other.

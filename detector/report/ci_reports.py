@@ -3,30 +3,31 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from detector.model.results import Entry, Pair, Results
+from detector.model.cases import Case
+from detector.model.results import Entry, Results
 from detector.report import sentences
+from detector.report.case_facts import CaseDescriber
 from detector.report.ci_formats import Outcome, escape_markdown, render_junit, render_markdown_table
 
-_MOST_PARTNERS = 3
+_MOST_CASES = 3  # in one student's message
 _MOST_NOTICES = 20
 _LONGEST_NOTICE = 1000
 
 
-def _describe_other_side(pair: Pair, id: str) -> str:
-    """Return the id of the pair's side that is not `id`, with the facts of the flag in brackets."""
-    source = f"{pair.relation} work" if pair.relation in ("past", "outside") else ""
-    facts = (
-        f"score {sentences.format_exact_score(pair)}",
-        pair.strength,
-        source,
-        *pair.flagged_parts,
-        pair.decision,
-    )
-    return f"{pair.b if pair.a == id else pair.a} ({', '.join(filter(None, facts))})"
+def _describe_flag(case: Case, id: str) -> str:
+    """Return the other members of a student's case, with what kind of case it is in brackets."""
+    others = sentences.list_briefly([member for member in case.members if member != id])
+    facts = f"case {case.number}", case.kind, *case.parts, *case.facts, case.decision
+    return f"{others} ({', '.join(filter(None, facts))})"
 
 
-def _make_test_case(entry: Entry, flagged: Sequence[Pair], decision: str) -> Outcome:
-    """Return a student's JUnit case: skipped if not compared, and failed if a flag stands."""
+def _make_test_case(
+    entry: Entry, cases: Sequence[Case], standing: Sequence[Case], decision: str
+) -> Outcome:
+    """Return a student's JUnit test: skipped if not compared, and failed if a flag stands.
+
+    `cases` all flag the student, and `standing` are those in which the student is not cleared.
+    """
     id = entry.submission.id
     lines = [f"decision: {decision}"] if decision else []
     if not entry.is_compared:
@@ -36,47 +37,48 @@ def _make_test_case(entry: Entry, flagged: Sequence[Pair], decision: str) -> Out
     lines += [
         f"left out, but may be work: {f.path}: {f.reason}" for f in sentences.list_lost_work(entry)
     ]
-    standing = [pair for pair in flagged if pair.decision != "dismissed"]
-    others = ", ".join(
-        _describe_other_side(pair, id) for pair in (standing or flagged)[:_MOST_PARTNERS]
-    )
+    others = "; ".join(_describe_flag(case, id) for case in (standing or cases)[:_MOST_CASES])
     if standing:
         return Outcome(id, "failure", f"flagged with {others}", [*lines, sentences.NO_VERDICT])
-    return Outcome(id, None, lines=[*lines, f"flagged with {others}"] if flagged else lines)
+    return Outcome(id, None, lines=[*lines, f"flagged with {others}"] if cases else lines)
 
 
 def render_scan_junit(results: Results) -> str:
-    """Return a scan as JUnit XML, with a test case for each current submission."""
-    flagged = defaultdict[str, list[Pair]](list)
-    for pair in sentences.list_flagged_pairs(results):
-        flagged[pair.a].append(pair)
-        flagged[pair.b].append(pair)
+    """Return a scan as JUnit XML, with a test for each current submission."""
+    cases, standing = defaultdict[str, list[Case]](list), defaultdict[str, list[Case]](list)
+    dismissed = {(pair.a, pair.b) for pair in results.pairs.main if pair.decision == "dismissed"}
+    for case in sentences.list_flagged_cases(results):
+        not_cleared = {id for link in case.links if link not in dismissed for id in link}
+        for id in case.members:
+            cases[id].append(case)
+            if id in not_cleared and case.decision != "dismissed":
+                standing[id].append(case)
     decisions = {row.id: row.decision for row in results.outcomes}
-    outcomes = [
-        _make_test_case(entry, flagged[entry.submission.id], decisions.get(entry.submission.id, ""))
-        for entry in sentences.drop_joined_attempts(results.entries.values())
-        if not entry.submission.term
-    ]
+    outcomes = []
+    for entry in sentences.drop_joined_attempts(results.entries.values()):
+        if not entry.submission.term:
+            id = entry.submission.id
+            outcomes.append(_make_test_case(entry, cases[id], standing[id], decisions.get(id, "")))
     return render_junit(results.name, outcomes)
 
 
 def render_scan_markdown(results: Results) -> str:
     """Return a scan's summary as Markdown, for the page of a CI job."""
-    pairs = [
+    describer = CaseDescriber(results)
+    cases = [
         (
-            pair.a,
-            pair.b,
-            sentences.format_exact_score(pair),
-            sentences.format_matched_shares(pair) or sentences.describe_lost_page(pair),
-            pair.relation,
-            pair.strength,
-            ", ".join(pair.flagged_parts),
-            pair.decision,
+            str(case.number),
+            case.kind,
+            sentences.list_briefly(case.members),
+            ", ".join(case.parts),
+            " ".join(describer.summarize(case)),
+            case.decision,
         )
-        for pair in sentences.list_flagged_pairs(results)
+        for case in results.cases
     ]
-    header = "submission", "flagged with", "score", "matched", "relation"
     entries = results.entries.values()
+    not_compared = sentences.list_not_compared(entries)
+    left_out = sentences.list_possible_work(entries, results.left_out)
     paragraphs = [
         *sentences.list_closing_sentences(results),
         *(notice.text for notice in results.notices[:_MOST_NOTICES]),
@@ -84,14 +86,13 @@ def render_scan_markdown(results: Results) -> str:
     ]
     lines = [
         f"## detector: {escape_markdown(results.name)}\n",
-        f"**{sentences.describe_flags(results)}** {sentences.describe_compared(results)}\n",
+        f"**{sentences.describe_cases(results)}** {sentences.describe_compared(results)}\n",
         *(f"{escape_markdown(sentence[:_LONGEST_NOTICE])}\n" for sentence in paragraphs),
-        *render_markdown_table(("not compared", "why"), sentences.list_not_compared(entries)),
+        *render_markdown_table(("not compared", "why"), sentences.gather_by_reason(not_compared)),
         *render_markdown_table(
-            ("left out, but may be work", "why"),
-            sentences.list_possible_work(entries, results.left_out),
+            ("left out, but may be work", "why"), sentences.gather_by_reason(left_out)
         ),
-        *render_markdown_table((*header, "strength", "parts", "decision"), pairs),
+        *render_markdown_table(("case", "kind", "students", "parts", "why", "decision"), cases),
         sentences.NO_VERDICT,
     ]
     return "\n".join(lines) + "\n"

@@ -1,18 +1,19 @@
 """A scan in brief. The terminal, CI and the report's first screen all say it in these words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from detector.model.cases import Case, CaseKind
 from detector.model.decisions import Changes, StudentOutcome
 from detector.model.evidence import EvidenceFailure
 from detector.model.results import Entry, Pair, Results, Status
 from detector.model.submissions import LeftOut, Submission
 from detector.review.decisions import GRAVEST_FIRST
-from detector.score.candidates import LARGEST_FULL_GROUP
 from detector.support.wording import count, percent, series
 
 NO_VERDICT = "A flag is a reason to read the work, not a verdict."
 _MOST_NAMED = 5  # in one sentence; the files have the rest
+MOST_LISTED = 20  # rows of a list in the summary, beyond which no one reads it
 _WHY_NO_PAGE = {
     EvidenceFailure.FAULT: "detector met a fault while lining up the two works",
     EvidenceFailure.TIME_LIMIT: "lining up the two works took longer than is allowed",
@@ -93,39 +94,59 @@ def list_possible_work(
     return files + [(file.path, file.reason) for file in nobodys if file.may_be_work]
 
 
+def gather_by_reason(rows: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Return rows of names and reasons, with one row for each reason if there are too many to read.
+
+    Rare reasons come first, so that what half the class has in common does not hide them.
+    """
+    if len(rows) <= MOST_LISTED:
+        return list(rows)
+    names = defaultdict[str, list[str]](list)
+    for name, reason in rows:
+        names[reason].append(name)
+    rarest_first = sorted(names, key=lambda reason: len(names[reason]))
+    return [(list_briefly(names[reason]), reason) for reason in rarest_first]
+
+
 def list_unflagged_identical(results: Results) -> list[Pair]:
     """Return the pairs that score 1 with no flag, as what they share is too short or too common."""
     best = (pair for pair in results.pairs.main if pair.score >= 1)
     return [pair for pair in best if not (pair.flagged or pair.relation)]
 
 
-def list_flagged_pairs(results: Results) -> list[Pair]:
-    """Return the flagged pairs that the report lists, strong ones first."""
-    flagged = (pair for pair in results.pairs.main if pair.flagged)
-    return sorted(flagged, key=lambda pair: pair.strength != "strong")
+def list_flagged_cases(results: Results) -> list[Case]:
+    """Return the strong and the moderate cases, without the questions, which flag no one."""
+    return [case for case in results.cases if not case.is_question]
 
 
-def describe_flags(results: Results) -> str:
-    """Return the sentence that counts the flagged pairs, their groups and their strengths."""
-    if not (strengths := Counter(pair.strength for pair in list_flagged_pairs(results))):
-        return "No pair is flagged."
-    cases = [case for case in results.cases if not case.is_question]
-    pairs, groups = count(strengths.total(), "pair"), count(len(cases), "case")
-    members = count(len({id for case in cases for id in case.members}), "submission")
-    both = f"{strengths['strong']:,} strong and {strengths['moderate']:,} moderate"
-    if all(len(group.members) <= LARGEST_FULL_GROUP for group in cases):
-        return f"{pairs} flagged, in {groups} ({members}): {both}."
-    return (
-        f"At least {pairs} flagged, in {groups} ({members}): {both}. In a group of over"
-        f" {LARGEST_FULL_GROUP}, only each member's closest pairs are counted."
-    )
+def has_standing_flag(results: Results) -> bool:
+    """Return whether a flagged case is not dismissed, or a flagged pair is confirmed by itself."""
+    is_confirmed = any(pair.flagged and pair.decision == "confirmed" for pair in results.pairs.main)
+    return is_confirmed or any(case.decision != "dismissed" for case in list_flagged_cases(results))
 
 
-def describe_flags_by_part(results: Results) -> str:
-    """Return the sentence that counts the flagged pairs in each part; "" if there are no parts."""
-    pairs = Counter(name for pair in list_flagged_pairs(results) for name in pair.flagged_parts)
-    counts = (f"{part.name} {pairs[part.name]:,}" for part in results.parts)
-    return f"Flagged pairs in each part: {', '.join(counts)}." if results.parts else ""
+def describe_cases(results: Results) -> str:
+    """Return the sentences that count the cases of each kind, and the submissions they flag."""
+    kinds, flagged = Counter(case.kind for case in results.cases), list_flagged_cases(results)
+    said = "No one is flagged."
+    if flagged:
+        members = {id for case in flagged for id in case.members}
+        current = sum(not results.entries[id].submission.term for id in members)
+        said = (
+            f"{count(current, 'submission')} flagged, in {count(len(flagged), 'case')}:"
+            f" {kinds[CaseKind.STRONG]:,} strong and {kinds[CaseKind.MODERATE]:,} moderate."
+        )
+    if questions := kinds[CaseKind.QUESTION]:
+        verb = "asks" if questions == 1 else "ask"
+        said += f" {count(questions, 'question')} {verb} whether shared text was given."
+    return said
+
+
+def describe_cases_by_part(results: Results) -> str:
+    """Return the sentence that counts the flagged cases in each part; "" if no part has one."""
+    cases = Counter(name for case in list_flagged_cases(results) for name in case.parts)
+    counts = (f"{part.name} {cases[part.name]:,}" for part in results.parts)
+    return f"Cases in each part: {', '.join(counts)}." if cases else ""
 
 
 def describe_outcomes(outcomes: Iterable[StudentOutcome]) -> str:
@@ -136,14 +157,12 @@ def describe_outcomes(outcomes: Iterable[StudentOutcome]) -> str:
 
 
 def describe_decisions(results: Results) -> str:
-    """Return the sentences that count decisions on students and pairs; "" if nothing is marked."""
-    if not results.outcomes:
+    """Return the sentences that count decisions on students and cases; "" if nothing is marked."""
+    if not results.outcomes and not any(case.decision for case in results.cases):
         return ""
-    pairs = Counter(pair.decision or "with no decision" for pair in list_flagged_pairs(results))
-    counts = [f"{number:,} {decision}" for decision, number in sorted(pairs.items())]
-    return describe_outcomes(results.outcomes) + (
-        f" Flagged pairs: {series(counts)}." if pairs else ""
-    )
+    cases = Counter(case.decision or "with no decision" for case in results.cases)
+    counts = [f"{number:,} {decision}" for decision, number in sorted(cases.items())]
+    return describe_outcomes(results.outcomes) + (f" Cases: {series(counts)}." if cases else "")
 
 
 def describe_changes(changes: Changes | None) -> str:
@@ -189,9 +208,9 @@ def describe_lost_pages(results: Results) -> Iterator[str]:
 
 
 def list_closing_sentences(results: Results) -> list[str]:
-    """Return the sentences that follow the flagged pairs: on parts, changes and decisions."""
+    """Return the sentences that follow the cases: on parts, changes and decisions."""
     said = (
-        describe_flags_by_part(results),
+        describe_cases_by_part(results),
         describe_changes(results.changes),
         describe_decisions(results),
     )
@@ -199,7 +218,7 @@ def list_closing_sentences(results: Results) -> list[str]:
 
 
 def list_remarks(results: Results) -> Iterator[str]:
-    """Yield remarks on lost pages, given files and unflagged identical pairs. They name people."""
+    """Yield remarks on lost pages and unflagged identical pairs. They name people."""
     yield from describe_lost_pages(results)
     if short := list_unflagged_identical(results):
         yield f"Score 1, but not flagged: {list_briefly([f'{p.a} ~ {p.b}' for p in short])}."

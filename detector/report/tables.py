@@ -2,13 +2,16 @@
 
 import csv
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from detector.model.cases import Case
 from detector.model.decisions import StudentOutcome
 from detector.model.results import Results
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+CASES_HEADER = "case,kind,students,assignments,parts,facts,decision"
 DECISIONS_HEADER = "id,name,decision,number,email,with,parts,reviewers,notes,cautions"
 
 
@@ -27,17 +30,33 @@ def render_csv(header: str, rows: Iterable[Sequence[object]]) -> Iterator[str]:
         yield text.getvalue()
 
 
+def _format_case_row(case: Case, assignment: str) -> list[object]:
+    """Return the cells of a case's row in cases.csv."""
+    lists = case.members, [assignment], case.parts, case.facts
+    cells = [escape_formula(";".join(items)) for items in lists]
+    return [case.number, case.kind, *cells, case.decision]
+
+
+def cases_csv(results: Results) -> Iterator[str]:
+    """Return the text of cases.csv, in pieces."""
+    rows = (_format_case_row(case, results.name) for case in results.cases)
+    return render_csv(CASES_HEADER, rows)
+
+
 def pairs_csv(results: Results) -> Iterator[str]:
-    """Return the text of pairs.csv, in pieces."""
+    """Return the text of pairs.csv, in pieces. `group` is the first case that flags both sides."""
     ids = {id: escape_formula(id) for id in results.entries}
-    groups = {id: entry.group for id, entry in results.entries.items()}
+    numbers = defaultdict[str, set[int]](set)
+    for case in results.cases:
+        for id in () if case.is_question else case.members:
+            numbers[id].add(case.number)
     rows = (
         (
             ids[pair.a],
             ids[pair.b],
             f"{pair.score:.6f}",
             "true" if pair.flagged else "false",
-            groups[pair.a] if groups[pair.a] == groups[pair.b] else None,
+            min(numbers[pair.a] & numbers[pair.b], default=None),
             f"{100 * pair.evidence.matched_a:.1f}" if pair.evidence else None,
             f"{100 * pair.evidence.matched_b:.1f}" if pair.evidence else None,
             pair.evidence.longest if pair.evidence else None,

@@ -31,6 +31,7 @@ def _anonymize_mark(
         students=tuple(sorted(names)),
         versions=tuple(mark.versions[place] for place in order),
         works=tuple(bare),
+        links=mark.links and tuple(sorted((order.index(i), order.index(j)) for i, j in mark.links)),
         apart=tuple(sorted((order.index(i), order.index(j)) for i, j in mark.apart)),
     )
 

@@ -1,6 +1,5 @@
 """What is new since the last scan."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -27,14 +26,16 @@ def _find_flags_only_in(
 
     `in_other` gives, for an id of `results`, the same student in `other`.
     """
-    sizes = Counter(entry.group for entry in other.entries.values() if entry.group)
+    crowds = [
+        set(c.members) for c in other.cases if len(c.members) > LARGEST_FULL_GROUP and c.links
+    ]
     flagged = {frozenset((pair.a, pair.b)) for pair in other.pairs.main if pair.flagged}
     for pair in results.pairs.main:
         if not pair.flagged:
             continue
         if pair.a in in_other and pair.b in in_other:
             a, b = in_other[pair.a], in_other[pair.b]
-            may_be_unlisted = a.group == b.group and sizes[a.group] > LARGEST_FULL_GROUP
+            may_be_unlisted = any({a.id, b.id} <= crowd for crowd in crowds)
             if may_be_unlisted or frozenset((a.id, b.id)) in flagged:
                 continue
         yield pair.a, pair.b

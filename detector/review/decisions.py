@@ -1,43 +1,77 @@
-"""From everyone's marks to one decision for each pair, and for each student.
+"""From everyone's marks to one decision for each link, case and student.
 
-scripts/decisions.js does the same for marks that are made offline. docs/marks.md has the rules.
+scripts/decisions.js does the same for marks that are made offline. One table of examples, in
+tests/report/test_review_rule.py, holds both. docs/marks.md has the rule.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace as changed
 
+from detector.model.cases import Case
 from detector.model.decisions import Decision, StudentOutcome
 from detector.model.pairs import Pairs
 from detector.model.results import Results
-from detector.review.mark_placement import PlacedMark, find_marks_in_force
+from detector.review.mark_placement import Link, PlacedMark, Topic, find_marks_in_force
 from detector.review.marks_file import MarksFile
 from detector.review.student_matching import MarkableStudent, StudentIndex
 from detector.support.graphs import merge_overlapping
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
-MOST_NAMED = 100  # of a marked group, on each member's row; a spreadsheet's cell has a limit
+MOST_NAMED = 100  # others on a student's row; a spreadsheet's cell has a limit
+_OPEN_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "", "dismissed")
 
 
 class Outdated(StrEnum):
     """Why a mark may no longer hold."""
 
     WORK_CHANGED = "work changed"
-    GROUP_CHANGED = "group changed"
+    CASE_CHANGED = "case changed"
 
 
-class PairDecision(NamedTuple):
-    """What the marks on a pair come to."""
+class Ruling(NamedTuple):
+    """What the marks on one thing come to."""
 
     decision: Decision
     caution: Outdated | None
     marks: list[PlacedMark]  # those that the decision rests on
+    parts: tuple[str, ...] = ()  # in which it holds
+
+
+def weigh_marks(cautions: Mapping[PlacedMark, Outdated | None]) -> Ruling:
+    """Return what some marks on one thing come to. They come oldest first, each with its caution.
+
+    Settlements overrule other marks. Each reviewer has one voice, and voices that differ are a
+    dispute. An outdated dismissal lapses.
+    """
+    marks = [placed for placed in cautions if placed.mark.decision]
+    standing = [m for m in marks if not (cautions[m] and m.mark.decision == "dismissed")]
+    if not standing:
+        return Ruling("", cautions[marks[-1]] if marks else None, marks)
+    heard = [placed for placed in standing if placed.mark.settles] or standing
+    # A reviewer's voice is a mark that is up to date, then one on this alone, then the latest.
+    by_weight = sorted(heard, key=lambda placed: (not cautions[placed], placed.is_narrow))
+    voices = list({placed.author: placed for placed in by_weight}.values())
+    decisions = {placed.mark.decision for placed in voices}
+    caution = cautions[voices[-1]] if all(cautions[placed] for placed in voices) else None
+    return Ruling(decisions.pop() if len(decisions) == 1 else "disputed", caution, voices)
+
+
+def combine_rulings(rulings: Sequence[Ruling]) -> Ruling:
+    """Return the gravest of the rulings on a thing's pieces; it is dismissed only if all are."""
+    decision = min((each.decision for each in rulings), key=_OPEN_FIRST.index, default="")
+    agreeing = [each for each in rulings if each.decision == decision]
+    return Ruling(
+        decision=decision,
+        caution=next((each.caution for each in agreeing if each.caution), None),
+        marks=[placed for each in agreeing for placed in each.marks],
+        parts=_drop_repeats(part for each in agreeing for part in each.parts),
+    )
 
 
 def _drop_repeats(texts: Iterable[str]) -> tuple[str, ...]:
@@ -45,129 +79,185 @@ def _drop_repeats(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(texts))
 
 
+class _Finding(NamedTuple):
+    """A ruling that bears on a student, on a pair of theirs or on a question that they hold."""
+
+    other: str  # the other student or the question, as decisions.csv names it
+    ruling: Ruling
+    remark: str = ""  # what else someone who acts on it should know
+
+
 class Decisions:
-    """What a marks file decides for the pairs and the students of one scan."""
+    """What a marks file decides for the pairs, cases and students of one scan."""
 
     def __init__(self, results: Results, file: MarksFile) -> None:
-        self._students = StudentIndex(results)
-        self._marks = defaultdict[MarkableStudent, list[PlacedMark]](list)
-        self.in_force = find_marks_in_force(file.marks, self._students)
+        self._students, self._cases = StudentIndex(results), results.cases
+        self.in_force = find_marks_in_force(file.marks, results, self._students)
+        self._on_link = defaultdict[Link, list[PlacedMark]](list)
+        self._on_topic = defaultdict[Topic, list[PlacedMark]](list)
+        self._on_student = defaultdict[MarkableStudent, list[PlacedMark]](list)
         for placed in self.in_force:
+            for link in placed.links:
+                self._on_link[link].append(placed)
             for member in placed.members:
-                self._marks[member].append(placed)
-        self._flagged = defaultdict[MarkableStudent, dict[MarkableStudent, Iterable[str]]](dict)
-        for pair in results.pairs.main:
-            if pair.flagged:
-                a, b = self._students.by_id[pair.a], self._students.by_id[pair.b]
-                self._flagged[a][b] = self._flagged[b][a] = pair.flagged_parts
+                self._on_student[member].append(placed)
+            if placed.topic:
+                self._on_topic[placed.topic].append(placed)
+        self._flagged_parts = {
+            self._make_link(pair.a, pair.b): pair.flagged_parts
+            for pair in results.pairs.main
+            if pair.flagged
+        }
+        self._case_parts = defaultdict[Link, list[str]](list)  # for the links of every case
+        for case in results.cases:
+            for a, b in case.links:
+                link = self._make_link(a, b)
+                self._case_parts[link] += self._list_parts_in(case, link)
+        self._links_of = defaultdict[MarkableStudent, list[Link]](list)
+        for link in dict.fromkeys([*self._case_parts, *self._on_link]):
+            for student in link:
+                self._links_of[student].append(link)
 
-    def _find_caution(
-        self, placed: PlacedMark, a: MarkableStudent, b: MarkableStudent
-    ) -> Outdated | None:
-        """Return why a mark on two students may no longer hold, or None if it does."""
-        if placed.members[a] or placed.members[b]:
+    def _make_link(self, a: str, b: str) -> Link:
+        """Return the two students with those ids."""
+        return frozenset((self._students.by_id[a], self._students.by_id[b]))
+
+    def _list_parts_in(self, case: Case, link: Link) -> list[str]:
+        """Return the parts of a case in which one of its links is flagged."""
+        return [part for part in case.parts if part in self._flagged_parts.get(link, ())]
+
+    def _find_caution(self, placed: PlacedMark, link: Link) -> Outdated | None:
+        """Return why a mark on a link may no longer hold, or None if it does."""
+        if any(placed.members[student] for student in link):
             return Outdated.WORK_CHANGED
-        is_tied = b in self._flagged[a] or 0 != a.group == b.group
-        has_regrouped = is_tied and (placed.has_regrouped(a, b) or placed.has_regrouped(b, a))
-        return Outdated.GROUP_CHANGED if has_regrouped else None
+        # What the case shared seems to count no more, so these two are flagged for something else.
+        is_other = not placed.is_narrow and link <= placed.shrunk and link in self._flagged_parts
+        return Outdated.CASE_CHANGED if is_other else None
 
-    def _decide(self, a: MarkableStudent, b: MarkableStudent) -> PairDecision:
-        """Return what every reviewer's marks on two students come to."""
-        on_both = [m for m in self._marks.get(a, ()) if b in m.members and m.mark.decision]
-        # A reviewer speaks once on the pair, and once on its group, however that has grown.
-        latest = {(m.author, len(m.members) > 2): m for m in on_both}.values()
-        cautions = {m: self._find_caution(m, a, b) for m in on_both if m in latest}
-        marks = list(cautions)
-        if not all(cautions.values()):  # an outdated dismissal gives way to a fresh look
-            marks = [m for m in marks if not cautions[m] or m.mark.decision != "dismissed"]
-        marks = [m for m in marks if m.mark.settles][-1:] or marks
-        if not marks:
-            return PairDecision("", None, [])
-        caution = cautions[marks[-1]] if all(cautions[m] for m in marks) else None
-        decision = marks[0].mark.decision
-        if any(m.mark.decision != decision for m in marks):
-            return PairDecision("disputed", caution, marks)
-        return PairDecision("" if caution and decision == "dismissed" else decision, caution, marks)
+    def _decide_by_part(self, link: Link, only: Sequence[str] = ()) -> list[Ruling]:
+        """Return a link's ruling in each part: those in `only`, or else all shown or marked."""
+        marks = self._on_link.get(link, [])
+        shown = self._case_parts.get(link) or self._flagged_parts.get(link, [])
+        parts = only or _drop_repeats([*shown, *(p for each in marks for p in each.mark.parts)])
+        rulings = []
+        for part in parts or [""]:
+            about = [each for each in marks if not each.mark.parts or part in each.mark.parts]
+            ruling = weigh_marks({each: self._find_caution(each, link) for each in about})
+            rulings.append(ruling._replace(parts=(part,) if part else ()))
+        return rulings
 
-    def decide_pair(self, a: str, b: str) -> PairDecision:
+    def decide_pair(self, a: str, b: str) -> Ruling:
         """Return what the marks come to for the submissions with those two ids."""
-        return self._decide(self._students.by_id[a], self._students.by_id[b])
+        return combine_rulings(self._decide_by_part(self._make_link(a, b)))
+
+    def _answer(self, topic: Topic, holder: MarkableStudent | None = None) -> Ruling:
+        """Return the answer to a question: for one holder, or else for the question as a whole."""
+        marks = self._on_topic.get(topic, [])
+        is_lone = isinstance(topic, int) and len(self._cases[topic - 1].members) == 1
+        about = [each for each in marks if is_lone or not each.is_narrow or holder in each.members]
+        return weigh_marks(dict.fromkeys(about))
+
+    def decide_case(self, case: Case) -> Decision:
+        """Return a question's answer, or the gravest decision on a case's links in its parts."""
+        if case.is_question:
+            return self._answer(case.number).decision
+        links = (self._make_link(a, b) for a, b in case.links)
+        rulings = (self._decide_by_part(link, self._list_parts_in(case, link)) for link in links)
+        return combine_rulings([ruling for own in rulings for ruling in own]).decision
+
+    def _list_answers_for(self, student: MarkableStudent) -> Iterator[_Finding]:
+        """Yield the answers that say a student's shared text was copied, or are in dispute."""
+        for topic, marks in self._on_topic.items():
+            case = self._cases[topic - 1] if isinstance(topic, int) else None
+            is_holder = case is not None and student.id in case.members
+            is_named = any(student in placed.members for placed in marks)
+            if not (is_holder or is_named):
+                continue
+            ruling = self._answer(topic, student)
+            name = (
+                f"the holders of question {topic}" if case else "the holders of a former question"
+            )
+            remark = ""
+            if not is_holder:
+                remark = f"no longer among {name}"
+            elif not is_named:
+                remark = f"joined {name} after it was answered"
+            if ruling.decision in ("confirmed", "disputed"):
+                yield _Finding(name, ruling._replace(parts=case.parts if case else ()), remark)
+
+    def _list_findings(self, student: MarkableStudent) -> list[_Finding]:
+        """Return the rulings on a student's links, in order of the other's id, and on questions."""
+        others = {other: link for link in self._links_of[student] for other in link - {student}}
+        findings = [
+            _Finding(other.label, combine_rulings(self._decide_by_part(others[other])))
+            for other in sorted(others, key=lambda other: other.id)
+        ]
+        return [*findings, *self._list_answers_for(student)]
 
     def _list_cautions(
-        self,
-        student: MarkableStudent,
-        decided: Mapping[MarkableStudent, PairDecision],
-        named: list[MarkableStudent],
+        self, student: MarkableStudent, findings: list[_Finding], decision: Decision
     ) -> Iterator[str]:
-        """Yield what a reader of a student's row should know, such as pairs that are still open.
-
-        `named` are the others in the pairs that give the row its decision.
-        """
+        """Yield what a reader of a student's row should know, such as pairs that are still open."""
         if self._students.by_id.get(student.id) is not student:
             yield "not in this scan"
-        for pair in map(decided.__getitem__, named):
-            if pair.caution:
-                was = "marked" if pair.decision else "dismissed"
-                yield f"{pair.caution} since it was {was}"
-        for other, pair in decided.items():
-            if other not in named and pair.decision in ("disputed", "unsure"):
-                yield f"{pair.decision} with {other.label}"
-            elif other not in named and not pair.decision and other in self._flagged[student]:
-                yield f"not yet decided with {other.label}"
-        if any(len(placed.members) > MOST_NAMED for placed in self._marks[student]):
-            yield "only some of its group are named"
+        for other, ruling, remark in findings[:MOST_NAMED]:
+            if ruling.decision == decision and ruling.caution:
+                yield f"{ruling.caution} since it was {'marked' if decision else 'dismissed'}"
+            elif ruling.decision == decision and remark:
+                yield remark
+            elif ruling.decision not in (decision, "dismissed"):
+                yield f"{ruling.decision or 'not yet decided'} with {other}"
+        if len(findings) > MOST_NAMED:
+            yield "only some of the others are named"
 
-    def _list_marked_with(self, student: MarkableStudent) -> dict[MarkableStudent, None]:
-        """Return everyone whom a student's marks are on, that student too, as an ordered set."""
-        marks = self._marks[student]
-        return dict.fromkeys(m for placed in marks for m in islice(placed.members, MOST_NAMED))
-
-    def _decide_pairs_of(self, student: MarkableStudent) -> dict[MarkableStudent, PairDecision]:
-        """Return the decision on a student and each other who is marked or flagged with them."""
-        others = [*self._list_marked_with(student), *self._flagged[student]]
-        return {other: self._decide(student, other) for other in others if other is not student}
-
-    def _decide_student(self, student: MarkableStudent) -> StudentOutcome:
-        """Return a student's row of decisions.csv, with the gravest decision on their pairs."""
-        marks, flagged = self._marks[student], self._flagged[student]
-        marked, decided = self._list_marked_with(student), self._decide_pairs_of(student)
-        found = {pair.decision for pair in decided.values()}
-        decision: Decision = next(filter(found.__contains__, GRAVEST_FIRST), "")
-        named = [
-            o for o in decided if decided[o].decision == decision and (decision or o in marked)
-        ]
-        deciding = [placed.mark for other in named for placed in decided[other].marks]
-        noted = [placed.mark for placed in marks if placed.mark.note]
+    def _decide_student(self, student: MarkableStudent, findings: list[_Finding]) -> StudentOutcome:
+        """Return a student's row of decisions.csv, with the gravest decision among `findings`."""
+        found = {finding.ruling.decision for finding in findings}
+        decision: Decision = next((each for each in GRAVEST_FIRST if each in found), "")
+        named = [finding for finding in findings if finding.ruling.decision == decision]
+        ruling = combine_rulings([finding.ruling for finding in named])
+        noted = [placed.mark for placed in self._on_student.get(student, ()) if placed.mark.note]
         return StudentOutcome(
             id=student.id,
             name=student.work.name,
             decision=decision,
             number=student.number,
             email=student.email,
-            partners=tuple(other.label for other in named),
-            parts=_drop_repeats(part for other in named for part in flagged.get(other, ())),
-            reviewers=_drop_repeats(mark.by or "unsigned" for mark in deciding),
+            partners=tuple(finding.other for finding in named[:MOST_NAMED]),
+            parts=ruling.parts,
+            reviewers=_drop_repeats(placed.mark.by or "unsigned" for placed in ruling.marks),
             notes=_drop_repeats(f"{mark.by or 'unsigned'}: {mark.note}" for mark in noted),
-            cautions=_drop_repeats(self._list_cautions(student, decided, named)),
+            cautions=_drop_repeats(self._list_cautions(student, findings, decision)),
         )
 
     def outcomes(self) -> tuple[StudentOutcome, ...]:
-        """Return a row of decisions.csv for each marked student. Past and outside work has none."""
-        everyone = dict.fromkeys([*self._students.by_id.values(), *self._marks])
-        return tuple(
-            self._decide_student(s) for s in everyone if s in self._marks and not s.work.term
-        )
+        """Return a row of decisions.csv for each marked student of this term.
+
+        A question gives its holders rows only if they may have copied.
+        """
+        rows = []
+        for student in dict.fromkeys([*self._students.by_id.values(), *self._on_student]):
+            is_marked = any(not placed.topic for placed in self._on_student.get(student, ()))
+            if not student.work.term and (is_marked or any(self._list_answers_for(student))):
+                rows.append(self._decide_student(student, self._list_findings(student)))
+        return tuple(rows)
 
     def find_confirmed_cases(self) -> tuple[list[list[str]], list[str]]:
-        """Return each set of ids that confirmed pairs connect, and the pairs that are outdated."""
-        links, outdated = [], set()
-        for student in self._marks:
-            for other, pair in self._decide_pairs_of(student).items():
-                if pair.decision == "confirmed" and pair.caution is Outdated.WORK_CHANGED:
-                    outdated.add(" ~ ".join(sorted((student.id, other.id))))
-                elif pair.decision == "confirmed":
-                    links.append((student.id, other.id))
-        return sorted(map(sorted, merge_overlapping(links))), sorted(outdated)
+        """Return each set of ids that confirmed links connect in one part, and the outdated links.
+
+        A set that lies within another is left out.
+        """
+        by_part, outdated = defaultdict[tuple[str, ...], list[list[str]]](list), set()
+        for link in self._on_link:
+            ids = sorted(student.id for student in link)
+            for ruling in self._decide_by_part(link):
+                if ruling.decision == "confirmed" and ruling.caution is Outdated.WORK_CHANGED:
+                    outdated.add(" ~ ".join(ids))
+                elif ruling.decision == "confirmed":
+                    by_part[ruling.parts].append(ids)
+        sets = {frozenset(ids) for links in by_part.values() for ids in merge_overlapping(links)}
+        widest = (ids for ids in sets if not any(ids < other for other in sets))
+        return sorted(map(sorted, widest)), sorted(outdated)
 
 
 def _find_ranks_among(pairs: Pairs, ids: set[str]) -> list[int]:
@@ -180,16 +270,20 @@ def _find_ranks_among(pairs: Pairs, ids: set[str]) -> list[int]:
 
 
 def apply_marks(results: Results, file: MarksFile) -> Results:
-    """Return the results with the marks' decision on each pair, and outcome for each student."""
+    """Return the results with the marks' decision on each pair, case and student."""
     if not file.marks:
         return results
     decisions = Decisions(results, file)
-    marked = {student.id for placed in decisions.in_force for student in placed.members}
-    ranks = _find_ranks_among(results.pairs, marked)
+    links = (link for placed in decisions.in_force for link in placed.links)
+    ranks = _find_ranks_among(results.pairs, {student.id for link in links for student in link})
     decided = {
         rank: changed(pair, decision=decision)
         for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True)
         if (decision := decisions.decide_pair(pair.a, pair.b).decision)
     }
-    pairs = results.pairs.with_replaced(decided)
-    return replace(results, pairs=pairs, outcomes=decisions.outcomes())
+    return replace(
+        results,
+        pairs=results.pairs.with_replaced(decided),
+        cases=tuple(changed(case, decision=decisions.decide_case(case)) for case in results.cases),
+        outcomes=decisions.outcomes(),
+    )

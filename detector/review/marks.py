@@ -84,20 +84,21 @@ def upgrade_mark(mark: Mark) -> Mark:
 
 def rank_by_time(mark: Mark) -> tuple[str, ...]:
     """Return a key by which later marks sort last, and ties always fall the same way."""
-    return mark.time, mark.edited, mark.reviewer, mark.decision, mark.note, *mark.students
+    said = mark.time, mark.edited, mark.reviewer, mark.decision, mark.note
+    return *said, *mark.students, *mark.parts
 
 
 def merge_marks(results: Results, files: Mapping[str, MarksFile]) -> MarksFile:
     """Return one marks file with the marks of all; raise if a file is not for this scan.
 
-    A browser's later mark on the same ids replaces its earlier one, and no one else's.
+    A browser's later mark on the same subject replaces its earlier one, and no one else's.
     """
     for source, file in files.items():
         require_for_scan(file, results, source)
     marks = sorted(
         (upgrade_mark(mark) for file in files.values() for mark in file.marks), key=rank_by_time
     )
-    latest = {(mark.reviewer, frozenset(mark.students)): mark for mark in marks}
+    latest = {(mark.reviewer, frozenset(mark.students), mark.scope): mark for mark in marks}
     return replace(
         make_empty_marks(results), marks=tuple(sorted(latest.values(), key=rank_by_time))
     )

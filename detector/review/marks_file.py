@@ -8,7 +8,7 @@ from detector.errors import DetectorError
 from detector.support.schemas import decode_json, encode_json, read_document
 
 _FORMAT = "detector-marks"
-_FORMAT_VERSION = 2
+_FORMAT_VERSION = 3
 _FAULT = "is not a marks file saved from a report"
 
 
@@ -30,7 +30,7 @@ class MarkedWork:
 
 @dataclass(frozen=True)
 class Mark:
-    """One reviewer's decision or note on a pair or a group."""
+    """One reviewer's decision or note on a pair, a case or a question."""
 
     students: tuple[str, ...]
     versions: tuple[str, ...]  # of each student's work, when the decision was made
@@ -42,14 +42,27 @@ class Mark:
     edited: str = ""  # when the note or the signature last changed
     settles: bool = False
     works: tuple[MarkedWork, ...] = ()  # one for each student; version 1 has none
-    apart: tuple[tuple[int, int], ...] = ()  # a group's pairs that were not flagged, by place
+    # The pairs that the reviewer was shown, by place in `students`. None before version 3.
+    links: tuple[tuple[int, int], ...] | None = None
+    parts: tuple[str, ...] = ()  # that it is about; empty for all
+    sketch: tuple[int, ...] = ()  # of the text, if it answers a question
+    apart: tuple[tuple[int, int], ...] = ()  # version 2: its students' pairs that were not flagged
 
     def __post_init__(self) -> None:
-        size = len(self.students)
-        if size < 2 or len(self.versions) != size or len(self.works) not in (0, size):
+        size, fewest = len(self.students), 1 if self.sketch else 2
+        if size < fewest or len(self.versions) != size or len(self.works) not in (0, size):
             raise ValueError("a mark is on two or more students, each with a version")
-        if not all(0 <= place < size for places in self.apart for place in places):
-            raise ValueError("a pair of the group is not among its students")
+        pairs = (*(self.links or ()), *self.apart)
+        if not all(0 <= place < size for places in pairs for place in places):
+            raise ValueError("a pair of the mark is not among its students")
+
+    @property
+    def scope(self) -> tuple[object, ...]:
+        """What tells apart one reviewer's marks on the same students. Within it, the last counts.
+
+        A settlement stands beside the settler's own mark. Before version 3 it took its place.
+        """
+        return self.parts, self.sketch, self.settles and self.links is not None
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,6 @@ class MarkableStudent:
     versions: tuple[str, ...] = ()  # see `hash_versions`
     number: str = ""
     email: str = ""
-    group: int = 0
     joined_to: str = ""  # the id under which this attempt was compared with the student's others
 
     @property
@@ -123,7 +122,6 @@ def _make_markable(entry: Entry, handles: Handles, joined_to: str) -> MarkableSt
         versions=hash_versions(entry),
         number="; ".join(person.number for person in work.people if person.number),
         email="; ".join(person.email for person in work.people if person.email),
-        group=entry.group or 0,
         joined_to=joined_to,
     )
 

@@ -32,7 +32,7 @@ function distribution() {
   ];
 }
 
-/** A cell for each part, from the best of these pairs there. Its number is that of its filter. */
+/** A cell for each part, from the best of these pairs there. Its label is that of its filter. */
 function partCells(among) {
   return html("span", { class: "part-cells" }, DATA.parts.map((name, place) => {
     const answers = among.flatMap((pair) => pair.parts.filter((part) => part.name === name));
@@ -40,6 +40,6 @@ function partCells(among) {
     const best = (flagged.length ? flagged : answers).reduce((most, part) => Math.max(most, part.score), 0);
     const said = answers.length ? `${score(best)}, ${flagged.length ? "flagged" : "not flagged"}` : "not compared in both";
     const kind = flagged.length ? "flagged" : answers.length ? "answered" : "";
-    return html("span", { class: `part ${kind}`, role: "img", title: `${name}: ${said}`, "aria-label": `${name}: ${said}` }, place + 1);
+    return html("span", { class: `part ${kind}`, role: "img", title: `${name}: ${said}`, "aria-label": `${name}: ${said}` }, DATA.partLabels[place]);
   }));
 }

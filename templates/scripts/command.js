@@ -34,7 +34,7 @@ function caseCommand(members) {
   const isLikeOption = members.some((member) => member.id.startsWith("-"));
   // Each case has a name of its own, and goes into the report's folder, which no scan reads.
   const named = members.slice(0, 2).map(({ id }) => id.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, LONGEST_IN_NAME));
-  const output = `-o ${quoted(`${reportFolder()}/case-${named.join("-")}${members.length > 2 ? "-group" : ""}.html`)}`;
+  const output = `-o ${quoted(`${reportFolder()}/case-${named.join("-")}${members.length > 2 ? "-and-others" : ""}.html`)}`;
   const text = `detector case ${quoted(reportFolder())} ${isLikeOption ? `${output} -- ${ids}` : `${ids} ${output}`}`;
   const code = html("code", {}, text);
   const copy = html("button", {}, "Copy");

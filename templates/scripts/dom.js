@@ -28,4 +28,5 @@ const hundredths = (share) => Math.floor(share * 100 + 1e-6);
 const percent = (share) => `${hundredths(share)}%`;
 const score = (value) => (hundredths(value) / 100).toFixed(2);
 const compare = (x, y) => (x < y ? -1 : x > y ? 1 : 0);
+const distinctOf = (items) => [...new Set(items)];
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -1,22 +1,60 @@
-// What this reviewer does to marks: decide, settle, write a note, take back, sign.
+// What this reviewer does to marks: decide, settle, take a member out, write a note, take back, sign.
+// A subject is what one mark is on: {members, links, parts, sketch}, and `topic` for a question.
+
+/** Two students. Within a case, the mark keeps to its parts if other cases have the pair too. */
+function pairSubject(members, theCase) {
+  const pair = pairOf(...members);
+  const parts = theCase && pair.cases.length > 1 ? partsOfLink(theCase, pair) : [];
+  return { noun: "pair", members, links: [members], parts, sketch: [] };
+}
+
+/** A question, for all its holders or for some. */
+const questionSubject = (topic, members = topic.members) =>
+  ({ noun: "question", members, links: [], parts: [], sketch: topic.shared.sketch, topic });
+
+/** A case, which stands for the links that it shows and for no other pair of its members. */
+function caseSubject(theCase) {
+  if (theCase.isQuestion) return questionSubject(theCase);
+  const links = theCase.links.map((pair) => pair.members);
+  if (theCase.members.length === 2 && links.length) return pairSubject(links[0], theCase);
+  return { noun: "case", members: theCase.members, links, parts: theCase.parts, sketch: [] };
+}
 
 let typedName; // for a browser that keeps nothing
 
-const signature = () => typedName ?? storage.get("detector-name") ?? everyMark().findLast((mark) => mark.reviewer === reviewer)?.by ?? "";
-const isOwnMark = ({ mark, author }) => mark.reviewer === reviewer || author === authorOf({ by: signature(), reviewer });
-const ownMarkOn = (members) => {
-  const subject = subjectAmong(members);
-  return placings.latest.findLast((placed) => placed.subject === subject && isOwnMark(placed));
-};
+const nameOnFirstMarks = () => everyMark().findLast((mark) => mark.reviewer === browserId)?.by ?? "";
+const signature = () => typedName ?? storage.get("detector-name") ?? nameOnFirstMarks();
+
+/** The browser's id is for the first who signs in it. Anyone who signs after them gets their own. */
+function reviewerId() {
+  const [first, now] = [storage.get("detector-first-name") || nameOnFirstMarks(), signature()].map(plainName);
+  return !first || first === now ? browserId : `${browserId}/${now}`;
+}
+
+const ownAuthor = () => authorOf({ by: signature(), reviewer: reviewerId() });
+const isOwnMark = ({ mark, author }) => mark.reviewer === reviewerId() || author === ownAuthor();
+
+/** This reviewer's mark on just that subject, or their settlement of it. It may be taken back. */
+function ownMarkOn({ members, parts, sketch }, settles = false) {
+  const subject = subjectAmong(members) + scopeOf({ parts, sketch, settles: false });
+  return placings.bySubject.get(subject)?.findLast((placed) => placed.mark.settles === settles && isOwnMark(placed));
+}
+
+/** Like `ownMarkOn`, but a question is the same one though its text and holders have shifted. */
+function ownVoiceOn(subject, settles = false) {
+  if (!subject.topic || subject.members !== subject.topic.members) return ownMarkOn(subject, settles);
+  const isOnAll = (placed) => !placed.isNarrow || subject.members.length === 1;
+  return marksOnTopic(subject.topic).findLast((placed) => isOnAll(placed) && placed.mark.settles === settles && isOwnMark(placed));
+}
 
 /** Now, but after the given times, since another computer's clock may be ahead. */
 const timeAfter = (...times) => new Date(Math.max(Date.now(), ...times.map((time) => Date.parse(time) + 1 || 0))).toISOString();
 const editedMark = (mark, change) => ({ ...mark, ...change, edited: timeAfter(mark.edited) });
-const withdrawn = (mark) => editedMark(mark, { decision: "", settles: false, time: timeAfter(mark.time) });
+const withdrawn = (mark) => editedMark(mark, { decision: "", time: timeAfter(mark.time) });
 
 function recordMarks(changed) {
   // The name may have been given in another assignment's report, after marks were made in this one.
-  const by = signature();
+  const [by, reviewer] = [signature(), reviewerId()];
   mergeMarks(changed, () => false);
   const outdated = everyMark().filter((mark) => mark.reviewer === reviewer && mark.by !== by);
   mergeMarks(outdated.map((mark) => editedMark(mark, { by })), () => false);
@@ -24,45 +62,63 @@ function recordMarks(changed) {
   sendToSite();
 }
 
-function unflaggedAmong(members) {
-  if (members.length === 2 || members.length > DATA.largestFullGroup) return [];
-  return members.flatMap((a, i) => members.flatMap((b, j) => (i < j && !pairOf(a, b)?.flagged ? [[i, j]] : [])));
+function blankMark({ members, links, parts, sketch }) {
+  const places = new Map(members.map((member, place) => [member, place]));
+  return {
+    students: idsOf(members),
+    versions: members.map((member) => member.versions[0] ?? ""),
+    decision: "", note: "", reviewer: reviewerId(), by: signature(), time: "", edited: "", settles: false,
+    works: members.map((member) => member.work),
+    links: links.map((link) => link.map((member) => places.get(member))),
+    parts, sketch, apart: [],
+  };
 }
 
-const blankMark = (members) => ({
-  students: idsOf(members),
-  versions: members.map((member) => member.versions[0] ?? ""),
-  decision: "", note: "", reviewer, by: signature(), time: "", edited: "", settles: false,
-  works: members.map((member) => member.work),
-  apart: unflaggedAmong(members),
-});
+/** The marks that record a decision: the new one, and the end of any that it does not replace. */
+function decidedMarks(subject, decision, settles = false) {
+  const before = ownVoiceOn(subject, settles)?.mark;
+  const mark = {
+    ...blankMark(subject),
+    decision, settles,
+    note: before?.note ?? "",
+    reviewer: before?.reviewer ?? reviewerId(),
+    time: timeAfter(before?.time, ...marksAbout(subject).map(({ mark }) => mark.time)),
+  };
+  return before && keyOfMark(before) !== keyOfMark(mark) ? [{ ...withdrawn(before), note: "" }, mark] : [mark];
+}
 
 /** An empty decision takes this reviewer's back. Pressing the same one again only renews it. */
-function decide(members, decision, isSettling = false) {
-  const before = ownMarkOn(members)?.mark;
-  if (!decision) return before?.decision && recordMarks([withdrawn(before)]);
-  const others = marksAmong(members);
-  const mark = {
-    ...blankMark(members),
-    decision,
-    note: before?.note ?? "",
-    reviewer: before?.reviewer ?? reviewer,
-    time: timeAfter(before?.time, ...others.map(({ mark }) => mark.time)),
-    settles: isSettling || Boolean(before?.settles),
-  };
-  const isOutgrown = (placed) =>
-    placed.mark.decision && isOwnMark(placed) && placed.members.length > 2 &&
-    placed.members.length < members.length && placed.members.every((member) => members.includes(member));
-  return recordMarks([...others.filter(isOutgrown).map((placed) => withdrawn(placed.mark)), mark]);
+function decide(subject, decision, settles = false) {
+  const before = ownVoiceOn(subject, settles)?.mark;
+  if (decision) recordMarks(decidedMarks(subject, decision, settles));
+  else if (before?.decision) recordMarks([withdrawn(before)]);
+}
+
+/** What ties one member to a case: each of their links, or their holding a question's text. */
+function tiesOf(theCase, member) {
+  if (theCase.isQuestion) return [questionSubject(theCase, [member])];
+  return linksOfMember(theCase, member).map((pair) => pairSubject(pair.members, theCase));
+}
+
+/** Taking a member out dismisses their ties, which outweighs this reviewer's mark on the case. */
+const takeOut = (theCase, member) => recordMarks(tiesOf(theCase, member).flatMap((tie) => decidedMarks(tie, "dismissed")));
+const isTakenOut = (theCase, member) => tiesOf(theCase, member).every((tie) => ownMarkOn(tie)?.mark.decision === "dismissed");
+
+/** A link with someone else who is out stays dismissed, unless the member has no other. */
+function putBack(theCase, member) {
+  const ties = tiesOf(theCase, member);
+  const withThoseIn = ties.filter((tie) => !tie.members.some((other) => other !== member && isTakenOut(theCase, other)));
+  recordMarks((withThoseIn.length ? withThoseIn : ties).map((tie) => withdrawn(ownMarkOn(tie).mark)));
 }
 
 /** A note keeps the decision's date and versions: it does not say that new work was looked at. */
-const writeNote = (members, note) => recordMarks([editedMark(ownMarkOn(members)?.mark ?? blankMark(members), { note })]);
+const writeNote = (subject, note) => recordMarks([editedMark(ownVoiceOn(subject)?.mark ?? blankMark(subject), { note })]);
 
 /** First the decision, and then the note. */
 const takeBack = ({ mark }) => recordMarks([mark.decision ? withdrawn(mark) : editedMark(mark, { note: "" })]);
 
 function signMarks(name) {
+  if (!storage.get("detector-first-name")) storage.set("detector-first-name", signature() || name.trim());
   typedName = name.trim();
   storage.set("detector-name", typedName);
   recordMarks([]);

@@ -2,7 +2,7 @@
 
 const DECISIONS = { confirmed: "✓ Confirmed", unsure: "? Unsure", dismissed: "✕ Dismissed" };
 const STORED = "detector-marks:";
-const SINCE_VERSION_1 = { edited: "", settles: false, works: [], apart: [] };
+const SINCE_VERSION_1 = { edited: "", settles: false, works: [], links: null, parts: [], sketch: [], apart: [] };
 
 /** A browser may refuse storage, or be full. The page then works on, and says so. */
 const storageIn = (area) => ({
@@ -22,18 +22,20 @@ const storageIn = (area) => ({
 const storage = storageIn("localStorage");
 
 const randomId = () => Math.random().toString(36).slice(2, 12);
-const reviewer = SITE?.reviewer ?? storage.get("detector-reviewer") ?? randomId();
-storage.set("detector-reviewer", reviewer);
+const browserId = SITE?.reviewer ?? storage.get("detector-reviewer") ?? randomId();
+storage.set("detector-reviewer", browserId);
 
-const marks = new Map(); // by browser and ids
+const marks = new Map(); // by reviewer and subject
 const inFiles = new Set(); // the stamps of marks that some file is known to hold
 const ownKey = `${STORED}${DATA.marks.pseudonyms}:${DATA.marks.sample.join("")}`;
 
-const keyOfMark = (mark) => `${mark.reviewer} ${subjectOf(mark.students)}`;
+/** What tells apart one reviewer's marks on the same students, as `Mark.scope` has it. */
+const scopeOf = ({ parts, sketch, settles, links }) => JSON.stringify([parts, sketch, settles && links !== null]);
+const keyOfMark = (mark) => `${mark.reviewer} ${subjectOf(mark.students)} ${scopeOf(mark)}`;
 const stampOf = (mark) => `${mark.reviewer} ${mark.time}${mark.edited} ${subjectOf(mark.students)}`;
 const says = (mark) => Boolean(mark.decision || mark.note);
 const unsavedMarks = () => [...marks.values()].filter((mark) => !inFiles.has(stampOf(mark)));
-const ageOf = (mark) => [mark.time, mark.edited, mark.reviewer, mark.decision, mark.note, ...mark.students].join("\0");
+const ageOf = (mark) => [mark.time, mark.edited, mark.reviewer, mark.decision, mark.note, ...mark.students, ...mark.parts].join("\0");
 const byAge = (x, y) => compare(ageOf(x), ageOf(y));
 const everyMark = () => [...marks.values()].sort(byAge);
 const marksFile = () => ({ ...DATA.marks, marks: everyMark() });
@@ -42,15 +44,16 @@ const areTexts = (values) => Array.isArray(values) && values.every((value) => ty
 const isMarkedWork = (work) =>
   areTexts([work?.name, work?.term, work?.alias]) && [work.signs, work.files].every(areTexts) && Number.isInteger(work.tokens);
 
-function isMark({ students, versions, decision, note, reviewer, by, time, edited, works, apart }) {
+function isMark({ students, versions, decision, note, reviewer, by, time, edited, settles, works, links, parts, sketch, apart }) {
   const isPlace = (place) => Number.isInteger(place) && place in students;
   return (
-    [students, versions, [decision, note, reviewer, by, time, edited]].every(areTexts) &&
-    students.length >= 2 && students.length === versions.length &&
+    [students, versions, parts, [decision, note, reviewer, by, time, edited]].every(areTexts) &&
+    typeof settles === "boolean" && Array.isArray(sketch) && sketch.every(Number.isInteger) &&
+    students.length >= (sketch.length ? 1 : 2) && students.length === versions.length &&
     (!decision || Object.hasOwn(DECISIONS, decision)) &&
-    [works, apart].every(Array.isArray) &&
+    [works, links ?? [], apart].every(Array.isArray) &&
     [0, students.length].includes(works.length) && works.every(isMarkedWork) &&
-    apart.every((places) => Array.isArray(places) && places.length === 2 && places.every(isPlace))
+    [...(links ?? []), ...apart].every((places) => Array.isArray(places) && places.length === 2 && places.every(isPlace))
   );
 }
 
@@ -86,7 +89,7 @@ function parseMarks(text) {
   return { file };
 }
 
-/** A browser's later mark on the same ids replaces its earlier one, and no one else's. */
+/** A browser's later mark on the same subject replaces its earlier one, and no one else's. */
 function mergeMarks(more, isInFile) {
   for (const mark of more) {
     const known = marks.get(keyOfMark(mark));

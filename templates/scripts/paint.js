@@ -43,6 +43,7 @@ function paintLine(sheet, line, regions, start = sheet.starts[line], end = sheet
   const { regionAt, stateAt, sentenceAt } = sheet;
   const element = document.createElement("div");
   element.dataset.line = sheet.numbers[line];
+  if (sheet.prose) element.dir = "auto";
   let colour = "";
   for (let from = start, at = start + 1; from < end; at++) {
     const same = regionAt[at] === regionAt[from] && stateAt[at] === stateAt[from] && sentenceAt[at] === sentenceAt[from];

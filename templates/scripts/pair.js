@@ -16,12 +16,22 @@ async function fetched(store, key, src) {
   return store.get(key);
 }
 
-// Group by group, then the rest by score.
-const readingOrder = [...new Set([...groups.flatMap((group) => [group.best, ...group.pairs]), ...pairs])]
-  .filter((pair) => pair?.page);
-let shown; // the open page: its members, and what the keys do there
+let shown; // the open pair or case: its `members`, `theCase` if it is in one, and its `keys`
 
-const openPair = (pair) => pair && location.replace(addressOf(pair.a, pair.b));
+/** The pairs that n and p step through: case by case, then the rest; only those of a chosen part. */
+function pairsToRead() {
+  const all = distinctOf([...casesToRead().flatMap((theCase) => theCase.links), ...pairs]);
+  return all.filter((pair) => pair.page && (!viewing.part || flaggedPartsIn([pair]).includes(viewing.part)));
+}
+
+/** Opens a pair within the open case, or else within the first case that shows it. */
+function openPair(pair) {
+  const within = pair.cases.includes(shown.theCase) ? shown.theCase : casesToRead().find((each) => pair.cases.includes(each));
+  viewing.inCase = within?.number ?? 0;
+  location.replace(addressOf(pair.a, pair.b));
+}
+
+const overviewButton = () => html("a", { class: "button", href: `#${currentTab}`, title: "Key: o" }, "← Overview");
 
 function stepper(id, label, name, [before, after], keys) {
   const button = (onclick, arrow, word, key) =>
@@ -57,23 +67,31 @@ function holdersOf([others, ids], student) {
 }
 
 /** `standing` is the pair, or what the site says of one that the report does not list. */
-function pairHeader(members, pair, standing) {
-  const place = readingOrder.indexOf(pair);
-  const to = (other) => (other ? () => openPair(other) : null);
-  const number = pair?.group?.number;
-  const byPair = place < 0 ? [] : [to(readingOrder[place - 1]), to(readingOrder[place + 1])];
-  const bestOf = (some) => some.map((group) => group.best).filter((best) => best?.page);
-  const byGroup = number ? [to(bestOf(groups.slice(0, number - 1)).at(-1)), to(bestOf(groups.slice(number))[0])] : [];
-  Object.assign(shown.keys, { p: byPair[0], n: byPair[1], P: byGroup[0], N: byGroup[1] });
-  const size = pair?.group?.members.length;
+function pairHeader(members, pair, standing, theCase) {
+  const order = pairsToRead();
+  const place = order.indexOf(pair);
+  const steps = place < 0 ? [] : [order[place - 1], order[place + 1]].map((other) => (other ? () => openPair(other) : null));
+  Object.assign(shown.keys, { p: steps[0], n: steps[1] });
+  const size = theCase?.members.length;
   return html("header", {},
-    html("a", { class: "button", href: `#${currentTab ?? "groups"}`, title: "Key: o" }, "← Overview"),
+    overviewButton(),
     html("h1", {}, namesOf(members)),
     standing && [standingTag(standing) ?? tag("not flagged"), soft(`score ${score(standing.score)}`)],
-    size > 2 && html("a", { href: `#groups/group ${number}` }, `in a group of ${size}`),
+    size > 2 && linkToCase(theCase, `in a case of ${size}`),
     html("span", { id: "matches" }),
-    place >= 0 && stepper("pairs", `Pair ${place + 1} of ${readingOrder.length}`, "pair", byPair, "pn"),
-    number && stepper("groups-stepper", `Group ${number} of ${groups.length}`, "group", byGroup, "PN"));
+    place >= 0 && stepper("pairs", `Pair ${place + 1} of ${order.length}`, "pair", steps, "pn"),
+    theCase && caseStepper(theCase));
+}
+
+/** What is known of the case that a pair is read in, and which other cases have the pair. */
+function caseFacts(pair, theCase) {
+  const others = pair.cases.filter((each) => each !== theCase);
+  if (!theCase.statements.length && !others.length) return [];
+  const where = theCase.parts.length > 0 && ` (${theCase.parts.join(", ")})`;
+  return [html("section", { class: "facts" },
+    html("h3", {}, `Facts of case ${theCase.number}`, html("span", { class: "name" }, where)),
+    theCase.statements.map(statementOf),
+    others.length > 0 && html("p", { class: "fact" }, "These two are also in ", caseLinks(others, (each) => `case ${each.number} (${each.parts.join(", ")})`), "."))];
 }
 
 function withoutPage(members) {
@@ -145,21 +163,25 @@ function showComparison(page, evidence) {
   const key = html("p", { class: "key" }, html("mark", { class: "c0 rare" }, "same"),
     html("mark", { class: "c0 rare changed" }, "changed"), html("span", { class: "alone" }, "not paired"));
   $("#pair").append(html("div", { class: "works" }, html("div", { class: "about" }, about, key), view.element));
-  if (regions.length) view.choose(regions[page.first - 1]);
+  // In a case, reading starts in its own parts, though the pair may match more elsewhere.
+  const inCase = regions.filter(({ label }) => shown.theCase?.parts.some((part) => label.startsWith(`${part} · `)));
+  const first = inCase.includes(regions[page.first - 1]) ? undefined : inCase.toSorted((x, y) => y.tokens - x.tokens)[0];
+  if (regions.length) view.choose(first ?? regions[page.first - 1]);
   $(".pane .scroller").focus(); // so that the arrow keys scroll
 }
 
-/** Marks go to the pair, or on request to its whole group. */
-function marking(members, group) {
+/** Marks go to the pair, or on request to its whole case. `within` limits them to a case's parts. */
+function marking(members, theCase, within) {
   const whole = html("input", { type: "checkbox" });
-  const subject = () => (whole.checked ? group.members : members);
-  const element = html("div", { class: "marking" }, reviewControls(members));
-  for (const decision in DECISIONS) shown.keys[decision[0]] = () => decide(subject(), decision);
-  shown.keys.x = () => decide(subject(), "");
-  if (group?.members.length > 2) {
+  const subject = () => (whole.checked ? caseSubject(theCase) : pairSubject(members, within));
+  const { parts } = subject();
+  const limit = parts.length > 0 && html("small", {}, `A mark here is on ${parts.join(", ")} only.`);
+  const element = html("div", { class: "marking" }, limit, reviewControls(subject()));
+  bindMarkKeys(subject);
+  if (theCase?.members.length > 2) {
     whole.onchange = () => $(".review", element).replaceWith(reviewControls(subject()));
     shown.keys.g = () => whole.click();
-    element.append(html("label", { title: "Key: g" }, whole, `Mark the whole group of ${group.members.length}`));
+    element.append(html("label", { title: "Key: g" }, whole, `Mark the whole case of ${theCase.members.length}`));
   }
   return element;
 }
@@ -174,16 +196,18 @@ function loading(members, pair, subject) {
   return [page, ...members.map((member) => page.then(() => received.works.get(member.id)))];
 }
 
-async function showPair(a, b) {
+/** `within` is the case from which the pair was opened, if any. */
+async function showPair(a, b, within) {
   const pair = pairOf(a, b);
   const members = pair?.members ?? [a, b];
-  const request = (shown = { keys: {} });
+  const theCase = within ?? pair?.cases[0];
+  const request = (shown = { keys: {}, theCase, members });
   const subject = subjectOf(idsOf(members));
   const [page, ...works] = await Promise.all(canOpen(a, b) ? loading(members, pair, subject) : []);
   if (shown !== request) return;
   const evidence = html("div", { class: "evidence" });
-  const aside = html("aside", { "aria-label": "Evidence and marks" }, evidence, marking(members, pair?.group));
-  $("#pair").replaceChildren(pairHeader(members, pair, pair ?? page?.standing), aside);
+  const aside = html("aside", { "aria-label": "Evidence and marks" }, evidence, marking(members, theCase, within));
+  $("#pair").replaceChildren(pairHeader(members, pair, pair ?? page?.standing, theCase), aside);
   shown.keys.w = () => $("#pair").classList.toggle("without-evidence");
   shown.keys.m = () => {
     $("#pair").classList.remove("without-evidence");
@@ -191,5 +215,6 @@ async function showPair(a, b) {
   };
   if (page && works.every(Boolean)) showComparison(page, evidence);
   else $("#pair").append(canOpen(a, b) ? unloadable() : withoutPage(members));
+  if (theCase) evidence.prepend(...caseFacts(pair, theCase));
   document.title = `${members[0].name} and ${members[1].name} · detector`;
 }

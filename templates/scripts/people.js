@@ -6,12 +6,19 @@ const MOST_PARTNERS = 8;
 const lostWork = (student) =>
   student.lost.map((file) => html("div", { class: "lost" }, tag("may be work", "warning"), ` ${file}`));
 
+const caseLinks = (among, textOf = (theCase) => theCase.number) =>
+  among.flatMap((theCase, place) => [place > 0 && ", ", linkToCase(theCase, textOf(theCase))]);
+
 function closestMatch(student) {
   if (student.isJoined) return [soft(student.status)];
   if (student.status) return [tag("not compared", "warning"), " ", student.status];
   if (!student.closest) return [soft(student.term ? "no close match in current work" : "nothing in common with anyone")];
   const pair = pairOf(student, student.closest);
-  return [fill(linkTo(student, student.closest, nameOf(student.closest)), { class: "opener" }, []), " ", pair && standingTag(pair)];
+  const href = addressOf(...(pair?.members ?? [student, student.closest]));
+  const match = canOpen(student, student.closest)
+    ? html("a", { class: "opener", href }, nameOf(student.closest))
+    : [nameOf(student.closest), soft(" has no page with this work. "), html("a", { class: "how", href }, "How to compare them")];
+  return [match, " ", pair && standingTag(pair)].flat();
 }
 
 function partnersOf(student) {
@@ -19,14 +26,10 @@ function partnersOf(student) {
   const rows = flagged.slice(0, MOST_PARTNERS).map((pair) =>
     html("li", {}, linkTo(pair.a, pair.b, nameOf(otherSide(pair, student))), soft(` ${score(pair.score)} `), strengthTag(pair), " ",
       live(() => stateTags(pairState(pair), []))));
-  const size = groups[student.group - 1]?.members.length;
   return [
     html("p", {}, "Flagged with:"),
     html("ul", {}, rows),
-    html("p", {}, spaced([
-      flagged.length > MOST_PARTNERS && html("a", { href: searchAddress("pairs", `${student.id} flagged`) }, "More pairs."),
-      size > 2 && html("a", { href: searchAddress("groups", `group ${student.group}`) }, `In a group of ${size}.`),
-    ])),
+    flagged.length > MOST_PARTNERS && html("a", { href: searchAddress("pairs", `${student.id} flagged`) }, "More pairs."),
   ];
 }
 
@@ -36,6 +39,7 @@ function personCard(student) {
     html("h3", {}, nameOf(student), " ", student.name !== student.id && html("small", {}, `${student.id} `),
       live(() => stateTags(studentState(student), marksOfStudent(student)))),
     flaggedPairsOf(student).length ? partnersOf(student) : html("p", {}, unflagged, closestMatch(student)),
+    student.cases.length > 0 && html("p", {}, "In ", caseLinks(student.cases, (theCase) => caseTitle(theCase).toLowerCase()), "."),
     lostWork(student));
 }
 

@@ -2,53 +2,58 @@
 
 const UNSAID = { name: "", term: "", handedIn: "", status: "", lost: [], number: "", email: "", signs: [], spellings: [], news: "" };
 
-const students = DATA.students.map(([id, group, closest, closestScore, alias, versions, files, tokens, seldom], place) => {
+const students = DATA.students.map(([id, closest, closestScore, alias, versions, files, tokens, seldom], place) => {
   const { name, term, signs } = { ...UNSAID, ...seldom };
   return {
     ...UNSAID, ...seldom,
-    id, name: name || id, group, closest, closestScore, versions,
+    id, name: name || id, closest, closestScore, versions,
     work: { name, term, signs, alias, files, tokens }, // as a mark records it
     file: `works/${place + 1}.js`,
     pairs: [],
+    cases: [], // questions too
   };
 });
 const studentsById = new Map(students.map((student) => [student.id, student]));
 
-const groups = [];
-for (const student of students) {
-  student.closest = students[student.closest];
-  if (!student.group) continue;
-  groups[student.group - 1] ??= { number: student.group, members: [], pairs: [] };
-  groups[student.group - 1].members.push(student);
-}
+for (const student of students) student.closest = students[student.closest];
 
 const pairs = DATA.pairs.map(([i, j, score, strength, relation, parts, isNew, page, ...seen], place) => {
   const [a, b, [matchedA, matchedB, reason]] = [students[i], students[j], seen];
-  const group = a.group === b.group ? groups[a.group - 1] : undefined;
   const pair = {
-    a, b, score, strength, relation, isNew, page, matchedA, matchedB, reason, group,
+    a, b, score, strength, relation, isNew, page, matchedA, matchedB, reason,
     flagged: Boolean(strength),
     parts: parts.map(([place, score, flagged]) => ({ name: DATA.parts[place], score, flagged })),
     members: [a, b],
+    cases: [], // those of which it is a link
     rank: place + 1,
   };
-  for (const holder of [a, b, group]) holder?.pairs.push(pair);
+  for (const student of [a, b]) student.pairs.push(pair);
   return pair;
 });
 
 const isStrong = (pair) => pair.strength === "strong";
-/** Of a student or a group. */
-const flaggedPairsOf = (holder) => holder.pairs.filter((pair) => pair.flagged);
-for (const group of groups) {
-  const readable = flaggedPairsOf(group).filter((pair) => pair.page);
-  group.best = readable.find(isStrong) ?? readable[0] ?? group.pairs[0];
-  group.strength = group.pairs.some(isStrong) ? "strong" : "moderate";
-}
-
+const flaggedPairsOf = (student) => student.pairs.filter((pair) => pair.flagged);
+const flaggedPartsIn = (among) => distinctOf(among.flatMap((pair) => pair.parts.filter((part) => part.flagged).map((part) => part.name)));
 const idsOf = (members) => members.map((member) => member.id);
 const subjectOf = (ids) => JSON.stringify(ids.toSorted());
 const otherSide = (pair, student) => (pair.a === student ? pair.b : pair.a);
 const pairOf = (a, b) => a?.pairs.find((pair) => otherSide(pair, a) === b);
+
+const cases = DATA.cases.map((data, place) => {
+  const members = data.members.map((member) => students[member]);
+  const links = data.links.map(([i, j]) => pairOf(students[i], students[j]));
+  const best = links.find((pair) => pair.page) ?? links[0];
+  const theCase = { ...data, members, links, best, number: place + 1, isQuestion: data.kind === "question" };
+  for (const holder of [...members, ...links]) holder.cases.push(theCase);
+  return theCase;
+});
+
+const flaggedCasesOf = (student) => student.cases.filter((theCase) => !theCase.isQuestion);
+const linksOfMember = (theCase, member) => member.pairs.filter((pair) => pair.cases.includes(theCase));
+const partsOfLink = (theCase, pair) => theCase.parts.filter((name) => pair.parts.some((part) => part.flagged && part.name === name));
+
+const addressOfCase = (theCase) => `#case/${theCase.number}`;
+const linkToCase = (theCase, ...children) => html("a", { href: addressOfCase(theCase) }, children);
 // By ids, not by rank, so that a link still holds after a rerun.
 const addressOf = (a, b) => `#pair/${encodeURIComponent(a.id)}/${encodeURIComponent(b.id)}`;
 const searchAddress = (tab, query) => `#${tab}/${encodeURIComponent(query)}`;

@@ -1,5 +1,5 @@
-// An address is #TAB, #TAB/SEARCH or #pair/ID/ID. Each entry of the history keeps its own
-// `viewing`, so that Back and a reload return to the same place.
+// An address is #TAB, #TAB/SEARCH, #case/NUMBER or #pair/ID/ID. Each entry of the history keeps
+// its own `viewing`, so that Back and a reload return to the same place.
 
 const visits = storageIn("sessionStorage");
 const overviewTitle = document.title;
@@ -46,12 +46,19 @@ function route() {
   const [name, ...rest] = addressParts();
   const members = name === "pair" ? rest.map((id) => studentsById.get(id)) : [];
   const isPair = members.length === 2 && members.every(Boolean);
-  $("#overview").hidden = isPair;
-  $("#pair").hidden = !isPair;
-  if (isPair) {
+  const theCase = name === "case" && cases[Number(rest[0]) - 1];
+  $("#overview").hidden = Boolean(isPair || theCase);
+  $("#pair").hidden = !$("#overview").hidden;
+  if (isPair || theCase) {
     currentTab = viewing.tab;
-    return showPair(...members);
+    // A pair that is opened from a case is read, and marked, as part of that case.
+    const from = theCase || cases[viewing.inCase - 1];
+    const within = theCase || (pairOf(...members)?.cases.includes(from) && from);
+    viewing.inCase = within ? within.number : 0;
+    scrollTo(0, 0);
+    return theCase ? showCase(theCase) : showPair(...members, within || undefined);
   }
+  viewing.inCase = 0;
   shown = undefined;
   $("#pair").replaceChildren();
   document.title = overviewTitle;
@@ -59,7 +66,5 @@ function route() {
   const query = name === tab ? rest[0] : undefined;
   if (known || !name || (wasOnPair && tab === viewing.tab && query === undefined)) return returnToPlace();
   if (query === undefined) return changeView({ tab });
-  const { group } = questionIn(query);
-  if (group) listState("groups").opened.push(group);
   return changeView({ tab, query, part: "", onlyNews: false });
 }

@@ -1,7 +1,8 @@
-// What a search asks for: people, states such as "unmarked", a group's number, or any other words.
+// What a search asks for: people, states such as "unmarked", a case's number, or any other words.
 
 const STATES = new Set([
   ...DATA.gravestFirst, "unmarked", "recheck", "flagged", "strong", "moderate", "new", "changed", "uncompared", "outside", "past",
+  "question", "signature",
 ]);
 
 /** As a name is typed on a keyboard that lacks its letters. */
@@ -30,9 +31,9 @@ function peopleCalled(terms) {
   return tiers.find((tier) => tier.length) ?? possible;
 }
 
-function questionIn(query) {
+function parseQuery(query) {
   const text = query.trim().replace(/\bnot compared\b/i, "uncompared");
-  const group = Number(/^group (\d+)$/i.exec(text)?.[1]);
+  const theCase = cases[Number(/^(?:case|question) (\d+)$/i.exec(text)?.[1]) - 1];
   const all = termsIn(text);
   const [states, terms] = [all.filter((term) => STATES.has(term)), all.filter((term) => !STATES.has(term))];
   const byId = studentsById.get(text) ?? studentsById.get(text.replace(/ flagged$/, ""));
@@ -42,12 +43,12 @@ function questionIn(query) {
   if (byId && terms.length) return { people: new Set([byId]), states: text === byId.id ? [] : ["flagged"], terms: [] };
   const named = (student) => states.every((state) => namingOf(student).words.includes(state));
   const people = terms.length ? peopleCalled(terms) : everyWord.filter(named);
-  return { people: new Set(people), states, terms, group };
+  return { people: new Set(people), states, terms, theCase };
 }
 
-function answers(list, item, { people, states, terms, group }) {
+function answers(list, item, { people, states, terms, theCase }) {
   const members = list.membersOf(item);
-  if (group) return members.every((member) => member.group === group);
+  if (theCase) return item.kind ? item === theCase : members.every((member) => member.cases.includes(theCase));
   if (states.length) {
     const own = list.statesOf(item);
     if (!states.every((state) => own.includes(state))) return false;

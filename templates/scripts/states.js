@@ -1,46 +1,49 @@
-// Where a pair, a group or a student stands. Its tags, the search and the counts all read this.
+// Where a pair, a case or a student stands. Its tags, the search and the counts all read this.
 
 const STATE_LABELS = { ...DECISIONS, disputed: "≠ Disputed" };
 
-/** From pairs' decisions: how many have each, and "unmarked" for the flagged ones with none. */
-function tallyOf(links) {
+/** From some rulings: how many have each decision, and how many are "unmarked". */
+function tallyOf(rulings) {
   const tally = new Map();
-  const confirmed = new Set(links.filter((link) => link.decision === "confirmed").flatMap((link) => link.members));
-  for (const { decision, members, flagged } of links) {
-    // Two who are each confirmed with a third need no decision of their own.
-    const state = decision || (flagged && !members.every((member) => confirmed.has(member)) && "unmarked");
-    if (state) tally.set(state, (tally.get(state) ?? 0) + 1);
-  }
+  for (const { decision } of rulings) tally.set(decision || "unmarked", (tally.get(decision || "unmarked") ?? 0) + 1);
   return {
     tally,
-    cautions: distinctOf(links.map(({ caution, decision }) => caution && (decision ? caution : `${caution} since dismissal`))).filter(Boolean),
-    isSettled: links.some(({ grounds }) => grounds[0]?.mark.settles),
+    cautions: distinctOf(rulings.map(({ caution, decision }) => caution && (decision ? caution : `${caution} since dismissal`))).filter(Boolean),
+    isSettled: rulings.some(({ marks }) => marks[0]?.mark.settles),
   };
 }
 
-const decidedLink = ({ members, flagged }) => ({ members, flagged, ...decisionOn(...members) });
-const pairState = (pair) => tallyOf([decidedLink(pair)]);
+/** A pair that is not flagged waits for no mark. */
+const pairState = (pair) => tallyOf([decisionOn(pair.a, pair.b)].filter((ruling) => pair.flagged || ruling.marks.length));
 
-function groupState(group) {
-  const marked = marksAmong(group.members).filter(({ members }) => members.length === 2 && !pairOf(...members)?.flagged);
-  return tallyOf([...flaggedPairsOf(group), ...lastOfEach(marked, (placed) => placed.subject).values()].map(decidedLink));
+/** Of a pair, a case or a question, as marking.js has them. */
+const subjectState = ({ topic, links, parts }) =>
+  tallyOf(topic ? [answerTo(topic)] : links.map(([a, b]) => {
+    const flagged = pairOf(a, b)?.flagged ? flaggedPartsIn([pairOf(a, b)]) : parts;
+    return decisionOn(a, b, parts.filter((part) => flagged.includes(part)));
+  }));
+
+/** Two who are each confirmed with a third need no decision of their own. */
+function caseState(theCase) {
+  if (theCase.isQuestion) return tallyOf([answerTo(theCase)]);
+  const rulings = theCase.links.map((pair) => ({ ...decisionInCase(theCase, pair), pair }));
+  const confirmed = new Set(rulings.flatMap(({ decision, pair }) => (decision === "confirmed" ? pair.members : [])));
+  return tallyOf(rulings.filter(({ decision, pair }) => decision || !pair.members.every((member) => confirmed.has(member))));
+}
+
+function memberState(theCase, member) {
+  if (theCase.isQuestion) return tallyOf([answerTo(theCase, member)]);
+  return tallyOf([combineRulings(linksOfMember(theCase, member).map((pair) => decisionInCase(theCase, pair)))]);
 }
 
 function studentState(student) {
-  const { decision, named, rest } = outcomeOf(student);
-  const isOpen = (each) => each.decision === "disputed" || (!each.decision && decision !== "confirmed");
-  const links = [...named, ...rest.filter(isOpen)].map((each) => ({ ...each, members: [student, each.other], flagged: each.pair }));
-  return tallyOf(links);
+  const findings = findingsOn(student);
+  const gravest = gravestAmong(findings);
+  return tallyOf(findings.filter(({ decision }) => [gravest, "disputed"].includes(decision) || (!decision && gravest !== "confirmed")));
 }
 
-/** Of the pairs that one mark is on. */
-function markState({ members, changed }) {
-  if (members.length <= 2) return tallyOf([decidedLink({ members: [members[0], members.at(-1)] })]);
-  const listed = members.flatMap((a) => a.pairs.filter((pair) => pair.a === a && changed.has(pair.b)));
-  const marked = marksAmong(members).filter((placed) => placed.members.length === 2);
-  const withFirst = members.slice(1).map((member) => ({ members: [members[0], member] }));
-  return tallyOf([...listed, ...marked, ...withFirst].map(({ members }) => decidedLink({ members })));
-}
+/** Of what one mark is on. */
+const markState = ({ topic, links, mark }) => subjectState({ topic, links, parts: mark.parts });
 
 const stateWords = ({ tally, cautions }) => [...tally.keys(), ...(cautions.length ? ["recheck"] : [])];
 const spaced = (items) => items.filter(Boolean).flatMap((item, place) => (place ? [" ", item] : [item]));

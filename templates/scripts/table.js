@@ -4,49 +4,40 @@ const ROWS_AT_ONCE = 100;
 
 /**
  * A list has `columns` ({title, width, cell, key, descending, className}) and `empty`. It may have
- * `details`, which a row's button opens, by the item's `number`; and `fold`, which holds items back.
- * `state` is what the reader has done to it: `order`, `opened`, `drawn` and `isUnfolded`.
+ * `headingOf`, which gives the heading that an item stands under while the list is in its own order.
+ * `state` is what the reader has done to it: `order` and `drawn`.
  */
 function tableOf(list, items, state, onSort) {
   const body = html("tbody");
   const ending = html("p", { class: "ending" });
   let sorted, drawn;
 
-  function rowsOf(item) {
+  function rowsOf(item, place) {
     const cells = list.columns.map((column) => html("td", { class: column.className, "data-title": column.title }, column.cell(item)));
     const row = html("tr", { class: "row", tabindex: -1 }, cells);
-    const opener = $("a.opener, button.opener", row);
-    if (!opener) return [row];
-    row.classList.add("opens");
-    row.onclick = (event) => event.target.closest("a, button, code") || opener.click();
-    if (opener.href) return [row];
-    const details = html("tr", { class: "opened" });
-    const show = () => {
-      const isOpen = state.opened.includes(item.number);
-      opener.ariaExpanded = isOpen;
-      details.hidden = !isOpen;
-      details.replaceChildren(isOpen ? html("td", { colspan: cells.length }, list.details(item)) : "");
-    };
-    opener.onclick = () => {
-      state.opened = details.hidden ? [...state.opened, item.number] : state.opened.filter((n) => n !== item.number);
-      show();
-    };
-    show();
-    return [row, details];
+    const opener = $("a.opener", row);
+    if (opener) {
+      row.classList.add("opens");
+      row.onclick = (event) => event.target.closest("a, button, code") || opener.click();
+    }
+    const heading = !state.order && list.headingOf?.(item);
+    if (!heading || (place > 0 && heading === list.headingOf(sorted[place - 1]))) return [row];
+    return [html("tr", { class: "heading" }, html("td", { colspan: cells.length }, html("b", {}, heading.title), " ", heading.advice)), row];
+  }
+
+  /** The button that is pressed goes, so the keyboard's focus moves on to the first new row. */
+  function drawMore() {
+    const first = drawn;
+    drawUpTo(drawn + 5 * ROWS_AT_ONCE);
+    focusRow($$(".row", body)[first]);
   }
 
   function drawUpTo(most) {
-    const fold = state.isUnfolded || state.order ? undefined : list.fold?.(sorted);
-    const end = Math.min(most, fold?.at ?? sorted.length);
-    body.append(...sorted.slice(drawn, end).flatMap(rowsOf));
+    const end = Math.min(most, sorted.length);
+    body.append(...sorted.slice(drawn, end).flatMap((item, offset) => rowsOf(item, drawn + offset)));
     [drawn, state.drawn] = [end, most];
     const rest = sorted.length - drawn;
-    const isAtFold = drawn === fold?.at;
-    const onclick = () => {
-      state.isUnfolded ||= isAtFold;
-      drawUpTo(drawn + 5 * ROWS_AT_ONCE);
-    };
-    ending.replaceChildren(rest ? html("button", { onclick }, isAtFold ? fold.label : `Show more (${rest} left)`) : list.empty());
+    ending.replaceChildren(rest ? html("button", { onclick: drawMore }, `Show more (${rest} left)`) : list.empty());
     ending.hidden = !rest && sorted.length > 0;
   }
 
@@ -79,11 +70,12 @@ function tableOf(list, items, state, onSort) {
   return [html("table", { class: "rows" }, html("thead", {}, html("tr", {}, heads)), body), ending];
 }
 
+const focusRow = (row) => ($("a.opener", row) ?? row).focus();
+
 function stepRow(step) {
-  const rows = () => $$("#list .row");
-  const at = document.activeElement.closest(".row, .opened");
-  const place = at ? rows().indexOf(at.matches(".row") ? at : at.previousElementSibling) + step : 0;
-  if (place === rows().length) $("#list .ending:not([hidden]) button")?.click();
-  const row = rows()[place];
-  if (row) ($("a.opener, button.opener", row) ?? row).focus();
+  const rows = $$("#list .row");
+  const at = document.activeElement.closest(".row");
+  const place = at ? rows.indexOf(at) + step : 0;
+  if (rows[place]) focusRow(rows[place]);
+  else if (place === rows.length) $("#list .ending:not([hidden]) button")?.click();
 }

@@ -20,18 +20,21 @@ from detector.report.html.pages import (
 )
 from detector.report.html.rendering import render_document
 from detector.report.html.script_data import make_class_data
-from detector.review import decisions
+from detector.review import decisions, mark_placement
 from detector.review.marks import KEPT_ONE_IN
 from detector.review.marks_file import MarksFile
 
 _SCRIPTS = (
     "dom roster marks placing decisions marking states review saving command"
-    " charts ring search people table lists overview routing"
+    " charts search people table lists overview case-page routing"
 )
 # What the script needs in order to treat marks that are made offline as a scan would.
 _RULES = {
     "keptOneIn": KEPT_ONE_IN,
     "gravestFirst": decisions.GRAVEST_FIRST,
+    "keptShare": mark_placement.KEPT_SHARE,
+    "sameTextShare": mark_placement.SAME_TEXT_SHARE,
+    "mostWithApart": mark_placement.MOST_WITH_APART,
     "mostNamed": decisions.MOST_NAMED,
     "decisionsHeader": tables.DECISIONS_HEADER,
     "formulaStarts": tables.FORMULA_STARTS,
@@ -47,7 +50,7 @@ def render_report(
     data = {"marks": to_builtins(marks), "folder": where, **_RULES, **get_page_constants()}
     index = render_document(
         "report.html",
-        styles=("base", "overview", "lists", "marks", *PAGE_STYLES),
+        styles=("base", "overview", "lists", "case-page", "marks", *PAGE_STYLES),
         scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app"),
         data=make_class_data(results) | data,
         view=make_overview(results),

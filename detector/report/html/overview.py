@@ -1,14 +1,18 @@
 """What the overview's template shows. Its lists are drawn by script, from script_data.py."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from detector.model.cases import CaseKind
 from detector.model.results import Results
 from detector.model.settings import Settings
 from detector.model.submissions import LeftOut
 from detector.report import sentences
 from detector.report.html.pages import format_name
+from detector.report.html.script_data import shorten_part_names
 from detector.report.html.vocabulary import Vocabulary, choose_vocabulary
+from detector.support.wording import count
 
 _MOST_NEVER_WORK = 500  # left-out files; results.json has them all
 
@@ -22,7 +26,8 @@ class Overview:
     found: int
     compared: int
     also_compared: str
-    flagged: str
+    cases: str  # how many there are of each kind
+    part_labels: list[str]
     what_changed: str
     lost_pages: list[str]
     not_compared: list[tuple[str, str]]  # who, and why
@@ -30,6 +35,16 @@ class Overview:
     left_out: list[tuple[str, LeftOut]]  # whose; those that may be work first
     more_left_out: int
     settings: list[tuple[str, str]]
+
+    @property
+    def headline(self) -> str:
+        """What to read first: the strong cases, or else the leads, or that no one is flagged."""
+        kinds = Counter(case.kind for case in self.results.cases)
+        if strong := kinds[CaseKind.STRONG]:
+            return f"{count(strong, 'strong case')} to read"
+        if moderate := kinds[CaseKind.MODERATE]:
+            return f"No strong case, and {count(moderate, 'lead')}"
+        return "No one is flagged"
 
     @property
     def has_translation(self) -> bool:
@@ -70,7 +85,8 @@ def make_overview(results: Results) -> Overview:
         found=len(current),
         compared=sum(entry.is_compared for entry in current),
         also_compared=sentences.describe_other_work(results),
-        flagged=sentences.describe_flags(results),
+        cases=sentences.describe_cases(results),
+        part_labels=shorten_part_names(results),
         what_changed=sentences.describe_changes(results.changes),
         lost_pages=list(sentences.describe_lost_pages(results)),
         not_compared=[

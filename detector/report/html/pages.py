@@ -133,6 +133,16 @@ def find_main_file(pair: Pair, results: Results) -> str:
     return files[heaviest].path.rpartition("/")[2] if is_most else ""
 
 
+def _count_fellows(pair: Pair, results: Results) -> int:
+    """Return how many others are in the first case that flags both sides of a pair, or else 0."""
+    firsts = [results.entries[id].group or 0 for id in (pair.a, pair.b)]
+    if pair.flagged and all(firsts):
+        for case in results.cases[max(firsts) - 1 :]:
+            if pair.a in case.members and pair.b in case.members and not case.is_question:
+                return len(case.members) - 2
+    return 0
+
+
 def make_page(pair: Pair, results: Results) -> Page:
     """Return the page of a pair that has evidence."""
     evidence = pair.evidence
@@ -141,9 +151,7 @@ def make_page(pair: Pair, results: Results) -> Page:
     names, words = (format_name(a), format_name(b)), choose_vocabulary(results, (pair.a, pair.b))
     if names[0] == names[1]:
         names = a.id, b.id
-    group = results.entries[pair.a].group
-    is_shared = group and group == results.entries[pair.b].group
-    fellows = len(results.cases[group - 1].members) - 2 if group and is_shared else 0
+    fellows = _count_fellows(pair, results)
     listings = results.listings[a.id]
     prose = choose_prose_vocabulary(
         own.document.text for file, own in zip(a.files, listings, strict=True) if file.is_prose

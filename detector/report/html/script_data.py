@@ -3,17 +3,23 @@
 Rows, not objects, since there may be 100,000. scripts/roster.js names the columns.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec import to_builtins
+
+from detector.model.cases import Case
 from detector.model.results import Entry, Results, Status
 from detector.report import sentences
-from detector.report.html.pages import find_main_file
+from detector.report.case_facts import CaseDescriber
+from detector.report.html.pages import find_main_file, format_name
 from detector.report.html.reasons import one_line
 from detector.report.html.vocabulary import choose_vocabulary
 from detector.review.spellings import list_other_spellings, map_plain_letters
 from detector.review.student_matching import MarkableStudent, StudentIndex
-from detector.score.candidates import LARGEST_FULL_GROUP
+
+_LETTERS_IN_LABEL = 3
 
 
 def _collect_optional_facts(entry: Entry, student: MarkableStudent, news: str) -> dict[str, object]:
@@ -51,7 +57,6 @@ def _make_student_rows(results: Results, place: Mapping[str, int]) -> Iterator[l
         closest = place[entry.closest] if entry.closest else -1
         yield [
             id,
-            student.group,
             closest,
             round(entry.closest_score, 6),
             student.work.alias,
@@ -79,17 +84,56 @@ def _make_pair_rows(results: Results, place: Mapping[str, int]) -> Iterator[list
         yield row
 
 
+def _make_case_data(
+    case: Case, results: Results, place: Mapping[str, int], describer: CaseDescriber
+) -> dict[str, object]:
+    """Return a case for the script. `place` gives each id's position among the students' rows."""
+    data: dict[str, object] = {
+        "kind": case.kind,
+        "isLeak": case.is_leak,
+        "members": [place[id] for id in case.members],
+        "links": [(place[a], place[b]) for a, b in case.links],
+        "parts": case.parts,
+        "facts": case.facts,
+        "statements": describer.list_statements(case),
+    }
+    if case.shared:
+        data["shared"] = to_builtins(case.shared)
+    elif len(case.members) > 2:
+        answers = results.entries[case.members[0]].answers
+        data["solution"] = [list(answer.span) for answer in answers if answer.part in case.parts]
+    return data
+
+
+def shorten_part_names(results: Results) -> list[str]:
+    """Return a short label for each part: its own number, as 3 for q3.py, or its first letters.
+
+    Parts that would get the same label keep their whole names.
+    """
+    names = [part.name for part in results.parts]
+    labels = [
+        ".".join(re.findall(r"\d+[a-z]?(?![a-z\d])|\d+", name)) or name[:_LETTERS_IN_LABEL]
+        for name in names
+    ]
+    return [
+        label if labels.count(label) == 1 else name
+        for name, label in zip(names, labels, strict=True)
+    ]
+
+
 def make_class_data(results: Results) -> dict[str, Any]:
-    """Return the students, pairs and parts of a scan, as the report's script reads them."""
+    """Return the students, pairs, cases and parts of a scan, as the report's script reads them."""
     place = {id: number for number, id in enumerate(results.entries)}
+    describer = CaseDescriber(results, format_name)
     return {
         "students": list(_make_student_rows(results, place)),
         "pairs": list(_make_pair_rows(results, place)),
+        "cases": [_make_case_data(case, results, place, describer) for case in results.cases],
         "parts": [part.name for part in results.parts],
+        "partLabels": shorten_part_names(results),
         "shortIdentical": [
             (pair.a, pair.b) for pair in sentences.list_unflagged_identical(results)
         ],
         "flagScore": results.standard.score,
-        "largestFullGroup": LARGEST_FULL_GROUP,
         "plainLetters": map_plain_letters(),
     }
