@@ -122,9 +122,12 @@ class CaseDescriber:
         pair = self._flagged[case.links[0]]
         who = "They" if len(case.members) == 2 else self._list_names(case.links[0])
         said = f"{who} score {score(pair.score)}"
+        if parts := [part for part in pair.parts if part.flagged and part.name in case.parts]:
+            best = max(parts, key=lambda part: part.score)
+            said = f"{who} score {score(best.score)} in {best.name}"
         if seen := pair.evidence:
             shares = f"{percent(seen.matched_a)} of {pair.a} and {percent(seen.matched_b)}"
-            return f"{said}; {shares} of {pair.b} match."
+            return f"{said}. In all, {shares} of {pair.b} match."
         lost = describe_lost_page(pair)
         return f"{said} ({lost})." if lost else f"{said}."
 

@@ -26,7 +26,7 @@ from detector.review.marks_file import MarksFile
 
 _SCRIPTS = (
     "dom roster marks placing decisions marking states review saving command"
-    " charts search people table lists overview case-page routing"
+    " charts search people table case-page lists overview routing"
 )
 # What the script needs in order to treat marks that are made offline as a scan would.
 _RULES = {
