@@ -3,9 +3,11 @@
     python -m benchmarks.course SUITE
     python -m benchmarks.course --speed SUITE
 
-The first finds the recurring pairs, and again in courses whose works are dealt to each task's
-students at random. `--speed` times the term in one command against a scan of each task, checks
-that both give the same pairs, and times a rerun with one late student in the largest task.
+The first measures the head of the queue of cases. It also counts the recurring pairs, and again in
+courses whose works are dealt to each task's students at random.
+
+`--speed` times the term in one command against a scan of each task, checks that both
+give the same pairs, and times a rerun with one late student in the largest task.
 """
 
 import argparse
@@ -19,11 +21,11 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import detector
-from detector.courses.linking import LinkedStudent, link
-from detector.courses.meetings import Meetings
-from detector.courses.recurrence import recurrences
-from detector.courses.sequels import carried_over
+from detector.courses.meetings import MeetingIndex
+from detector.courses.milestones import estimate_carried_over
+from detector.courses.recurrence import find_recurrences
 from detector.courses.stamps import read_stamps
+from detector.courses.students import LinkedStudent, link_students
 from detector.review.pseudonyms import read_scan
 
 from .corpus import read_suite
@@ -31,10 +33,11 @@ from .speed.timing import DETECTOR, seconds
 
 SHUFFLES = 200
 RUNS = 3
+FIRST_JUDGED, FIRST_SIZED = 20, 30  # cases of the queue
 
 
-def _dealt(students: Sequence[LinkedStudent], random: Random) -> list[LinkedStudent]:
-    """Everyone keeps their tasks, and gets someone's work in each."""
+def _deal_at_random(students: Sequence[LinkedStudent], random: Random) -> list[LinkedStudent]:
+    """Return the students with their own tasks, and a random student's work in each."""
     piles: dict[str, list[Sequence[str]]] = {}
     for student in students:
         for task, ids in student.works.items():
@@ -48,7 +51,8 @@ def _dealt(students: Sequence[LinkedStudent], random: Random) -> list[LinkedStud
     ]
 
 
-def recurring(suite: Path, scratch: Path) -> None:
+def measure_cases(suite: Path, scratch: Path) -> None:
+    """Print how good the first cases are, and how often a shuffled course has recurring pairs."""
     course = detector.course(suite / "tasks", scratch / "site", report=False)
     beyond = [pair for pair in course.pairs if pair.beyond_chance]
     tasks = read_suite(suite).tasks
@@ -58,28 +62,43 @@ def recurring(suite: Path, scratch: Path) -> None:
         for p in beyond
         if any((m.assignment, frozenset((m.a, m.b))) in recorded for m in p.meetings)
     ]
-    sizes = [len(group.members) for group in course.groups]
+    hits = sum(
+        any(
+            (link.meeting.assignment, frozenset((link.meeting.a, link.meeting.b))) in recorded
+            for link in case.links
+        )
+        for case in course.queue[:FIRST_JUDGED]
+    )
+    largest = max((len(case.members) for case in course.queue[:FIRST_SIZED]), default=0)
     print(f"{len(course.assignments)} tasks, {course.students} students linked")
-    print(f"{len(course.groups)} recurring groups, the largest of {max(sizes, default=0)}")
+    print(f"{len(course.queue)} cases, and {len(course.leaks_and_questions)} leaks and questions")
+    print(f"  of the first {FIRST_JUDGED}, with a pair that the suite labels a copy: {hits}")
+    print(f"  most students in one of the first {FIRST_SIZED}: {largest}")
     print(f"pairs beyond chance: {len(beyond)}")
     print(f"  flagged once or never: {sum(pair.flagged < 2 for pair in beyond)}")
     print(f"  recorded as copies in some task: {len(known)}")
     print(f"other pairs flagged twice: {len(course.pairs) - len(beyond)}")
 
     sketches = [stamp.sketch for stamp in read_stamps(scratch / "site").of.values()]
-    most = max(carried_over(a, b) for a, b in combinations(sketches, 2))
+    most = max(estimate_carried_over(a, b) for a, b in combinations(sketches, 2))
     print(f"most lines carried over between two tasks: {most:.2f}")
 
     scans = {each.name: read_scan(each.folder) for each in course.assignments}
-    classes = {name: Meetings(name, scan, ()) for name, scan in scans.items()}
-    students, random = [student for student in link(scans)[0] if student.is_linked], Random(0)
-    shuffled = [recurrences(classes, _dealt(students, random)) for _ in range(SHUFFLES)]
+    classes = {name: MeetingIndex(name, scan, ()) for name, scan in scans.items()}
+    students, random = (
+        [student for student in link_students(scans)[0] if student.is_linked],
+        Random(0),
+    )
+    shuffled = [
+        find_recurrences(classes, _deal_at_random(students, random)) for _ in range(SHUFFLES)
+    ]
     fooled = sum(any(pair.beyond_chance for pair in pairs) for pairs in shuffled)
     twice = mean(sum(not pair.beyond_chance for pair in pairs) for pairs in shuffled)
     print(f"shuffled: {fooled} of {SHUFFLES} have a pair beyond chance; {twice:.1f} flagged twice")
 
 
-def _one_round(suite: Path, scratch: Path) -> tuple[float, float, float, float]:
+def _time_one_round(suite: Path, scratch: Path) -> tuple[float, float, float, float]:
+    """Return the seconds for separate scans, the term, a rerun with late work, and one without."""
     term, site = shutil.copytree(suite / "tasks", scratch / "term"), scratch / "site"
     tasks = sorted(term.iterdir())
     largest = max(tasks, key=lambda task: sum(path.stat().st_size for path in task.rglob("*")))
@@ -97,8 +116,9 @@ def _one_round(suite: Path, scratch: Path) -> tuple[float, float, float, float]:
     return scans, first, seconds(command), unchanged
 
 
-def speed(suite: Path, scratch: Path) -> None:
-    rounds = [_one_round(suite, scratch / str(number)) for number in range(RUNS)]
+def measure_speed(suite: Path, scratch: Path) -> None:
+    """Print the median times of a term's first run and reruns."""
+    rounds = [_time_one_round(suite, scratch / str(number)) for number in range(RUNS)]
     scans, first, rerun, unchanged = map(median, zip(*rounds, strict=True))
     print(f"a scan of each task: {scans:.2f} s")
     print(f"the term at once: {first:.2f} s, with the same pairs")
@@ -107,6 +127,7 @@ def speed(suite: Path, scratch: Path) -> None:
 
 
 def main() -> None:
+    """Run the measurement that the command line names."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -114,7 +135,7 @@ def main() -> None:
     parser.add_argument("--speed", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        (speed if options.speed else recurring)(options.suite, Path(scratch))
+        (measure_speed if options.speed else measure_cases)(options.suite, Path(scratch))
 
 
 if __name__ == "__main__":

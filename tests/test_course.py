@@ -62,7 +62,9 @@ def test_a_recurring_pair_that_no_assignment_flags_is_found(scans, tmp_path):
     done = run("course", *weeks(scans / "named"), cwd=tmp_path)
     assert done.returncode == 0
     assert "Linked 20 students across 3 assignments" in done.stdout
-    assert re.search(r"3 of 3 +0 +under 1 in [\d,]+ +ada  ~  bob", done.stdout)
+    assert re.search(
+        r"1  moderate  ada, bob  \(hw1, hw2 and hw3; in several assignments\)", done.stdout
+    )
     [pair] = rows(tmp_path / "detector-course/pairs.csv")
     assert (pair["a"], pair["b"], pair["close_in"], pair["flagged_in"]) == ("ada", "bob", "3", "0")
     unlinked = rows(tmp_path / "detector-course/unlinked.csv")
@@ -107,7 +109,7 @@ def test_two_flags_are_listed_even_where_a_class_is_too_small_to_tell(tmp_path):
     assert pair.chance == pytest.approx(3 * (1 / 3) ** 2)
 
 
-def test_signs_link_people_whose_names_change(edited):
+def test_numbers_and_addresses_link_students_whose_names_change(edited):
     def sign(week, work):
         id = work["id"][:-3]
         signs = {
@@ -176,7 +178,10 @@ def test_an_assignment_counts_once_however_often_it_was_scanned(scans, tmp_path)
 
 def test_anonymized_scans_link_through_their_keys_and_name_no_one(scans, tmp_path):
     done = run("course", *sorted((scans / "blind").iterdir()), "-o", tmp_path)
-    assert re.search(r"3 of 3.*anon-\d+ of hw1  ~  anon-\d+ of hw1", done.stdout)
+    assert re.search(r"moderate  anon-\d+ of hw1, anon-\d+ of hw1", done.stdout)
+    members = rows(tmp_path / "cases.csv")[0]["students"].split(";")
+    assert run("case", tmp_path, *members, "-o", tmp_path / "case.html").returncode == 0
+    assert (tmp_path / "case.html").read_text("utf-8").count("<article") == 3
     written = done.stdout + "".join(
         p.name + p.read_text("utf-8") for p in tmp_path.rglob("*.*") if p.is_file()
     )

@@ -61,9 +61,13 @@ def test_each_assignment_has_what_a_scan_of_its_own_gives(sample, tmp_path):
     assert "jonas.py" in [row["id"] for row in rows(output / "hw1-words/submissions.csv")]
 
 
-def test_recurring_pairs_make_one_group_and_each_student_has_a_row(sample):
+def test_the_sample_terms_queue_opens_with_a_signature_and_each_student_has_a_row(sample):
     output, found = sample
-    assert [group.members for group in found.groups] == [("bianca", "farid", "jonas")]
+    first = rows(output / "cases.csv")[0]
+    assert (first["students"], first["facts"]) == ("bianca;farid", "signature;recurs")
+    assert first["assignments"] == "hw1-words;hw2-ledger"
+    assert "Author: Bianca Moretti" in (output / "index.html").read_text("utf-8")
+    assert [case.facts for case in found.queue if "hana" in case.members] == [("outside",)]
     students = {row["student"]: row for row in rows(output / "students.csv")}
     flagged_in = {name: int(row["flagged_in"]) for name, row in students.items()}
     assert flagged_in == {"amara": 0, "bianca": 2, "caleb": 0, "farid": 3, "hana": 1, "jonas": 2}
@@ -227,17 +231,20 @@ def test_last_years_folder_is_past_work_for_each_assignment(tmp_path):
         assert flags(tmp_path / "site" / week) == {("new-copy.py", f"{week}/old-copy.py", "past")}
 
 
-def test_a_blind_site_holds_neither_names_nor_keys(term):
+def test_a_blind_course_holds_neither_names_nor_keys(term):
     site = term.parent / "site"
     course(term)
     named = marks_file(site / "hw1-words", ["bianca.py", "farid.py"], "confirmed", "ann")
     write(term, {"detector-marks/from-ann.json": named})
     write(term, {"hw4/bianca.py": program(1), "farid.txt": "late"})
     found = course(term, anonymize=True)
-    assert len(found.groups) == 1 and [each.name for each in found.broken] == ["hw4"]
+    assert found.queue and [each.name for each in found.broken] == ["hw4"]
     assert sum(record.confirmed_in for record in found.records) == 2
+    detector.case(site, found.queue[0].members, site / "case.html", full=True)
     everything = text_under(site) + " ".join(map(str, site.rglob("*")))
-    assert not [name for name in ("bianca", "farid", "jonas") if name in everything.lower()]
+    assert not [
+        name for name in ("bianca", "farid", "jonas", "moretti") if name in everything.lower()
+    ]
     assert len(list((term.parent / "site-keys").iterdir())) == 3
     with pytest.raises(detector.DetectorError, match="is anonymized"):
         course(term)
@@ -269,3 +276,107 @@ def test_an_unforeseen_fault_in_one_assignment_costs_only_that_assignment(term, 
     assert broken.name == WEEKS[0] and "lists of unequal length" in broken.reason
     assert "unexpected fault" in (term.parent / "site" / "index.html").read_text("utf-8")
     assert scanned_again(course(term)) == WEEKS[:1]
+
+
+def write_term(root, weeks, students, copies):
+    """A term in which everyone works alone, but for `copies`: by week, who has whose work."""
+    for week in weeks:
+        works = {name: program(f"{week}{name}", 2) for name in students}
+        for n, (copier, source) in enumerate(copies.get(week, {}).items()):
+            works[copier] = renamed(works[source], f"_{n}")
+        write(root / "term" / week, {f"{name}.py": text for name, text in works.items()})
+    return root / "term"
+
+
+def list_cases(output):
+    return [
+        (set(row["students"].split(";")), row["assignments"], row["facts"])
+        for row in rows(output / "cases.csv")
+    ]
+
+
+CLASS = [f"s{n:02}" for n in range(40)]
+
+
+def test_one_match_joins_no_one_to_a_recurring_pair_and_a_leak_comes_after_the_queue(tmp_path):
+    copies = {week: {"s01": "s00", "s03": "s02"} for week in ("hw1", "hw2", "hw3")}
+    copies["hw4"] = {"s02": "s01"} | dict.fromkeys(CLASS[27:], "s26")
+    found = course(write_term(tmp_path, copies, CLASS, copies), report=False)
+    *recurring, single, leak = list_cases(tmp_path / "site")
+    assert sorted(recurring, key=lambda row: min(row[0])) == [
+        ({"s00", "s01"}, "hw1;hw2;hw3", "recurs"),
+        ({"s02", "s03"}, "hw1;hw2;hw3", "recurs"),
+    ]
+    assert single == ({"s01", "s02"}, "hw4", "")
+    assert leak[:2] == (set(CLASS[26:]), "hw4") and len(found.queue) == 3
+
+
+def test_a_chain_of_recurring_pairs_is_cut_into_small_cases_that_lose_no_pair(tmp_path):
+    copies = {
+        f"hw{week}": {CLASS[n + 1]: CLASS[n] for n in range(week % 2, 14, 2)} for week in range(8)
+    }
+    found = course(write_term(tmp_path, copies, CLASS[:24], copies), report=False)
+    assert sum(pair.beyond_chance for pair in found.pairs) == 14
+    assert 2 < max(len(case.members) for case in found.queue) <= 12
+    assert all(row["group"] for row in rows(tmp_path / "site/pairs.csv"))
+
+
+def test_the_terms_case_file_has_each_assignment_and_no_one_else(sample, tmp_path):
+    output, _ = sample
+    assert detector.case(output, ["Bianca", "farid.py"], tmp_path / "case.html") == []
+    text = (tmp_path / "case.html").read_text("utf-8")
+    first_page = text[text.index("<main>") : text.index("<article")]
+    assert "<blockquote># Author: Bianca Moretti" in first_page
+    assert "are alike in hw1-words and hw2-ledger" in first_page
+    assert "hw3-maze" in first_page and "flags no two of them" in first_page
+    assert text.count("<article") == 2 and "jonas" not in text.lower()
+    with pytest.raises(detector.DetectorError, match="is it 'bianca'"):
+        detector.case(output, ["bianka", "farid"], tmp_path / "case.html")
+
+
+def test_a_student_and_outside_work_have_a_term_case_file(sample, tmp_path):
+    output, found = sample
+    [case] = [case for case in found.queue if "hana" in case.members]
+    detector.case(output, case.members, tmp_path / "case.html")
+    assert "The second is outside work" in (tmp_path / "case.html").read_text("utf-8")
+
+
+def test_a_dismissed_pair_is_not_held_against_anyone_in_the_terms_file(term, tmp_path):
+    site, pair = term.parent / "site", ["bianca.py", "farid.py"]
+    course(term)
+    write(
+        term, {"detector-marks/hw1-words.json": marks_file(site / WEEKS[0], pair, "dismissed", "")}
+    )
+    assert course(term).queue[0].decision == ""  # its other assignment is still open
+    detector.case(site, pair, tmp_path / "case.html")
+    text = (tmp_path / "case.html").read_text("utf-8")
+    assert "A reviewer dismissed" in text and "More than once" not in text
+    assert text.count("<article") == 1
+
+
+def test_an_assignment_may_have_the_name_of_one_of_the_courses_own_files(tmp_path):
+    names = ["_students", "cases.csv", "cases.csv_", "index.html", "nbproject", "results.json"]
+    term = write_term(tmp_path, names, CLASS[:4], {name: {"s01": "s00"} for name in names})
+    course(term)
+    found = course(term)
+    assert [each.name for each in found.assignments if each.has_report] == names
+    assert scanned_again(found) == []
+    assert list_cases(tmp_path / "site") == [({"s00", "s01"}, ";".join(names), "recurs")]
+
+
+def test_a_joined_attempt_is_no_second_student(tmp_path):
+    term = write_term(tmp_path, ["hw1", "hw2"], ["ada", "bob", "cem", "dee"], {})
+    write(term, {"hw2/cem (1).py": (term / "hw2/cem.py").read_text() + "print(1)\n"})
+    found = course(term, report=False)
+    assert [record.name for record in found.records] == ["ada", "bob", "cem", "dee"]
+    assert not found.unlinked and found.assignments[1].found == 4
+
+
+def test_a_rerun_notices_a_file_that_an_info_csv_lists(tmp_path):
+    listing = "filename,full_name\n" + "".join(f"{name},Ann {name}\n" for name in honest(3))
+    write(tmp_path / "pool", honest(3) | {"info.csv": listing})
+    settings = '[assignments.hw1]\ndownloads = "../pool/info.csv"'
+    term = write(tmp_path / "term", {"detector.toml": settings})
+    assert not course(term).queue
+    write(tmp_path / "pool", {"honest001.py": honest(3)["honest000.py"]})
+    assert len(course(term).queue) == 1

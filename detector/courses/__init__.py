@@ -7,14 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from detector.courses import marks
-from detector.courses.past_terms import archive_term, check_archive
-from detector.courses.finished_scans import read_finished_scans, require_all_or_none_blind, split_scans_from_terms
+from detector.courses.assembly import assemble_course
 from detector.courses.entries import name_assignment
-from detector.courses.pages import render_course_files
 from detector.courses.findings import Course
+from detector.courses.finished_scans import (
+    read_finished_scans,
+    require_all_or_none_blind,
+    split_scans_from_terms,
+)
+from detector.courses.pages import render_course_files
+from detector.courses.past_terms import archive_term, check_archive
 from detector.courses.scanning import NOT_SHOWN, Scanned, ScanOptions, update_scans
 from detector.courses.stamps import record_recurring
-from detector.courses.assembly import assemble_course
 from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
 from detector.model.progress import Progress

@@ -68,7 +68,7 @@ class _LinkMaker:
         return not case.is_question and len(self.name_members(case.members)) <= LARGEST_SMALL_CASE
 
     def list_small_cases(self) -> Iterator[list[Link]]:
-        """Yield the links of each small case, and each signed pair that is in none, as in a leak."""
+        """Yield the links of each small case, and then each signed pair that is in none."""
         left = set(self.index.signed)
         for case in filter(self.is_small, self.index.scan.cases):
             members = set(case.members)
@@ -242,7 +242,6 @@ def _list_leaks_and_questions(maker: _LinkMaker) -> Iterator[TermCase]:
     index = maker.index
     for case in index.scan.cases:
         if not maker.is_small(case):
-            meetings = [index.describe(a, b) for a, b in case.links]
             yield TermCase(
                 number=0,
                 kind=case.kind,
@@ -250,7 +249,7 @@ def _list_leaks_and_questions(maker: _LinkMaker) -> Iterator[TermCase]:
                 assignments=(index.assignment,),
                 parts=case.parts,
                 facts=case.facts,
-                decision=_combine_decisions(meetings, meetings) if meetings else case.decision,
+                decision=index.case_decisions[case.number],
                 number_in_report=case.number,
             )
 

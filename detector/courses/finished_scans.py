@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from detector.courses.entries import list_entries, is_packed_or_folder
+from detector.courses.entries import is_packed_or_folder, list_entries
 from detector.courses.settings_file import SETTINGS_FILE
 from detector.errors import DetectorError
 from detector.model.results import Results
@@ -36,7 +36,7 @@ def _find_repeats(scans: Sequence[Results]) -> dict[int, int]:
 
 
 def _name_scans(scans: Sequence[Results]) -> list[str]:
-    """Return a distinct name for each scan: its own, or else its folder's or that one's parent's."""
+    """Return a distinct name for each scan: its own, its folder's, or the parent folder's."""
     for names in (
         [scan.name for scan in scans],
         [scan.folder.name for scan in scans],

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import comb, log2
 from pathlib import Path
@@ -67,25 +67,30 @@ def _measure_closeness(scan: Results) -> Closeness:
     return Closeness(pairs, held / everyone)
 
 
-def _decide_pairs(
-    scan: Results, marks: Sequence[Path], others: Iterable[Sides]
-) -> tuple[dict[Sides, Decision], tuple[StudentOutcome, ...]]:
-    """Return the decisions on a scan's pairs and on `others`, and the outcome for each student.
+class _Decided(NamedTuple):
+    """What the marks on one assignment come to."""
+
+    pairs: Mapping[Sides, Decision]  # only those that have a decision
+    cases: dict[int, Decision]  # by number
+    outcomes: tuple[StudentOutcome, ...]
+
+
+def _read_decisions(scan: Results, marks: Sequence[Path]) -> _Decided:
+    """Return the decisions on a scan's pairs, cases and students, as those marks files have them.
 
     They are those that the scan stored, if there are no marks or only a scan can anonymize them.
     """
     stored = {sort_sides(pair.a, pair.b): pair.decision for pair in scan.pairs}
-    outcomes = scan.outcomes
+    outcomes, on_cases = scan.outcomes, {case.number: case.decision for case in scan.cases}
     if marks and len(files := read_usable_marks(scan, marks)) == len(marks):
         decisions = Decisions(scan, merge_marks(scan, files))
-        marked = ([m.id for m in mark.members] for mark in decisions.in_force)
-        twos = (ids for ids in marked if len(ids) == 2 and scan.entries.keys() >= {*ids})
-        by_hand = (sort_sides(a, b) for a, b in twos)
+        links = ([each.id for each in link] for mark in decisions.in_force for link in mark.links)
+        by_hand = [sort_sides(a, b) for a, b in links if a in scan.entries and b in scan.entries]
         outcomes = decisions.outcomes()
-        stored = {
-            (a, b): decisions.decide_pair(a, b).decision for a, b in (*stored, *others, *by_hand)
-        }
-    return {sides: decision for sides, decision in stored.items() if decision}, outcomes
+        on_cases = {case.number: decisions.decide_case(case) for case in scan.cases}
+        stored = {(a, b): decisions.decide_pair(a, b).decision for a, b in by_hand}
+    on_pairs = {sides: decision for sides, decision in stored.items() if decision}
+    return _Decided(on_pairs, on_cases, outcomes)
 
 
 class MeetingIndex:
@@ -102,7 +107,7 @@ class MeetingIndex:
         self.signatures = tuple(signatures)
         self.signed = {sort_sides(each.holder, each.owner) for each in signatures if each.is_signed}
         self._listed = {sort_sides(pair.a, pair.b): pair for pair in scan.pairs}
-        self._decisions, self.outcomes = _decide_pairs(scan, marks, self.signed)
+        self._decisions, self.case_decisions, self.outcomes = _read_decisions(scan, marks)
         self._flagged = {sides for sides, pair in self._listed.items() if pair.flagged}
         self._others = defaultdict[str, list[str]](list)
         for a, b in sorted({*self._flagged, *self.closeness.pairs, *self._decisions, *self.signed}):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +14,21 @@ from markupsafe import Markup
 
 from detector.courses import tables, wording
 from detector.courses.entries import COURSE_FILE, STUDENT_PAGES
-from detector.courses.findings import Course, HandIn, Link, Meeting, StudentRecord, TermCase
+from detector.courses.findings import (
+    Course,
+    HandIn,
+    Link,
+    Meeting,
+    Recurrence,
+    StudentRecord,
+    TermCase,
+    Unlinked,
+)
 from detector.courses.stamps import CourseFile
 from detector.model.signatures import Signature
 from detector.report.folder import OutputFile
 from detector.report.html.rendering import as_json, load_template, read_assets
+from detector.review.decisions import GRAVEST_FIRST
 from detector.review.spellings import list_other_spellings, map_plain_letters
 from detector.support.schemas import encode_json
 
@@ -75,8 +86,35 @@ class _View:
 
     def link_evidence(self, meeting: Meeting) -> str:
         """Return the address of a pair's page, or "" if it has none."""
-        report = self.link_report(meeting.assignment) if meeting.has_page else ""
+        return self._link_pair(meeting) if meeting.has_page else ""
+
+    def _link_pair(self, meeting: Meeting) -> str:
+        """Return the address at which a report shows a pair and takes marks on it, or ""."""
+        report = self.link_report(meeting.assignment)
         return report and f"{report}#pair/{_quote(meeting.a)}/{_quote(meeting.b)}"
+
+    def list_steps(self, case: TermCase) -> list[tuple[str, str, str]]:
+        """Return the assignment, the names and the address of each pair to read in a case."""
+        return [
+            (link.meeting.assignment, " and ".join(link.members), address)
+            for link in case.steps
+            if (address := self._link_pair(link.meeting))
+        ]
+
+    @cached_property
+    def short_assignments(self) -> set[str]:
+        """The names of the assignments whose answers are too short to judge."""
+        return {each.name for each in self.course.assignments if each.is_short}
+
+    @cached_property
+    def _unlinked(self) -> dict[tuple[str, str], Unlinked]:
+        """The submissions that could not be linked, by assignment and id."""
+        return {(row.assignment, row.id): row for row in self.course.unlinked}
+
+    def find_unlinked(self, record: StudentRecord) -> Unlinked | None:
+        """Return why a student is in only one assignment, or None if they were linked."""
+        work = record.hand_ins[0]
+        return self._unlinked.get((work.assignment, work.id))
 
     def link_student(self, name: str) -> str:
         """Return the address of a student's page, or "" for past or outside work."""
@@ -130,19 +168,17 @@ def _make_student_data(record: StudentRecord) -> dict[str, object]:
 
 def _make_script_data(view: _View) -> Markup:
     """Return the JSON that the course page's script reads: the students, and each case's steps."""
-    cases = {
-        case.number: {
-            "members": case.members,
-            "steps": [
-                [link.meeting.assignment, " and ".join(link.members), address]
-                for link in case.steps
-                if (address := view.link_evidence(link.meeting))
-            ],
-        }
-        for case in view.course.queue
+    data = {
+        "students": list(map(_make_student_data, view.course.records)),
+        "cases": {
+            case.number: {"members": case.members, "steps": view.list_steps(case)}
+            for case in view.course.queue
+        },
+        # For the scripts that it shares with an assignment's report:
+        "plainLetters": map_plain_letters(),
+        "gravestFirst": GRAVEST_FIRST,
+        "folder": "COURSE_FOLDER",
     }
-    students = list(map(_make_student_data, view.course.records))
-    data = {"students": students, "cases": cases, "plainLetters": map_plain_letters()}
     return Markup(as_json(data).replace("<", "\\u003c"))  # a student's </script> ends nothing
 
 
@@ -150,9 +186,12 @@ def _render_student_pages(view: _View) -> Iterator[OutputFile]:
     """Yield the path and text of each student's page."""
     course, template = view.course, load_template("student.html")
     below = _View(course, view.reports, view.files, root="../")
+    pairs_of = defaultdict[str, list[Recurrence]](list)
+    for pair in course.pairs:
+        pairs_of[pair.a].append(pair)
+        pairs_of[pair.b].append(pair)
     for record in course.records:
-        pairs = [pair for pair in course.pairs if record.name in (pair.a, pair.b)]
-        text = template.render(view=below, record=record, pairs=pairs, wording=wording)
+        text = template.render(view=below, record=record, pairs=pairs_of[record.name])
         yield view.link_student(record.name), [text]
 
 
@@ -168,7 +207,7 @@ def render_course_files(course: Course, folder: Path) -> Iterator[OutputFile]:
     yield "index.html", [index.render(view=view, data=_make_script_data(view), wording=wording)]
     styles = read_assets("styles", ("base", "overview", "course"), ".css")
     yield view.link_asset("course.css"), [styles]
-    scripts = read_assets("scripts", ("dom", "term", "course"), ".js")
+    scripts = read_assets("scripts", ("dom", "search", "command", "course"), ".js")
     yield view.link_asset("course.js"), [scripts]
     yield from _render_student_pages(view)
     yield "cases.csv", tables.cases_csv(course)

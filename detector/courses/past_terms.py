@@ -15,11 +15,11 @@ from detector import archive
 from detector.courses.entries import is_packed_or_folder
 from detector.courses.findings import BrokenAssignment, describe_fault
 from detector.errors import DetectorError
-from detector.fingerprint.past.connection import check_archive_file
-from detector.model.progress import Progress
 from detector.fingerprint.past import NoPastWorkError
+from detector.fingerprint.past.connection import check_archive_file
 from detector.fingerprint.past.terms import Term
 from detector.inputs import Inputs, read_inputs
+from detector.model.progress import Progress
 from detector.model.settings import Settings
 from detector.model.submissions import Submission
 

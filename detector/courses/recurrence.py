@@ -14,8 +14,8 @@ from math import comb
 import numpy as np
 
 from detector.courses.findings import Meeting, Recurrence
-from detector.courses.students import LinkedStudent, map_authors
 from detector.courses.meetings import Close, MeetingIndex
+from detector.courses.students import LinkedStudent, map_authors
 from detector.support.arrays import Floats
 
 _Found = dict[str, tuple[str, str, Close]]  # by assignment: two submissions, and how close
@@ -37,7 +37,9 @@ def _find_close_students(
     return found
 
 
-def _find_meeting(meetings: MeetingIndex, a: LinkedStudent, b: LinkedStudent, found: _Found) -> Meeting:
+def _find_meeting(
+    meetings: MeetingIndex, a: LinkedStudent, b: LinkedStudent, found: _Found
+) -> Meeting:
     """Return how two students stand in one assignment, by their closest works if any are close."""
     name, entries = meetings.assignment, meetings.scan.entries
     teams = [{entries[id].submission.team or id for id in side.works[name]} for side in (a, b)]

@@ -8,16 +8,16 @@ from pathlib import Path
 from detector import pipeline
 from detector.commands import start_pool
 from detector.commands.destination import Destination
-from detector.courses.past_terms import read_assignment_inputs
 from detector.courses.entries import name_report_folder
 from detector.courses.findings import BrokenAssignment, describe_fault
 from detector.courses.milestones import sketch_own_lines
+from detector.courses.past_terms import read_assignment_inputs
 from detector.courses.stamps import (
     Stamp,
     Stamps,
-    digest_paths,
     digest_inputs,
     digest_output,
+    digest_paths,
     read_stamps,
     write_stamps,
 )

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from detector.courses.findings import Course, HandIn, Resemblance
-from detector.report.tables import DECISIONS_HEADER, escape_formula, format_decision_row, render_csv
+from detector.report.tables import (
+    CASES_HEADER,
+    DECISIONS_HEADER,
+    escape_formula,
+    format_decision_row,
+    render_csv,
+)
 
 
 def cases_csv(course: Course) -> Iterator[str]:
@@ -21,7 +27,7 @@ def cases_csv(course: Course) -> Iterator[str]:
         )
         for case in (*course.queue, *course.leaks_and_questions)
     )
-    return render_csv("case,kind,students,assignments,parts,facts,decision", rows)
+    return render_csv(CASES_HEADER, rows)
 
 
 def pairs_csv(course: Course) -> Iterator[str]:
@@ -84,7 +90,9 @@ def students_csv(course: Course) -> Iterator[str]:
             record.flagged_in,
             record.confirmed_in,
             record.case,
-            escape_formula("; ".join(line for work in record.hand_ins for line in _list_details(work))),
+            escape_formula(
+                "; ".join(line for work in record.hand_ins for line in _list_details(work))
+            ),
         )
         for record in course.records
     )

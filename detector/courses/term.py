@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import cast
 
 from detector.courses.entries import (
     check_term,
-    list_entries,
     is_packed_or_folder,
-    name_assignment,
+    list_entries,
     make_natural_key,
+    name_assignment,
 )
 from detector.courses.settings_file import (
     ASSIGNMENTS,
@@ -45,7 +45,7 @@ class TermFolder:
 class Overrides:
     """The command's own options. They come after the file's, for every assignment."""
 
-    settings: Settings = Settings(paths=())
+    settings: Settings = field(default_factory=lambda: Settings(paths=()))
     has_sensitivity: bool = False  # otherwise the one in `settings` is only the default
 
     @property
@@ -95,7 +95,9 @@ def _select_entries_for(key: str, path: Path, name: str, names: Collection[str])
     path is given whole.
     """
     inside = list_entries(path) if path.is_dir() else [path]
-    is_divided = path.is_dir() and (not inside or any(name_assignment(each) in names for each in inside))
+    is_divided = path.is_dir() and (
+        not inside or any(name_assignment(each) in names for each in inside)
+    )
     if is_divided or key == "downloads":
         return [each for each in inside if name_assignment(each) == name]
     return [path]
@@ -104,7 +106,9 @@ def _select_entries_for(key: str, path: Path, name: str, names: Collection[str])
 def _narrow_table_to(table: Table, name: str, names: Collection[str]) -> Table:
     """Return a table of the term's settings with only the paths for the assignment `name`."""
     return {
-        key: tuple(str(own) for path in values for own in _select_entries_for(key, Path(path), name, names))
+        key: tuple(
+            str(own) for path in values for own in _select_entries_for(key, Path(path), name, names)
+        )
         if key in PATH_KEYS
         else values
         for key, values in table.items()
@@ -154,12 +158,16 @@ def _check_names(file: SettingsFile, term: Table, names: Collection[str]) -> Non
                 file.fail(["downloads"], f"{entry} is not named after an assignment")
 
 
-def _describe_passed_over(strays: Sequence[str], past: Sequence[str], names: Sequence[str]) -> Iterator[str]:
+def _describe_passed_over(
+    strays: Sequence[str], past: Sequence[str], names: Sequence[str]
+) -> Iterator[str]:
     """Yield notes on single files that are no assignments, and on gaps in the past work."""
     if strays:
         yield f"Not assignments, since each is a single file: {series(strays)}."
     for path in map(Path, past):
-        if without := [name for name in names if not _select_entries_for("past", path, name, names)]:
+        if without := [
+            name for name in names if not _select_entries_for("past", path, name, names)
+        ]:
             yield f"The past work in {path.name} has no entry for {series(without)}."
 
 
@@ -168,12 +176,16 @@ def read_term(folder: Path, overrides: Overrides, skip: Collection[Path] = ()) -
     check_term(folder)
     file = SettingsFile(folder)
     term = _locate_paths(file, [], file.term)
-    own = {name: _locate_paths(file, [ASSIGNMENTS, name], t) for name, t in file.assignments.items()}
+    own = {
+        name: _locate_paths(file, [ASSIGNMENTS, name], t) for name, t in file.assignments.items()
+    }
     ignored = {*skip, *map(Path, term.get(IGNORE, ()))}
     named = {*ignored, *_list_named_paths([term, overrides.table, *own.values()])}
     found, strays = defaultdict[str, list[Path]](list), []
     entries = list_entries(folder)
-    may_be_one = own.keys() <= {name_assignment(folder)} and len(set(entries) - named) >= _FEWEST_STUDENTS
+    may_be_one = (
+        own.keys() <= {name_assignment(folder)} and len(set(entries) - named) >= _FEWEST_STUDENTS
+    )
     if is_one := may_be_one and is_one_assignment(folder, list(named)):
         found[name_assignment(folder)].append(folder)
     for entry in () if is_one else entries:
@@ -187,12 +199,18 @@ def read_term(folder: Path, overrides: Overrides, skip: Collection[Path] = ()) -
         elif entry not in named:
             strays.append(repair_name(entry.name))
     elsewhere = {name for name, table in own.items() if table.get("downloads")}
-    names = sorted({*found, *(elsewhere - set(map(name_assignment, ignored)))}, key=make_natural_key)
+    names = sorted(
+        {*found, *(elsewhere - set(map(name_assignment, ignored)))}, key=make_natural_key
+    )
     _check_names(file, term, names)
     assignments = {}
     for name in names:
         first, last = (_narrow_table_to(table, name, names) for table in (term, overrides.table))
         tables = first, own.get(name, {}), last
-        assignments[name] = _merge_settings(found[name], tables, all_pairs=overrides.settings.all_pairs)
+        assignments[name] = _merge_settings(
+            found[name], tables, all_pairs=overrides.settings.all_pairs
+        )
     past = [*term.get("past", ()), *overrides.table.get("past", ())]
-    return TermFolder(folder, assignments, tuple(_describe_passed_over(strays, past, names)), is_one)
+    return TermFolder(
+        folder, assignments, tuple(_describe_passed_over(strays, past, names)), is_one
+    )

@@ -4,7 +4,7 @@ import re
 import shutil
 from hashlib import sha256
 from html import unescape
-from statistics import median
+from random import Random
 
 import pytest
 from classes import honest, program, renamed, run, write
@@ -25,17 +25,16 @@ def test_a_case_stands_alone_and_prints(visit, scanned, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["case.html"]
     page = visit(tmp_path / "case.html")
     pair = next(pair for pair in results.pairs if (pair.a, pair.b) == ("dmitri.py", "hana.py"))
-    expect(page.locator(".evidence")).to_contain_text(f"scores {score(pair.score)}")
-    expect(page.locator(".evidence")).to_contain_text("It is flagged")
-    usual = median(e.closest_score for e in results.entries.values() if e.nearest and not e.group)
-    expect(page.locator(".evidence")).to_contain_text(f"typically score {score(usual)}")
+    expect(page.locator(".standing")).to_contain_text(f"a score of {score(pair.basis.score)}")
+    expect(page.locator(".standing")).to_contain_text("It is flagged")
+    expect(page.locator(".words")).to_contain_text("How alike two works are")
+    expect(page.locator("main")).not_to_contain_text(re.compile(r"\d points|strong|moderate"))
     data = results.entries["hana.py"].submission.files[0].data
     expect(page.locator("footer")).to_contain_text(sha256(data).hexdigest())
     page.emulate_media(media="print", color_scheme="dark")
     page.set_viewport_size({"width": 710, "height": 1000})  # A4, less the margins
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     expect(page.locator("h1")).to_have_css("color", "rgb(27, 33, 41)")
-    expect(page.locator(".contents li")).to_have_count(2)
     assert 2 <= page.pdf().count(b"/Type /Page\n") <= 7
 
 
@@ -54,7 +53,7 @@ def test_a_case_holds_nothing_of_anyone_else(election, tmp_path):
 def test_a_case_takes_a_group_or_any_submissions(visit, scanned, tmp_path):
     detector.case(scanned[0], [*RING, "grace.py"], tmp_path / "case.html")
     page = visit(tmp_path / "case.html")
-    expect(page.locator(".scores td:first-child")).to_have_count(3)
+    expect(page.locator(".finding")).to_have_count(3)
     expect(page.locator(".sources")).to_have_count(0)
     expect(page.locator("article")).to_have_count(3)
     expect(page.locator("article").last.locator("h2")).to_contain_text("grace.py")
@@ -153,4 +152,22 @@ def test_a_case_on_any_pair_prints_legibly_on_15_pages(visit, tmp_path, suffix):
     assert 8 <= page.pdf(format="Letter").count(b"/Type /Page\n") <= 15
     size = page.locator(".line").first.evaluate("line => getComputedStyle(line).fontSize")
     assert float(size.removesuffix("px")) * 0.75 > 8.4
-    expect(page.locator("article > .soft")).to_contain_text(re.compile(r"strongest \d+ of the 20"))
+    expect(page.locator("article > .soft")).to_contain_text(
+        re.compile(r"\d+ longest and rarest of the 20")
+    )
+
+
+def test_a_printed_document_keeps_its_direction_and_its_tables_cells(visit, tmp_path):
+    letters = "אבגדהוזחטיכלמנסעפצקרשת"
+    random = Random(0)
+    words = ["".join(random.choices(letters, k=5)) for _ in range(120)]
+    text = "".join(" ".join(words[n : n + 10]) + ".\n" for n in range(0, 100, 10))
+    text += "\t".join(words[100:]) + "\n"
+    files = write(tmp_path / "class", {"a.txt": text, "b.txt": text})
+    detector.scan(files, output=tmp_path / "report", report=False, jobs=1)
+    detector.case(tmp_path / "report", ["a.txt", "b.txt"], tmp_path / "case.html")
+    page = visit(tmp_path / "case.html")
+    page.emulate_media(media="print")
+    expect(page.locator(".line").first).to_have_css("direction", "rtl")
+    expect(page.locator(".tab")).to_have_count(2 * 19)
+    expect(page.locator(".tab").first).to_have_css("border-left-width", "1px")

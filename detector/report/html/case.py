@@ -233,6 +233,9 @@ def render_case_file(
         "case.html",
         styles=("base", "code", "evidence", "case"),
         scripts=("dom", "sheets", "paint", "case"),
-        data={**get_page_constants(), "sections": list(map(_make_section_data, sections, exhibits))},
+        data={
+            **get_page_constants(),
+            "sections": list(map(_make_section_data, sections, exhibits)),
+        },
         view=view,
     )

@@ -1,3 +1,4 @@
+# Author: Amara Nwosu
 import re
 import sys
 from collections import Counter

@@ -1,3 +1,4 @@
+# Author: Caleb Whitford
 import fileinput
 import itertools
 import string

@@ -1,3 +1,4 @@
+# Author: Bianca Moretti
 import sys
 
 

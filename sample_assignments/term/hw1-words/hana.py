@@ -1,3 +1,4 @@
+# Author: Hana Sasaki
 import heapq
 import statistics
 from collections import defaultdict

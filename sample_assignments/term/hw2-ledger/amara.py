@@ -1,3 +1,4 @@
+# Author: Amara Nwosu
 import sys
 
 

@@ -1,3 +1,4 @@
+# Author: Farid Rahimi
 import sys
 
 

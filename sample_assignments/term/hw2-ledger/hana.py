@@ -1,3 +1,4 @@
+# Author: Hana Sasaki
 import sys
 
 

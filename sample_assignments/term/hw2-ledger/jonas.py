@@ -1,3 +1,4 @@
+# Author: Jonas Lindqvist
 import sys
 
 

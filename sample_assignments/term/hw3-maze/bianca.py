@@ -1,3 +1,4 @@
+# Author: Bianca Moretti
 import sys
 
 grid = [list(line) for line in sys.stdin.read().split()]

@@ -1,3 +1,4 @@
+# Author: Caleb Whitford
 import fileinput
 
 rows = ["#%s#" % row.strip() for row in fileinput.input()]

@@ -1,3 +1,4 @@
+# Author: Jonas Lindqvist
 class Report:
     def __init__(self, text):
         kept = [c if c.isalpha() or c == "'" else " " for c in text]
