@@ -14,7 +14,7 @@ STUDENTS = ["ada", "bob", *(f"student{number:02}" for number in range(18))]
 def handins(week):
     """ada and bob share a part that is too small for a flag."""
     works = {name: function(f"{week}{name}", 1) for name in STUDENTS}
-    shared = "".join(f"    {week}_{n} = table[{n}] << step // {n + 2}\n" for n in range(3))
+    shared = "".join(f"    {week}_{n} = table[{n}] << step // {n + 2}\n" for n in range(6))
     for name in ("ada", "bob"):
         works[name] += f"\n\ndef prepare(table, step):\n{shared}"
     return works

@@ -327,7 +327,7 @@ def test_the_terms_case_file_has_each_assignment_and_no_one_else(sample, tmp_pat
     text = (tmp_path / "case.html").read_text("utf-8")
     first_page = text[text.index("<main>") : text.index("<article")]
     assert "<blockquote># Author: Bianca Moretti" in first_page
-    assert "are alike in hw1-words and hw2-ledger" in first_page
+    assert "share passages in hw1-words and hw2-ledger" in first_page
     assert "hw3-maze" in first_page and "flags no two of them" in first_page
     assert text.count("<article") == 2 and "jonas" not in text.lower()
     with pytest.raises(detector.DetectorError, match="is it 'bianca'"):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -147,6 +147,11 @@ class _View:
         """Yield each assignment's name, with a student's submissions to it."""
         for each in self.course.assignments:
             yield each.name, [work for work in record.hand_ins if work.assignment == each.name]
+
+    def combine_decisions(self, links: Sequence[Link]) -> str:
+        """Return the decision that all those links have, or "" if they differ."""
+        decisions = {link.meeting.decision for link in links}
+        return decisions.pop() if len(decisions) == 1 else ""
 
     def list_signatures(self, case: TermCase) -> list[tuple[Link, Signature]]:
         """Return the first line of each link of a case that bears a classmate's signature."""

@@ -1,6 +1,6 @@
 """One case file on some students, for the whole term."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -101,9 +101,12 @@ def _list_meetings(works: _Works, assignment: str) -> list[Meeting]:
 
 
 def _describe_other_findings(
-    works: _Works, assignment: str, meetings: Sequence[Meeting]
+    works: _Works, students: Collection[str], assignment: str, meetings: Sequence[Meeting]
 ) -> Iterator[str]:
-    """Yield what an assignment shows of those people besides the pairs that are printed."""
+    """Yield what an assignment shows of those people besides the pairs that are printed.
+
+    `students` are the course's: past and outside work is not missed where it is absent.
+    """
     names = _name_works(works, assignment)
     for meeting in meetings:
         if meeting.decision == "dismissed":
@@ -120,7 +123,7 @@ def _describe_other_findings(
     }
     if len(names) == 1 < len(compared):
         yield f"{series(sorted(compared))} handed in one work together."
-    if missing := [name for name in works if name not in compared]:
+    if missing := [name for name in works if name in students and name not in compared]:
         yield f"The program has no compared work that it could link to {series(missing)}."
 
 
@@ -162,11 +165,13 @@ def render_term_case(
     works = dict(_find_works(course, each) for each in given)
     if len(works) < 2:
         raise DetectorError("a case takes two or more different students")
+    students = {record.name for record in course.records}
     exhibits, remarks = [], {}
     for done, assignment in enumerate(course.assignments):
         progress("Reading the assignments", done, len(course.assignments))
         meetings = _list_meetings(works, assignment.name)
-        remarks[assignment.name] = list(_describe_other_findings(works, assignment.name, meetings))
+        others = _describe_other_findings(works, students, assignment.name, meetings)
+        remarks[assignment.name] = list(others)
         if standing := [meeting for meeting in meetings if meeting.decision != "dismissed"]:
             names = _name_works(works, assignment.name)
             exhibits.append(_make_exhibit(assignment, names, standing, pool, progress))

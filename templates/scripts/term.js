@@ -37,7 +37,7 @@ function followTermCase({ number, home, stops }) {
   const isHere = ({ url }) => url.pathname === location.pathname;
   const hasOnePair = stops.every(({ names }) => names === stops[0].names);
   const links = stops.map(({ assignment, names, url }) =>
-    html("a", { href: url, class: "tag", title: names }, html("bdi", {}, assignment)));
+    html("a", { href: url, class: "button", style: "padding-block: 1px", title: names }, html("bdi", {}, assignment)));
   const who = html("bdi");
   const next = html("button", { id: "next-step", class: "primary", style: "margin-left: auto; padding-block: 1px" });
   let place = stops.findIndex(isHere);

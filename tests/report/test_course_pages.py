@@ -22,7 +22,7 @@ def site(tmp_path_factory):
         names = ["Nina Lee", "Nina Ray", "Đorđe #1 Lee", "Łukasz Nowak", "Noor O’Brien"]
         names += [f"student{n:02}" for n in range(22)]
         works = {name: function(f"{number}_{place}", 1) for place, name in enumerate(names)}
-        shared = "".join(f"    w{number}_{n} = table[{n}] << step // {n + 2}\n" for n in range(5))
+        shared = "".join(f"    w{number}_{n} = table[{n}] << step // {n + 2}\n" for n in range(7))
         for name in names[:3]:
             works[name] += f"\n\ndef prepare(table, step):\n{shared}"
         works["student01"] = works["student00"] = function(f"{number}_ring", 4)

@@ -94,23 +94,31 @@ def _state_identical_files(exhibit: Exhibit) -> Iterator[StatedFact]:
         who = count(others, "other submission") if others else "No other submission"
         who += " have" if others > 1 else " has"
         if len(same) == 1:
-            text += f" file, character for character ({first}). {who} it."
+            text += f" file, {first}, character for character but for line ends. {who} it."
         else:
-            text += f" {len(same)} files, character for character, such as {first}. {who} each."
+            text += f" {len(same)} files, such as {first}, character for character but for"
+            text += f" line ends. {who} each."
         yield StatedFact("An identical file", text)
 
 
 def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[StatedFact]:
     """Yield a fact for each two students whose works are shown together in several assignments."""
-    assignments = defaultdict[tuple[str, ...], list[str]](list)
+    shown = defaultdict[tuple[str, ...], dict[str, bool]](dict)  # whether flagged, by assignment
     for exhibit in exhibits:
         for pair in exhibit.results.pairs:
-            if pair.evidence:
+            if pair.evidence and pair.evidence.regions:
                 names = sorted((exhibit.name_work(pair.a), exhibit.name_work(pair.b)))
-                assignments[tuple(names)].append(exhibit.name)
-    for names_of_pair, where in assignments.items():
+                shown[tuple(names)][exhibit.name] = pair.flagged
+    for two, where in shown.items():
         if len(where) > 1:
-            text = f"The works of {series(names_of_pair)} are alike in {series(where)}."
+            text = f"The works of {series(two)} share passages in {series(list(where))}."
+            unflagged = [name for name in where if not where[name]]
+            if not unflagged:
+                text += " The program flags them in each."
+            elif len(unflagged) == len(where):
+                text += " The program flags them in none by itself."
+            else:
+                text += f" The program flags them in each but {series(unflagged)}."
             for chain in term.milestones:
                 if len(built := [name for name in where if name in chain]) > 1:
                     text += (
@@ -142,7 +150,8 @@ def describe_finding(page: Page) -> Iterator[str]:
         if unique == passages:
             yield "No one else has what matches."
         elif unique:
-            yield f"No one else has {unique} of the {passages} matching passages."
+            verb = "is" if unique == 1 else "are"
+            yield f"Of the {passages} matching passages, {unique} {verb} in no other submission."
         else:
             yield "Others have each matching passage too, or parts like it."
     if page.pair.relation in ("past", "outside"):
@@ -161,6 +170,6 @@ def compare_with_class(page: Page) -> Iterator[str]:
     yield f"{where} two works have a score of {score(basis.score)}."
     if basis.neighbour_score:
         yield (
-            f"For comparison, each has about {score(basis.neighbour_score)} with its own"
-            f" {name_neighbour(basis.neighbour_rank)} in the class."
+            f"For comparison, the two average about {score(basis.neighbour_score)} with their own"
+            f" {name_neighbour(basis.neighbour_rank)}es in the class."
         )
