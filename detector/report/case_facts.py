@@ -13,7 +13,9 @@ from detector.report.sentences import describe_lost_page, describe_origin, list_
 from detector.support.wording import count, percent, score
 
 _MOST_IN_SUMMARY = 3  # statements; the case's own screen has them all
-_LONGEST_QUOTE = 80  # characters of a question's first line
+_LONGEST_QUOTE = 80  # characters of a question's text
+_OPENING_LINES = 10  # of which the longest is quoted; the very first is often a brace or an import
+_BETWEEN_STRETCHES = "\n…\n"  # in `SharedText.text`
 _SECONDS_IN = {"day": 86_400, "hour": 3_600, "minute": 60}
 
 
@@ -34,14 +36,15 @@ def _describe_duration(seconds: float) -> str:
 
 
 def _describe_question(case: Case, shared: SharedText) -> Statement:
-    """Return the statement of what a question's holders share, quoting its first words."""
-    lines = (line.strip() for line in shared.text.splitlines())
-    first = next((line for line in lines if any(map(str.isalnum, line))), "")
+    """Return the statement of what a question's holders share, quoting a line of it."""
+    longest = max(shared.text.split(_BETWEEN_STRETCHES), key=len)
+    opening = [line.strip() for line in longest.splitlines() if line.strip()][:_OPENING_LINES]
+    quote = max(opening, key=len, default="")
     text = (
-        f"{count(len(case.members), 'submission')} share all or much of one text of"
-        f" {count(shared.lines, 'line')}. If it was not given, it may be a leak. It begins:"
+        f"All or part of one text of {count(shared.lines, 'line')} is in"
+        f" {count(len(case.members), 'submission')}. It includes:"
     )
-    return Statement("question", text, first[:_LONGEST_QUOTE] + "…" * (len(first) > _LONGEST_QUOTE))
+    return Statement("question", text, quote[:_LONGEST_QUOTE] + "…" * (len(quote) > _LONGEST_QUOTE))
 
 
 class CaseDescriber:

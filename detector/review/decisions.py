@@ -1,13 +1,11 @@
 """From everyone's marks to one decision for each link, case and student.
 
-scripts/decisions.js does the same for marks that are made offline. One table of examples, in
-tests/report/test_review_rule.py, holds both. docs/marks.md has the rule.
+scripts/decisions.js does the same for marks that are made offline. docs/marks.md has the rule.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -19,64 +17,12 @@ from detector.model.pairs import Pairs
 from detector.model.results import Results
 from detector.review.mark_placement import Link, PlacedMark, Topic, find_marks_in_force
 from detector.review.marks_file import MarksFile
+from detector.review.rulings import Outdated, Ruling, combine_rulings, drop_repeats, weigh_marks
 from detector.review.student_matching import MarkableStudent, StudentIndex
 from detector.support.graphs import merge_overlapping
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
 MOST_NAMED = 100  # others on a student's row; a spreadsheet's cell has a limit
-_OPEN_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "", "dismissed")
-
-
-class Outdated(StrEnum):
-    """Why a mark may no longer hold."""
-
-    WORK_CHANGED = "work changed"
-    CASE_CHANGED = "case changed"
-
-
-class Ruling(NamedTuple):
-    """What the marks on one thing come to."""
-
-    decision: Decision
-    caution: Outdated | None
-    marks: list[PlacedMark]  # those that the decision rests on
-    parts: tuple[str, ...] = ()  # in which it holds
-
-
-def weigh_marks(cautions: Mapping[PlacedMark, Outdated | None]) -> Ruling:
-    """Return what some marks on one thing come to. They come oldest first, each with its caution.
-
-    Settlements overrule other marks. Each reviewer has one voice, and voices that differ are a
-    dispute. An outdated dismissal lapses.
-    """
-    marks = [placed for placed in cautions if placed.mark.decision]
-    standing = [m for m in marks if not (cautions[m] and m.mark.decision == "dismissed")]
-    if not standing:
-        return Ruling("", cautions[marks[-1]] if marks else None, marks)
-    heard = [placed for placed in standing if placed.mark.settles] or standing
-    # A reviewer's voice is a mark that is up to date, then one on this alone, then the latest.
-    by_weight = sorted(heard, key=lambda placed: (not cautions[placed], placed.is_narrow))
-    voices = list({placed.author: placed for placed in by_weight}.values())
-    decisions = {placed.mark.decision for placed in voices}
-    caution = cautions[voices[-1]] if all(cautions[placed] for placed in voices) else None
-    return Ruling(decisions.pop() if len(decisions) == 1 else "disputed", caution, voices)
-
-
-def combine_rulings(rulings: Sequence[Ruling]) -> Ruling:
-    """Return the gravest of the rulings on a thing's pieces; it is dismissed only if all are."""
-    decision = min((each.decision for each in rulings), key=_OPEN_FIRST.index, default="")
-    agreeing = [each for each in rulings if each.decision == decision]
-    return Ruling(
-        decision=decision,
-        caution=next((each.caution for each in agreeing if each.caution), None),
-        marks=[placed for each in agreeing for placed in each.marks],
-        parts=_drop_repeats(part for each in agreeing for part in each.parts),
-    )
-
-
-def _drop_repeats(texts: Iterable[str]) -> tuple[str, ...]:
-    """Return the texts in their order, each once."""
-    return tuple(dict.fromkeys(texts))
 
 
 class _Finding(NamedTuple):
@@ -138,7 +84,7 @@ class Decisions:
         """Return a link's ruling in each part: those in `only`, or else all shown or marked."""
         marks = self._on_link.get(link, [])
         shown = self._case_parts.get(link) or self._flagged_parts.get(link, [])
-        parts = only or _drop_repeats([*shown, *(p for each in marks for p in each.mark.parts)])
+        parts = only or drop_repeats([*shown, *(p for each in marks for p in each.mark.parts)])
         rulings = []
         for part in parts or [""]:
             about = [each for each in marks if not each.mark.parts or part in each.mark.parts]
@@ -225,9 +171,9 @@ class Decisions:
             email=student.email,
             partners=tuple(finding.other for finding in named[:MOST_NAMED]),
             parts=ruling.parts,
-            reviewers=_drop_repeats(placed.mark.by or "unsigned" for placed in ruling.marks),
-            notes=_drop_repeats(f"{mark.by or 'unsigned'}: {mark.note}" for mark in noted),
-            cautions=_drop_repeats(self._list_cautions(student, findings, decision)),
+            reviewers=drop_repeats(placed.mark.by or "unsigned" for placed in ruling.marks),
+            notes=drop_repeats(f"{mark.by or 'unsigned'}: {mark.note}" for mark in noted),
+            cautions=drop_repeats(self._list_cautions(student, findings, decision)),
         )
 
     def outcomes(self) -> tuple[StudentOutcome, ...]:

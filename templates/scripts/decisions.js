@@ -1,4 +1,4 @@
-// One decision for each link, case and student, as review/decisions.py has it.
+// One decision for each link, case and student, as review/rulings.py and decisions.py have it.
 // A ruling is {decision, caution, marks, parts}: `marks` are those that it rests on.
 
 const OPEN_FIRST = ["confirmed", "disputed", "unsure", "", "dismissed"];
