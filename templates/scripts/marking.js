@@ -34,17 +34,13 @@ function reviewerId() {
 const ownAuthor = () => authorOf({ by: signature(), reviewer: reviewerId() });
 const isOwnMark = ({ mark, author }) => mark.reviewer === reviewerId() || author === ownAuthor();
 
-/** This reviewer's mark on just that subject, or their settlement of it. It may be taken back. */
-function ownMarkOn({ members, parts, sketch }, settles = false) {
-  const subject = subjectAmong(members) + scopeOf({ parts, sketch, settles: false });
-  return placings.bySubject.get(subject)?.findLast((placed) => placed.mark.settles === settles && isOwnMark(placed));
-}
-
-/** Like `ownMarkOn`, but a question is the same one though its text and holders have shifted. */
-function ownVoiceOn(subject, settles = false) {
-  if (!subject.topic || subject.members !== subject.topic.members) return ownMarkOn(subject, settles);
-  const isOnAll = (placed) => !placed.isNarrow || subject.members.length === 1;
-  return marksOnTopic(subject.topic).findLast((placed) => isOnAll(placed) && placed.mark.settles === settles && isOwnMark(placed));
+/** This reviewer's mark on just that subject, or their settlement of it. */
+function ownMarkOn({ members, parts, sketch, topic }, settles = false) {
+  const isOwn = (placed) => placed.mark.settles === settles && isOwnMark(placed);
+  if (!topic) return placings.bySubject.get(subjectAmong(members) + scopeOf({ parts, sketch, settles: false }))?.findLast(isOwn);
+  // A question is the same one though its text and its holders have shifted.
+  const isOnThese = (placed) => (members.length === 1 ? placed.isNarrow && placed.changed.has(members[0]) : !placed.isNarrow);
+  return marksOnTopic(topic).filter(isOnThese).findLast(isOwn);
 }
 
 /** Now, but after the given times, since another computer's clock may be ahead. */
@@ -76,7 +72,7 @@ function blankMark({ members, links, parts, sketch }) {
 
 /** The marks that record a decision: the new one, and the end of any that it does not replace. */
 function decidedMarks(subject, decision, settles = false) {
-  const before = ownVoiceOn(subject, settles)?.mark;
+  const before = ownMarkOn(subject, settles)?.mark;
   const mark = {
     ...blankMark(subject),
     decision, settles,
@@ -89,7 +85,7 @@ function decidedMarks(subject, decision, settles = false) {
 
 /** An empty decision takes this reviewer's back. Pressing the same one again only renews it. */
 function decide(subject, decision, settles = false) {
-  const before = ownVoiceOn(subject, settles)?.mark;
+  const before = ownMarkOn(subject, settles)?.mark;
   if (decision) recordMarks(decidedMarks(subject, decision, settles));
   else if (before?.decision) recordMarks([withdrawn(before)]);
 }
@@ -112,7 +108,7 @@ function putBack(theCase, member) {
 }
 
 /** A note keeps the decision's date and versions: it does not say that new work was looked at. */
-const writeNote = (subject, note) => recordMarks([editedMark(ownVoiceOn(subject)?.mark ?? blankMark(subject), { note })]);
+const writeNote = (subject, note) => recordMarks([editedMark(ownMarkOn(subject)?.mark ?? blankMark(subject), { note })]);
 
 /** First the decision, and then the note. */
 const takeBack = ({ mark }) => recordMarks([mark.decision ? withdrawn(mark) : editedMark(mark, { note: "" })]);

@@ -18,7 +18,7 @@ function subjectWords({ mark, members, isNarrow, topic }) {
 function remark(placed, subject) {
   const { mark } = placed;
   const isExact = subjectAmong(placed.members) === subjectAmong(subject.members) && String(mark.parts) === String(subject.parts);
-  const isInControls = placed === ownVoiceOn(subject);
+  const isInControls = placed === ownMarkOn(subject);
   const changed = mark.decision && !placed.topic ? placed.members.filter((member) => placed.changed.get(member)) : [];
   const isForOther = mark.decision && subject.noun === "pair" && cautionOn(placed, ...subject.members) === "case changed";
   if (isInControls && !changed.length) return null;
@@ -65,7 +65,7 @@ function reviewControls(subject) {
   const decisions = html("div", { class: "decisions", role: "group", "aria-label": `Mark this ${what}` }, buttons, clear);
   const controls = html("div", { class: "review live" }, remarks, dispute, decisions, note);
   controls.refresh = () => {
-    const own = ownVoiceOn(subject)?.mark;
+    const own = ownMarkOn(subject)?.mark;
     for (const button of buttons) button.ariaPressed = own?.decision === button.value;
     clear.disabled = !own?.decision;
     if (note.value !== (own?.note ?? "")) note.value = own?.note ?? "";
