@@ -32,7 +32,7 @@ def test_a_scan_fails_only_if_asked_to_and_its_files_keep_names_as_text(tmp_path
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["7", "2", "1"]
     assert odd in suite.find("testcase[@name='honest001.py']/failure").get("message")
     assert r"\[x\](y)" in (summary := (tmp_path / "a.md").read_text())
-    assert "| honest001.py |" in summary
+    assert re.search(r"^\| 1 \| strong \| .*honest001\.py", summary, re.M)
     (tmp_path / "lab" / odd).unlink()
     assert run("scan", "lab", "--fail-if-flagged", cwd=tmp_path).returncode == 0
 

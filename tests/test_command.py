@@ -29,7 +29,7 @@ def test_a_scan_with_no_option_writes_a_report_and_a_summary(folder, tmp_path):
     for said in (
         "Compared 6 of 7",
         "late.py",
-        "1 pair flagged",
+        "2 submissions flagged, in 1 case",
         "张三.py",
         str(out / "index.html"),
     ):
@@ -105,7 +105,8 @@ def test_a_rerun_replaces_our_files_and_no_others(folder):
     write(out, {"notes.txt": "mine", "pairs/mine.html": "mine too"})
     assert list(detector.scan(folder, output=out, report=False).entries) == list(first.entries)
     left = {path.relative_to(out).as_posix() for path in contents(out) if path.name[0] != "."}
-    assert left == {"notes.txt", "pairs/mine.html", "pairs.csv", "submissions.csv", "results.json"}
+    ours = {"cases.csv", "pairs.csv", "submissions.csv", "results.json"}
+    assert left == {"notes.txt", "pairs/mine.html", *ours}
     assert list(detector.scan(folder).entries) == list(first.entries)
 
 

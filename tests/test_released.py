@@ -58,6 +58,14 @@ def holds(new, old):
     return new == old
 
 
+def drop_keys_of_dropped_rules(results):
+    """Return an old results.json without what described rules that are gone."""
+    kept = {key: value for key, value in results.items() if key not in ("groups", "given")}
+    for holder in (kept, *kept.get("parts", ())):
+        holder["standard"] = {key: holder["standard"][key] for key in ("score", "rare_tokens")}
+    return kept
+
+
 @pytest.fixture(params=RELEASES)
 def release(request):
     return RELEASES[request.param]
@@ -89,7 +97,11 @@ def test_an_old_archive_opens_whole(released):
 @pytest.mark.parametrize("scan", ["named", "blind"])
 def test_old_results_open_whole(released, scan):
     written = json.loads((released / scan / "results.json").read_bytes())
-    assert holds(json.loads(encode_results(read_results(released / scan))), written)
+    read = json.loads(encode_results(read_results(released / scan)))
+    assert [case["members"] for case in read["cases"]] == [
+        group["members"] for group in written["groups"]
+    ]
+    assert holds(read, drop_keys_of_dropped_rules(written))
 
 
 def test_old_results_still_make_a_case(release, released):

@@ -5,8 +5,10 @@ from functools import cache
 import pytest
 from classes import SAMPLES, write
 from reviewing import STAGES
+from staged import scan_with_staged_cases
 
 import detector
+from detector.commands.destination import Destination
 
 
 @pytest.fixture(scope="session")
@@ -59,6 +61,14 @@ def scanned(tmp_path_factory):
     shutil.copytree(SAMPLES / "python" / "submissions", root / "election")
     (root / "election" / "zoe.py").touch()
     return root / "report", detector.scan(root / "election", output=root / "report", jobs=1)
+
+
+@pytest.fixture(scope="session")
+def staged(tmp_path_factory):
+    """The report's folder and the results, for the cases of staged.py."""
+    root = tmp_path_factory.mktemp("staged")
+    destination = Destination(root / "report", (), anonymize=False)
+    return root / "report", destination.write(scan_with_staged_cases(root / "lab"), report=True)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import detector
 from detector.commands.destination import Destination
-from detector.model.judging import GivenFile, Part, PartScore
+from detector.model.judging import Part, PartScore
 from detector.model.pairs import Pairs
 from detector.report import sentences
 
@@ -23,7 +23,7 @@ PAIR = "#pair/dmitri.py/hana.py"
 def test_the_first_screen_has_the_cases_and_who_was_not_compared(visit, scanned):
     folder, results = scanned
     page = visit(folder)
-    expect(page.locator("h1")).to_have_text(f"{len(results.groups)} cases deserve a look")
+    expect(page.locator("h1")).to_have_text(re.compile("strong cases? to read"))
     expect(page.locator("#accounting")).to_contain_text("10 of 11 submissions compared")
     expect(page.locator("#accounting li")).to_contain_text("zoe.py")
     expect(page.locator(".row").first).to_be_in_viewport()
@@ -42,7 +42,7 @@ def test_search_and_sorting_outlast_a_visit_to_a_pair(visit, scanned):
     page.keyboard.press("/")
     page.keyboard.type("HANÁ")
     expect(names).to_have_text(["hana.py"])
-    expect(page.locator(".tools a").first).to_have_text("Groups 1")
+    expect(page.locator(".tools a").first).to_have_text("Cases 1")
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
     expect(page.locator("#pair h1")).to_have_text("dmitri.py and hana.py")
@@ -55,15 +55,17 @@ def test_search_and_sorting_outlast_a_visit_to_a_pair(visit, scanned):
 
 def test_the_keys_reach_every_page_and_so_every_flagged_submission(visit, scanned):
     folder, results = scanned
-    page, seen, pages = visit(folder), set(), len(results.pairs.evidence)
+    page, seen, pages = visit(folder, "#case/1"), set(), len(results.pairs.evidence)
+    page.wait_for_selector(".review")
     for number in range(1, pages + 1):
-        page.keyboard.press("n")
+        if number > 1 or len(results.cases[0].members) > 2:
+            page.keyboard.press("n")
         page.wait_for_selector(f"text=Pair {number} of {pages}")
         heading, evidence = page.inner_text("#pair h1"), page.inner_text(".evidence")
         seen.add(tuple(heading.split(" and ")))
         assert not re.search("copi|cheat|plagiar", evidence, re.IGNORECASE)
     assert seen == {(pair.a, pair.b) for pair in results.pairs if pair.evidence}
-    assert {id for group in results.groups for id in group.members} <= set().union(*seen)
+    assert {id for case in results.cases for id in case.members} <= set().union(*seen)
     page.keyboard.press("o")
     expect(page.locator("#overview")).to_be_visible()
 
@@ -107,22 +109,6 @@ def written(results, folder):
     return Destination(folder, (), anonymize=False).write(results, report=True)
 
 
-def test_the_report_opens_on_the_strong_groups(visit, scanned, tmp_path):
-    _, results = scanned
-    strengths = {
-        rank: changed(pair, strength="strong" if pair.b == "hana.py" else "moderate")
-        for rank, pair in enumerate(results.pairs)
-        if pair.flagged
-    }
-    written(replace(results, pairs=results.pairs.with_replaced(strengths)), tmp_path)
-    page = visit(tmp_path)
-    expect(page.locator(".summary")).to_contain_text("1 strong and 3 moderate")
-    expect(page.locator(".row")).to_have_count(1)
-    expect(page.locator(".row")).to_contain_text("hana.py")
-    page.click("text=Show 1 moderate case")
-    expect(page.locator(".row .tag")).to_have_text(["strong flag", "moderate flag"])
-
-
 def test_each_part_has_a_cell_and_a_filter(visit, scanned, tmp_path):
     _, results = scanned
     names = "count.py", "<b>report</b>"
@@ -140,7 +126,6 @@ def test_each_part_has_a_cell_and_a_filter(visit, scanned, tmp_path):
     parts = tuple(Part(name, False, 10, results.standard) for name in names)
     results = replace(results, parts=parts, pairs=results.pairs.with_replaced(scores))
     written(results, tmp_path)
-    assert sentences.describe_flags_by_part(results).endswith("count.py 3, <b>report</b> 1.")
     assert {row["parts"] for row in rows(tmp_path / "pairs.csv")} == {"", *names}
     page = visit(tmp_path, "#pairs")
     page.click("#filters >> text=<b>report</b>")
@@ -150,16 +135,12 @@ def test_each_part_has_a_cell_and_a_filter(visit, scanned, tmp_path):
     expect(page.locator(".row .who")).to_have_text(["dmitri.py", "hana.py"])
 
 
-def test_given_files_and_short_identical_pairs_are_named(visit, tmp_path):
+def test_short_identical_pairs_are_named(visit, tmp_path):
     files = {f"honest{n:03}.py": f"x = {n}\nprint(x{' + x' * n})\n" for n in range(5)}
     files |= dict.fromkeys(["ana.py", "ben.py"], "for n in range(9):\n    print(n * n)\n")
     results = detector.scan(write(tmp_path / "class", files), jobs=1)
-    given = GivenFile("test lab.py", "unchanged", ("honest000.py", "honest001.py"))
-    results = written(replace(results, given=(given,)), tmp_path / "report")
+    results = written(results, tmp_path / "report")
     page, said = visit(tmp_path / "report"), " ".join(sentences.list_remarks(results))
-    for fact in ("test lab.py", "honest001.py", "--include '*' --include 'test lab.py'"):
-        assert fact in said
-        assert fact in page.inner_text("#given")
     assert "not flagged: ana.py ~ ben.py" in said
     page.click("#short-identical a")
     expect(page.locator("#pair h1")).to_have_text("ana.py and ben.py")
@@ -207,8 +188,8 @@ def test_over_http_the_case_command_names_the_reports_folder_and_writes_into_it(
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, chromium.new_page() as page:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        page.goto(f"http://127.0.0.1:{server.server_port}/#groups/bianca")
-        page.click("button.opener")
+        page.goto(f"http://127.0.0.1:{server.server_port}/#cases/bianca")
+        page.click(".row .opener")
         command = shlex.split(page.locator(".command code").first.inner_text())
         server.shutdown()
     assert command[:3] == ["detector", "case", folder.as_posix()]

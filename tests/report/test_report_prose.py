@@ -29,6 +29,16 @@ def essays(request, tmp_path_factory):
     return request.param, root / "report", results
 
 
+def test_arabic_prose_and_names_run_right_to_left(visit, tmp_path):
+    text = " ".join(f"كتب الطالب في الفقرة {n * 37} جملة عن التجربة رقم {n}." for n in range(40))
+    files = {"ليلى.txt": text, "سمير.txt": f"{text}\n\nA closing line in English."}
+    detector.scan(write(tmp_path / "class", files), output=tmp_path / "report", jobs=1)
+    page = visit(tmp_path / "report", "#pair/سمير.txt/ليلى.txt")
+    expect(page.locator(".line", has_text="الطالب").first).to_have_css("direction", "rtl")
+    expect(page.locator(".line", has_text="English")).to_have_css("direction", "ltr")
+    expect(page.locator(".pane > header b").first).to_have_css("direction", "rtl")
+
+
 def assert_reads_as_text(paragraph):
     assert "monospace" not in paragraph.evaluate(FONT)
     assert paragraph.evaluate("line => line.scrollWidth <= line.clientWidth")

@@ -21,7 +21,7 @@ def marks_by(visit, report, name, path, steps):
 @pytest.mark.parametrize(
     ("first", "second"),
     [("c", "d"), ("gc", "d"), ("c", "gd"), ("gc", "gd")],
-    ids=["two on a pair", "a pair against its group", "a group against its pair", "two on a group"],
+    ids=["two on a pair", "a pair against its case", "a case against its pair", "two on a case"],
 )
 def test_a_disagreement_shows_everywhere_until_it_is_settled(visit, stage, tmp_path, first, second):
     report, pair = stage("first"), "#pair/ana/ben"
@@ -31,26 +31,15 @@ def test_a_disagreement_shows_everywhere_until_it_is_settled(visit, stage, tmp_p
     load(page, theirs)
     expect(page.locator(".remarks")).to_contain_text("confirmed. look")
     expect(page.locator(".settling")).to_contain_text("Disputed")
-    for tab in ("pairs", "students", "marks", "groups"):
+    for tab in ("pairs", "students", "marks", "cases"):
         go(page, f"#{tab}/ana")
         expect(row_of(page, "ana").first.locator(".tag.disputed")).to_be_visible()
     expect(page.locator("#progress")).to_contain_text("1 disputed")
-    page.click("button.opener")
-    expect(page.locator('.square[data-decision="disputed"]').first).to_be_visible()
+    page.click(".row .opener")
     page.click(".settling >> text=dismissed")
-    expect(page.locator(".row .decision")).to_contain_text("✕ Dismissed settled")
-    expect(page.locator(".tag.disputed")).to_have_count(0)
+    expect(page.locator(".member .decision")).to_have_text(["✕ Dismissed settled"] * 3)
+    expect(page.locator("#pair .tag.disputed")).to_have_count(0)
     expect(page.locator(".remarks")).to_contain_text("Ines")
-
-
-def test_a_reviewers_pair_against_their_own_group_is_settled_for_that_pair(visit, stage):
-    page = visit(stage("first"), "#pair/ana/cem")
-    press(page, "gcgd")
-    page.click(".settling >> text=dismissed")
-    go(page, "#groups/cem")
-    expect(page.locator(".row .decision")).to_have_text(
-        "2 pairs confirmed 1 pair dismissed settled"
-    )
 
 
 @pytest.fixture
@@ -97,7 +86,7 @@ def test_dismissed_pairs_pass_ci_until_their_work_changes(visit, stage, tmp_path
         options = "--marks", marks, "--fail-if-flagged", "--jobs", 1
         done = run("scan", folder, "-o", tmp_path / "out", *options)
         assert done.returncode == status
-    assert "3 dismissed and 1 with no decision" in " ".join(done.stdout.split())
+    assert "Cases: 1 dismissed and 1 with no decision" in " ".join(done.stdout.split())
     assert "1 submission changed (hana)" in done.stdout
 
 
@@ -113,7 +102,7 @@ def test_searches_for_a_state_agree_with_the_counts_and_ignore_notes(visit, stag
         expect(page.locator(".row")).to_have_count(1)
     page.fill("#search", "confirmed")
     expect(page.locator(".tools a")).to_contain_text(
-        ["Groups 1", "Pairs 1", "Students 2", "Marks 1"]
+        ["Cases 1", "Pairs 1", "Students 2", "Marks 1"]
     )
 
 

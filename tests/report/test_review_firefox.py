@@ -55,11 +55,11 @@ def test_a_review_runs_from_the_first_screen_to_the_list_of_decisions(
     assert find("#search").get_property("value") == "hana"
 
     find("#filtered button").click()
-    find('.tools a[href="#groups"]').click()
+    find('.tools a[href="#cases"]').click()
     find("#search").send_keys("cem")
-    find("button.opener").click()
-    assert find("a.square").is_displayed()
-    find('.group [value="dismissed"]').click()
+    find(".row .opener").click()
+    assert find(".case-text .line").is_displayed()
+    find('.case [value="dismissed"]').click()
     marks, decisions = (
         downloaded("#save", "marks-lab.json"),
         downloaded("#save-decisions", "decisions.csv"),

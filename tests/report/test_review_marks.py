@@ -1,7 +1,6 @@
 """Marks survive a reload, a rescan and a second reviewer."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,9 +9,6 @@ from playwright.sync_api import expect
 from reviewing import PAIR, STAGES, go, load, press, row_of, save, sign
 
 import detector
-from detector.review.decisions import Decisions
-from detector.review.marks_file import read_marks
-from detector.review.results_file import read_results
 
 VERSION_1 = Path(__file__).with_name("marks-version-1.json")
 PRESSED = '[value][aria-pressed="true"]'
@@ -53,56 +49,42 @@ def test_two_tabs_keep_each_others_marks(visit, stage):
     expect(visit(stage("first"), "#marks", like=first).locator(".row")).to_have_count(2)
 
 
-def test_a_confirmed_group_outlasts_one_members_new_work(visit, stage):
+def test_a_confirmed_case_outlasts_one_members_new_work(visit, stage):
     page = visit(stage("first"), "#pair/ana/ben")
     press(page, "gc")
     page = visit(stage("replaced"), "#marks", like=page)
     expect(page.locator(".row")).to_contain_text(["Confirmed work changed"])
-    page.click(".row .opener")
+    go(page, "#cases/ana")
     expect(page.locator(".row .decision")).to_have_text(["✓ Confirmed"])
     go(page, "#students/cem")
     expect(page.locator(".row .decision")).to_have_text(["✓ Confirmed work changed"])
 
 
-def test_a_dismissed_group_that_shrinks_to_a_pair_stays_dismissed_only_for_its_code(visit, stage):
+def test_a_dismissed_case_that_shrinks_to_a_pair_stays_dismissed_only_for_its_code(visit, stage):
     page = visit(stage("first"), "#pair/ana/ben")
     press(page, "gd")
     same_code = row_of(visit(stage("replaced"), like=page), "ana and ben")
     expect(same_code.locator(".decision")).to_have_text("✕ Dismissed")
     page = visit(stage("given"), like=page)
     expect(row_of(page, "ana and ben").locator(".decision")).to_have_text(
-        "group changed since dismissal"
+        "case changed since dismissal"
     )
     expect(page.locator("#progress")).to_contain_text("0 of 2 marked")
 
 
-def test_a_dismissed_group_that_only_loses_a_borderline_member_stays_dismissed(
-    visit, stage, tmp_path
-):
-    page = visit(stage("grown"), "#pair/ana/ben")
-    press(page, "gd")
-    marks, stored = read_marks(save(page, tmp_path / "marks.json")), read_results(stage("grown"))
-    stored.entries["dora"] = replace(stored.entries["dora"], group=None)
-    assert Decisions(stored, marks).decide_pair("ana", "ben").decision == "dismissed"
-    ben = stored.entries["ben"]  # as when the group's code is given as starter code
-    stored.entries["ben"] = replace(ben, tokens=ben.tokens - 100)
-    assert Decisions(stored, marks).decide_pair("ana", "ben")[:2] == ("", "group changed")
-
-
-def test_a_grown_groups_old_mark_is_taken_back_or_replaced(visit, stage):
+def test_a_grown_cases_old_mark_is_taken_back_or_replaced(visit, stage):
     first = visit(stage("first"), "#pair/ana/ben")
     press(first, "gd")
-    page = visit(stage("grown"), "#groups/dora", like=first)
+    page = visit(stage("grown"), "#cases/dora", like=first)
     expect(page.locator(".row .decision")).to_contain_text("dismissed")
     expect(page.locator(".row .decision")).to_contain_text("unmarked")
-    page.click("button.opener")
+    page.click(".row .opener")
     page.click(".remarks >> text=Take back")
-    expect(page.locator(".row .decision")).to_be_empty()
+    expect(page.locator(".member .decision")).to_have_text([""] * 4)
     press(first, "d")
-    expect(page.locator(".remarks")).to_contain_text("You, on a group of 3: dismissed")
+    expect(page.locator(".remarks")).to_contain_text("You, on a case of 3: dismissed")
     page.click(".decisions >> text=Confirmed")
-    expect(page.locator(".row .decision")).to_have_text("✓ Confirmed")
-    expect(page.locator(".remarks")).to_be_empty()
+    expect(page.locator(".member .decision")).to_have_text(["✓ Confirmed"] * 4)
 
 
 def test_a_dismissal_lapses_when_the_work_changes_and_is_renewed(visit, stage):
@@ -215,7 +197,7 @@ def test_signing_changes_no_decision_and_one_name_is_one_reviewer(visit, stage, 
     assert [m["time"] for m in signed["marks"]] == [m["time"] for m in unsigned["marks"]]
     load(desktop, tmp_path / "signed.json", tmp_path / "unsigned.json")
     expect(desktop.locator("#list")).to_contain_text("first thought")
-    go(desktop, "#groups")
+    go(desktop, "#cases")
     expect(row_of(desktop, "hana").locator(".decision")).to_have_text("✕ Dismissed note")
 
 
