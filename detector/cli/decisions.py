@@ -12,13 +12,14 @@ from detector.support.wording import count, printable
 
 @click.command()
 @click.argument("folder", type=options.PATH, metavar="DIR")
-@click.argument("marks", nargs=-1, required=True, type=options.PATH, metavar="MARKS...")
+@click.argument("marks", nargs=-1, type=options.PATH, metavar="[MARKS...]")
 @options.output("detector-decisions")
 def decisions(folder: Path, marks: tuple[Path, ...], output: Path) -> None:
     """Write decisions.csv and a file for each confirmed case, under real names.
 
-    DIR is the output of a scan, whose inputs must still be where they were. MARKS are the files
-    that its reviewers saved. An anonymized report needs its key, and is left as it is.
+    DIR is the output of a scan. MARKS are the files that its reviewers saved; the marks that it
+    was scanned with count too. Case files need the scan's inputs, where they were. An anonymized
+    report needs its key, and is left as it is.
     """
     with progress_bar() as progress:
         done = detector.decisions(folder, marks, output, progress=progress)

@@ -9,26 +9,24 @@ from msgspec.structs import replace as changed
 from detector.evidence.signatures_judge import SignatureJudge, sort_signatures
 from detector.evidence.signatures_learnt import choose_header_lines
 from detector.evidence.signatures_lines import Line, find_lines_with, list_head_lines
-from detector.evidence.signatures_names import Name, NameKind, list_given_names
-from detector.model.cases import LARGEST_SMALL_CASE, Case, Fact
+from detector.evidence.signatures_names import NameKind, list_given_names
+from detector.model.cases import Case, Fact
 from detector.model.results import Results
 from detector.model.signatures import Signature
 from detector.score.cases import number_cases
 from detector.score.records import add_case_numbers
-
-_MOST_SOUGHT = 2 * LARGEST_SMALL_CASE  # sharers; in a leak, only the tops of files are searched
 
 
 def _find_signatures(results: Results, heads: Mapping[str, Sequence[Line]]) -> Iterator[Signature]:
     """Yield the lines in which current work has a name that the download gives to a sharer."""
     names = list_given_names([entry.submission for entry in results.entries.values()])
     judge = SignatureJudge(results, names, heads)
-    for holder, sharers in list(judge.sharers.items()):
+    for holder in heads:
         if results.entries[holder].submission.term:
             continue
-        sought = set[Name]()
-        if len(sharers) <= _MOST_SOUGHT:
-            sought = {name for id in sharers for name in names.get(id, ())}
+        # Only the tops of files are searched for the many names of a leak.
+        sharers = judge.shared.find_close_sharers(holder)
+        sought = {name for id in sharers for name in names.get(id, ())}
         words = {max(name.words, key=len) for name in sought if name.kind is not NameKind.WORD}
         lines = find_lines_with(words, results.listings.get(holder, ())) if words else ()
         yield from judge.find_signatures(holder, lines)

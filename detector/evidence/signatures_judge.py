@@ -7,9 +7,11 @@ for signing, in any language, since students put their own names after them.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from detector.evidence.signatures_lines import LONGEST_LINE, WORD, Line, split_words
 from detector.evidence.signatures_names import Mention, Name, NameIndex, NameKind
+from detector.model.cases import LARGEST_SMALL_CASE
 from detector.model.results import Results
 from detector.model.signatures import Signature
 
@@ -34,20 +36,30 @@ _ABOUT_SOMEONE_ELSE = re.compile(
 )
 
 
-def find_sharers(results: Results) -> defaultdict[str, set[str]]:
-    """Return, by id, the works that are in a case with that work, or in a pair that stands out.
+class SharedWork:
+    """Who shares work with whom: the members of a case, and the sides of a pair that stands out.
 
     A question joins no one, since what it asks about may have been handed out.
     """
-    sharers = defaultdict[str, set[str]](set)
-    groups: list[Sequence[str]] = [case.members for case in results.cases if not case.is_question]
-    groups += [(pair.a, pair.b) for pair in results.pairs.main if pair.lead > 0]
-    for group in groups:
-        for id in group:
-            sharers[id].update(group)
-    for id, others in sharers.items():
-        others.discard(id)
-    return sharers
+
+    def __init__(self, results: Results) -> None:
+        self._groups = [case.members for case in results.cases if not case.is_question]
+        self._groups += [(pair.a, pair.b) for pair in results.pairs.main if pair.lead > 0]
+        self._groups_of = defaultdict[str, set[int]](set)
+        for number, group in enumerate(self._groups):
+            for id in group:
+                self._groups_of[id].add(number)
+
+    def joins(self, a: str, b: str) -> bool:
+        """Return whether the works with those two ids share work."""
+        return not self._groups_of[a].isdisjoint(self._groups_of[b])
+
+    def find_close_sharers(self, id: str) -> set[str]:
+        """Return the ids that share work with a work in a pair or a small case, not in a leak."""
+        groups = (self._groups[number] for number in self._groups_of[id])
+        return {each for group in groups if len(group) <= LARGEST_SMALL_CASE for each in group} - {
+            id
+        }
 
 
 def is_about_someone_else(words: Iterable[str]) -> bool:
@@ -80,7 +92,8 @@ class SignatureJudge:
     ) -> None:
         self._works = {id: entry.submission for id, entry in results.entries.items()}
         self._names, self._heads, self._index = names, heads, NameIndex(names)
-        self.sharers = find_sharers(results)
+        self.shared = SharedWork(results)
+        self._is_public = cache(self._is_held_widely)
         self._holders = defaultdict[Name, set[str]](set)
         self._signers = defaultdict[Label, set[str]](set)
         # By id and file: the label of the first line with each kind of the student's own names.
@@ -116,10 +129,10 @@ class SignatureJudge:
         written = split_words(line.text)[mention.places.start : mention.places.stop]
         return own_words.issuperset(written) or any(self._are_partners(holder, m.id) for m in same)
 
-    def _is_public(self, mention: Mention) -> bool:
-        """Return whether so many works have a name that it may be the staff's or an example."""
-        holders = self._holders[mention.name] - {mention.id}
-        strangers = holders - self.sharers[mention.id]
+    def _is_held_widely(self, name: Name, owner: str) -> bool:
+        """Return whether so many works have a student's name that it may be the staff's too."""
+        holders = self._holders[name] - {owner}
+        strangers = [id for id in holders if not self.shared.joins(id, owner)]
         is_in_most = len(holders) > max(_MOST_STRANGERS, len(self._heads) / 2)
         return is_in_most or len(strangers) > _MOST_STRANGERS
 
@@ -141,9 +154,9 @@ class SignatureJudge:
         """Yield each naming, in some lines of a work, of a classmate who shares work with it."""
         for line in lines:
             for mention in self._index.find_mentions(line.text):
-                if mention.id not in self.sharers[holder]:
+                if not self.shared.joins(holder, mention.id):
                     continue
-                if self._is_own(holder, line, mention) or self._is_public(mention):
+                if self._is_own(holder, line, mention) or self._is_public(mention.name, mention.id):
                     continue
                 is_signed = self._is_signed(holder, line, mention)
                 if is_signed or not _may_be_chance(mention.name, line):

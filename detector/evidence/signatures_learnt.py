@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from detector.evidence.signatures_judge import (
     SIGNING_WORDS,
+    SharedWork,
     SignatureJudge,
-    find_sharers,
     is_about_someone_else,
     sort_signatures,
 )
@@ -118,15 +118,19 @@ def _learn_names(
                 uses[name].append((assignment, id))
             if id in students[assignment]:
                 in_order[students[assignment][id]] += names
-    sharers = {assignment: find_sharers(scan) for assignment, scan in scans.items()}
+    shared = {assignment: SharedWork(scan) for assignment, scan in scans.items()}
+    ids_of = defaultdict[tuple[str, str], list[str]](list)  # by assignment and student
+    for assignment, student_of in students.items():
+        for id, student in student_of.items():
+            ids_of[assignment, student].append(id)
 
     def is_owner(student: str, name: Name) -> bool:
         """Return whether a student keeps using a name, and others only when they share work."""
         assignments, strays = defaultdict[str, set[str]](set), 0
         for assignment, id in uses[name]:
-            student_of = students[assignment]
-            assignments[student_of.get(id, id)].add(assignment)
-            strays += student not in map(student_of.get, (id, *sharers[assignment][id]))
+            assignments[students[assignment].get(id, id)].add(assignment)
+            owners = ids_of[assignment, student]
+            strays += not any(id == each or shared[assignment].joins(id, each) for each in owners)
         own = len(assignments.pop(student))
         is_foremost = all(own > len(others) for others in assignments.values())
         return own >= _FEWEST_ASSIGNMENTS and is_foremost and strays <= _MOST_STRAY_USES

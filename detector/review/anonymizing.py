@@ -51,12 +51,12 @@ class _Anonymizer:
         self._copy = BlindCopier(self._pseudonyms).copy
         entries = results.entries
         self._masker = Masker(list(entries.values()), results.cases)
-        # A copy keeps its source's name, so a work is searched closely for those of all its cases.
-        self._close_names = defaultdict[str, set[str]](set)
-        for members in (*list_related_works(results.cases), *([id] for id in results.listings)):
-            names = self._collect_names(members)
+        self._related = list_related_works(results.cases)
+        self._places_among_related = defaultdict[str, tuple[int, ...]](tuple)
+        for place, members in enumerate(self._related):
             for id in members:
-                self._close_names[id] |= names
+                self._places_among_related[id] += (place,)
+        self._names_by_places: dict[tuple[int, ...], set[str]] = {}  # one set serves a whole leak
         self._mask_path = BlindPaths(entries.values(), self._masker).mask_path
         self._part_names = {
             part.name: f"part-{number}" if self._masker.has_name(part.name) else part.name
@@ -77,13 +77,29 @@ class _Anonymizer:
         works = (self._results.entries[id].submission for id in ids)
         return {name for work in works for name in self._masker.known.find_own_names(work)}
 
+    def _find_close_names(self, id: str) -> set[str]:
+        """Return the names of a work's students and of all its cases' members.
+
+        A copy keeps its source's name, so these are masked even in code.
+        """
+        if not (places := self._places_among_related[id]):
+            return self._collect_names([id])
+        if places not in self._names_by_places:
+            members = {member for place in places for member in self._related[place]}
+            self._names_by_places[places] = self._collect_names(members)
+        return self._names_by_places[places]
+
     def _list_signed_names(self, id: str) -> list[str]:
         """Return what may be names in a work's header, whether or not the download has them."""
         return [name for line in self._results.entries[id].header for name in line.names]
 
+    def _mask_part(self, name: str) -> str:
+        """Return a part's name as the report shows it, even if the part itself is not judged."""
+        return self._part_names.get(name) or self._masker.mask(name)
+
     def _mask_listing(self, id: str, number: int, listing: Listing) -> Listing:
         """Return the listing of a work's file with the names in its text masked."""
-        text, names = listing.document.text, self._close_names[id]
+        text, names = listing.document.text, self._find_close_names(id)
         signed = self._list_signed_names(id)
         if self._results.entries[id].submission.files[number].is_prose:
             text = self._masker.mask(text, names, signed=signed)
@@ -122,13 +138,13 @@ class _Anonymizer:
             submission=submission,
             nearest=tuple((pseudonyms[id], score) for id, score in entry.nearest),
             answers=tuple(
-                self._copy(answer, part=self._part_names[answer.part]) for answer in entry.answers
+                self._copy(answer, part=self._mask_part(answer.part)) for answer in entry.answers
             ),
         )
 
     def _mask_identifier(self, identifier: str, id: str) -> str:
         """Return a name from a work's code, masked as it is in that work's listing."""
-        return self._masker.mask(identifier, self._close_names[id], lambda position: True)
+        return self._masker.mask(identifier, self._find_close_names(id), lambda position: True)
 
     def _mask_evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
         """Return the evidence on works `a` and `b` with pseudonyms, and its quotations masked."""
@@ -153,7 +169,7 @@ class _Anonymizer:
             a=self._pseudonyms[a],
             b=self._pseudonyms[b],
             evidence=evidence.turned() if evidence and a != pair.a else evidence,
-            parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in pair.parts),
+            parts=tuple(self._copy(part, name=self._mask_part(part.name)) for part in pair.parts),
             basis=pair.basis
             and self._copy(pair.basis, part=self._part_names.get(pair.basis.part, "")),
         )
@@ -198,10 +214,7 @@ class _Anonymizer:
         return self._copy(
             case,
             members=tuple(pseudonyms[id] for id in (*first, *others)),
-            # A question may be about a part that is gone, now that its text is set aside.
-            parts=tuple(
-                self._part_names.get(part) or self._masker.mask(part) for part in case.parts
-            ),
+            parts=tuple(map(self._mask_part, case.parts)),
             links=self._mask_links(case.links),
             identical=tuple(sorted(identical, key=lambda file: file.holders)),
             signatures=sort_signatures(map(self._mask_signature, case.signatures)),
@@ -274,7 +287,7 @@ class _Anonymizer:
             entries=add_case_numbers(dict(sorted(entries.items())), cases),
             left_out=tuple(self._mask_left_out(file, numbers) for file in real.left_out),
             pairs=self._mask_pairs(real.pairs),
-            parts=tuple(self._copy(part, name=self._part_names[part.name]) for part in real.parts),
+            parts=tuple(self._copy(part, name=self._mask_part(part.name)) for part in real.parts),
             cases=cases,
             listings={pseudonyms[id]: listings for id, listings in self._listings.items()},
         )

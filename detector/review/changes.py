@@ -54,8 +54,10 @@ def _awaits_review(news: Changes, results: Results) -> bool:
 
 
 def _is_reviewed(news: Changes, results: Results) -> bool:
-    """Return whether there were newly flagged pairs to review, and each now has a decision."""
-    return bool(news.newly_flagged) and not _awaits_review(news, results)
+    """Return whether a newly flagged pair has been decided, and no other awaits a decision."""
+    decided = {frozenset((pair.a, pair.b)) for pair in results.pairs.main if pair.decision}
+    is_begun = not decided.isdisjoint(map(frozenset, news.newly_flagged))
+    return is_begun and not _awaits_review(news, results)
 
 
 def _follow_ids(news: Changes, now: Mapping[str, MarkableStudent]) -> Changes:

@@ -13,6 +13,7 @@ from detector.support.writing import write_file
 
 _FORMAT = "detector-key"
 _FORMAT_VERSION = 1
+APPLIED_MARKS = ".detector-marks.json"  # in a scan's folder: the marks that it was given
 COURSE_MARKER = ".detector-course"
 
 

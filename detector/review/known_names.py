@@ -7,6 +7,7 @@ Text is cut into pieces, and a few in a row are joined, so that one term finds e
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
 
 from detector.model.cases import LARGEST_SMALL_CASE, Case
 from detector.model.results import Entry
@@ -77,6 +78,7 @@ def _split_every_way(names: Iterable[str]) -> set[str]:
     return {end for both in cuts for end in both if len(end) >= 2}
 
 
+@lru_cache(maxsize=100_000)
 def _list_readings(piece: str) -> set[str]:
     """Return the names that a word may stand for: in each spelling, and without an ending."""
     spellings = {fold_accents(each) for each in (piece, *list_other_spellings(piece))}

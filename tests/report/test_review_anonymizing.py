@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,14 @@ from playwright.sync_api import expect
 from reviewing import go, press, save
 
 import detector
+from detector.model.cases import Case, CaseKind, Fact, SharedText
 from detector.model.results import Entry, Status
-from detector.model.submissions import Person, SourceFile, Submission
+from detector.model.submissions import Origin, Person, SourceFile, Submission, Version
+from detector.review.anonymizing import anonymize
+from detector.review.blind_paths import BlindPaths
+from detector.review.key_file import read_key
 from detector.review.masking import MASK, Masker
+from detector.review.pseudonyms import extend_key
 
 HEADER = """# Written with care for the course, says Ngozi Okonkwo (48213), nokonkwo@uni.example
 # A strange remark that only ngozi would make, from /home/nkay/lab
@@ -251,3 +257,53 @@ def test_masking_keeps_every_position_in_the_text(parts):
     masked = masker_for(Person("Ana ßİ")).mask(text)
     assert all(x in (y, MASK) for x, y in zip(masked, text, strict=True))
     assert masked.count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("id", "line"),
+    [
+        ("garcialopezjosemaria_11", "José María García López"),
+        ("fernandezdiazjuancarlos_12", "Juan Carlos Fernández Díaz"),
+        ("fernandezdiazjuancarlos_12", "juan carlos fernández díaz"),
+        ("ruizdelacruzanasofia_13", "Ana Sofía Ruiz de la Cruz"),
+        ("muellerjuergen_14", "Jürgens"),
+        ("mllerjrgenpeter_15", "Jürgens"),
+    ],
+)
+def test_no_part_of_a_long_or_inflected_canvas_name_is_shown(id, line):
+    masker = Masker([Entry(Submission(id, ()), Status.COMPARED)])
+    assert masker.mask(f"# {line} Lösung") == f"# {re.sub('[^ ]', MASK, line)} Lösung"
+
+
+def test_a_blind_case_keeps_its_facts_and_nothing_that_tells_who(tmp_path):
+    """One student's name is in a signature, an identical file, a question and what was left out."""
+    people = ["Ada Kowal", "Bram Okafor", "Cleo Marsh", "Dov Ferrer", "Enid Vance", "Zed Moreau"]
+    files = {f"{who}_70{n}_assignsubmission_file/a.py": program(n) for n, who in enumerate(people)}
+    for who in ("Ada Kowal_700", "Zed Moreau_705"):
+        files[f"{who}_assignsubmission_file/kowal.py"] = f"# Author: Ada Kowal\n{program('k')}"
+    real = detector.scan(write(tmp_path / "lab", files), output=tmp_path / "named", jobs=1)
+    [case] = real.cases
+    named = SourceFile("kowal.py", "python", b"# Kowal")
+    entry = real.entries[case.members[0]]
+    version = Version("Kowal's", Origin.COMMIT, None, (named,), author="Ada Kowal")
+    work = replace(entry.submission, versions=(version,), set_aside=(named,))
+    asked = SharedText(("kowal.py",), "# from Ada Kowal", 1, ())
+    question = Case(2, CaseKind.QUESTION, tuple(real.entries), ("Kowal's part",), shared=asked)
+    entries = {**real.entries, work.id: replace(entry, submission=work)}
+    real = replace(real, entries=entries, cases=(case, question))
+
+    key = extend_key(read_key(tmp_path / "none"), real)
+    for number, student in enumerate(key.students.values()):
+        student.pseudonym = f"anon-{9 - number}"  # against the alphabet
+    blind = anonymize(real, key)
+    assert not re.search("kowal|moreau", repr(blind), re.IGNORECASE)
+    assert blind.cases[0].facts == (Fact.SIGNATURE, Fact.IDENTICAL)
+    assert blind.cases[0].signatures[0].text == f"# Author: {MASK * 3} {MASK * 5}"
+    assert all(list(each.members) == sorted(each.members) for each in blind.cases)
+
+
+def test_a_file_name_that_a_chain_of_cases_shares_is_not_taken_for_a_common_one():
+    files = (SourceFile("nkay.py", "python", b""),)
+    entries = [Entry(Submission(id, files), Status.COMPARED) for id in "abcd"]
+    cases = [Case(n, CaseKind.STRONG, tuple(ids)) for n, ids in enumerate(("ab", "bc", "cd"), 1)]
+    assert BlindPaths(entries, Masker(entries, cases)).mask_path("nkay.py", {}) == "file-1.py"
