@@ -58,10 +58,7 @@ class _Anonymizer:
                 self._places_among_related[id] += (place,)
         self._names_by_places: dict[tuple[int, ...], set[str]] = {}  # one set serves a whole leak
         self._mask_path = BlindPaths(entries.values(), self._masker).mask_path
-        self._part_names = {
-            part.name: f"part-{number}" if self._masker.has_name(part.name) else part.name
-            for number, part in enumerate(results.parts, 1)
-        }
+        self._part_names = self._masker.map_part_names(results.parts)
         self._listings = {
             id: tuple(self._mask_listing(id, number, each) for number, each in enumerate(listings))
             for id, listings in results.listings.items()

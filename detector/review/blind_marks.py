@@ -1,7 +1,7 @@
 """Marks on their way into an anonymized report, and out of one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -25,6 +25,12 @@ def _anonymize_mark(
         return None
     names = [pseudonyms[id] for id in ids]
     order = sorted(range(len(names)), key=names.__getitem__)  # the old one is the alphabet's
+    moved = {old: new for new, old in enumerate(order)}
+
+    def move_places(pairs: Iterable[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+        """Return pairs of places among the students, in the students' new order."""
+        return tuple(sorted((min(moved[i], moved[j]), max(moved[i], moved[j])) for i, j in pairs))
+
     works = (mark.works[place] for place in order)
     bare = (MarkedWork(term=w.term and "past", files=w.files, tokens=w.tokens) for w in works)
     return replace(
@@ -32,8 +38,8 @@ def _anonymize_mark(
         students=tuple(sorted(names)),
         versions=tuple(mark.versions[place] for place in order),
         works=tuple(bare),
-        links=mark.links and tuple(sorted((order.index(i), order.index(j)) for i, j in mark.links)),
-        apart=tuple(sorted((order.index(i), order.index(j)) for i, j in mark.apart)),
+        links=mark.links and move_places(mark.links),
+        apart=move_places(mark.apart),
     )
 
 
@@ -43,16 +49,14 @@ def _restore_note(mark: Mark, key: Key) -> str:
         return mark.note
     students = tuple(sorted(mark.students))
 
-    def measure_fit(hidden: HiddenNote) -> tuple[bool, bool, bool]:
-        """Return a key by which the note that a mark's was made from sorts last."""
-        return (
-            hidden.students == students,
-            hidden.masked in mark.note,
-            hidden.reviewer == mark.reviewer,
-        )
+    def measure_fit(hidden: HiddenNote) -> tuple[bool, ...]:
+        """Return a key by which the note that the mark's was made from sorts last."""
+        is_unedited, is_own = hidden.masked in mark.note, hidden.reviewer == mark.reviewer
+        return hidden.students == students, is_unedited, hidden.parts == mark.parts, is_own
 
     # A case may have gained or lost a member since, and another reviewer may have taken it over.
-    candidates = [each for each in reversed(key.notes) if len({*each.students} & {*students}) > 1]
+    fewest = min(2, len(students))
+    candidates = [n for n in reversed(key.notes) if len({*n.students} & {*students}) >= fewest]
     if not (hidden := max(candidates, key=measure_fit, default=None)):
         return mark.note
     characters = list(mark.note)
@@ -77,13 +81,22 @@ def anonymize_marks(
     pseudonyms = key.pseudonyms()
     works = {pseudonyms[id]: entry.submission for id, entry in results.entries.items()}
 
+    part_names = masker.map_part_names(results.parts)
+
+    def mask_parts(mark: Mark) -> Mark:
+        """Return a mark with its parts named as the blind report names them."""
+        parts = tuple(part_names.get(part) or masker.mask(part) for part in mark.parts)
+        return replace(mark, parts=parts)
+
     def mask_note(mark: Mark) -> Mark:
         """Return a mark with the names in its note masked."""
         marked = [works[id] for id in mark.students if id in works and mark.note]
         names = {name for work in marked for name in masker.known.find_own_names(work)}
         written = _restore_note(mark, key)
         masked = masker.mask(written, names)
-        hidden = HiddenNote(tuple(sorted(mark.students)), mark.reviewer, masked, written)
+        hidden = HiddenNote(
+            tuple(sorted(mark.students)), mark.parts, mark.reviewer, masked, written
+        )
         if masked != written:
             key.notes = [*(each for each in key.notes if each != hidden), hidden]
         return replace(mark, note=masked)
@@ -94,7 +107,7 @@ def anonymize_marks(
         if not file.pseudonyms:
             require_for_scan(file, results, source)
             blind = (_anonymize_mark(upgrade_mark(mark), students, pseudonyms) for mark in marks)
-            marks = [mark for mark in blind if mark]
+            marks = [mask_parts(mark) for mark in blind if mark]
         anonymized[source] = replace(
             file, pseudonyms=file.pseudonyms or key.id, marks=tuple(map(mask_note, marks))
         )

@@ -32,6 +32,7 @@ class HiddenNote(Struct, frozen=True):
     """A reviewer's note in which the report masks something."""
 
     students: tuple[str, ...]  # the pseudonyms of its mark, sorted
+    parts: tuple[str, ...]  # that its mark is about
     reviewer: str
     masked: str
     written: str

@@ -7,6 +7,7 @@ from itertools import accumulate, compress
 from operator import add
 
 from detector.model.cases import Case
+from detector.model.judging import Part
 from detector.model.results import Entry
 from detector.review.known_names import (
     LOWER,
@@ -115,6 +116,13 @@ class Masker:
     def has_name(self, text: str) -> bool:
         """Return whether any part of a text would be masked."""
         return self.mask(text) != text
+
+    def map_part_names(self, parts: Sequence[Part]) -> dict[str, str]:
+        """Return each part's name as a blind report shows it: "part-2" if it may name someone."""
+        return {
+            part.name: f"part-{number}" if self.has_name(part.name) else part.name
+            for number, part in enumerate(parts, 1)
+        }
 
     def mask(
         self,
