@@ -130,6 +130,14 @@ def test_an_id_that_is_a_name_or_login_counts_without_a_class_list():
     assert found_in(results) == {("zed", id, True) for id in people}
 
 
+@pytest.mark.parametrize(
+    ("run_together", "line"),
+    [("silvaeduardo", "Eduardo Silva"), ("garcialopezjosemaria", "José María García López")],
+)
+def test_a_name_that_canvas_runs_together_is_found_as_students_write_it(run_together, line):
+    assert found_in(scan_of({"zed": f"# {line}"}, PEOPLE | {"ada": Person(run_together)})) == SIGNED
+
+
 def test_an_unflagged_pair_that_stands_out_shares_work():
     near = Pair("ada", "zed", 0.3, False, 0.2, 40, lead=0.2)
     assert (

@@ -63,7 +63,7 @@ class SharedWork:
 
 
 def is_about_someone_else(words: Iterable[str]) -> bool:
-    """Return whether some folded words thank a helper, or name a partner or a teacher."""
+    """Return whether some lower-case words thank a helper, or name a partner or a teacher."""
     return any(map(_ABOUT_SOMEONE_ELSE.fullmatch, words))
 
 

@@ -40,15 +40,20 @@ class Line(NamedTuple):
 
 @lru_cache(maxsize=10_000)
 def _romanize(text: str) -> str:
-    """Return a text in ASCII letters."""
+    """Return the ASCII letters for a run of other characters."""
     return anyascii(text)
 
 
-def fold_spelling(text: str) -> str:
-    """Return a text in lower-case ASCII, so that Müller, MUELLER and Muller are the same."""
+def _write_in_ascii(text: str) -> str:
+    """Return a text in lower-case ASCII."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda run: _romanize(run[0]), text)
-    text = text.lower()
+    return text.lower()
+
+
+def fold_spelling(text: str) -> str:
+    """Return a text in a spelling in which Müller, MUELLER and Muller are the same."""
+    text = _write_in_ascii(text)
     for two in _TYPED_AS_TWO:
         text = text.replace(two, two[0])
     return text
@@ -56,8 +61,8 @@ def fold_spelling(text: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def split_words(text: str) -> tuple[str, ...]:
-    """Return a text's words and numbers, each with its spelling folded."""
-    return tuple(map(fold_spelling, WORD.findall(text)))
+    """Return a text's words and numbers, in lower-case ASCII."""
+    return tuple(map(_write_in_ascii, WORD.findall(text)))
 
 
 def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
@@ -102,7 +107,8 @@ def list_head_lines(work: Submission, listings: Sequence[Listing]) -> list[Line]
 
 
 def find_lines_with(words: set[str], listings: Sequence[Listing]) -> Iterator[Line]:
-    """Yield the lines anywhere in a work whose folded spelling contains one of the words."""
+    """Yield the lines anywhere in a work that contain one of the words, in any spelling."""
+    words = set(map(fold_spelling, words))
     for file, listing in enumerate(listings):
         folded = fold_spelling(listing.document.text)
         if present := [word for word in words if word in folded]:

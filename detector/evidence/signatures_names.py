@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from detector.evidence.signatures_lines import split_words
+from detector.evidence.signatures_lines import fold_spelling, split_words
 from detector.intake.names import without_extension
 from detector.model.submissions import Submission
 
 _MOST_WORDS = 6  # of a name or an address
 _SHORTEST_WORD = 3  # letters; shorter ones are initials and variables
+_SHORTEST_RUN_TOGETHER = 7  # letters of a word that may be a whole name, as Canvas writes it
 SHORTEST_NUMBER = 5  # digits; shorter ones are years and constants
 _FEWEST_WITH_PREFIX = 3  # ids with one word; if they are most of the class too, it names no one
 
@@ -29,7 +30,7 @@ class Name(NamedTuple):
     """A name, number, login or address."""
 
     kind: NameKind
-    words: tuple[str, ...]  # folded
+    words: tuple[str, ...]  # in lower-case ASCII
     is_learnt: bool = False
 
 
@@ -86,11 +87,20 @@ def list_given_names(works: Sequence[Submission]) -> dict[str, set[Name]]:
 def _spell_joined(name: Name) -> set[str]:
     """Return a name's words run together: a person's in either order, and without middle names."""
     words = name.words
+    if name.kind is NameKind.WORD and len(whole := "".join(words)) >= _SHORTEST_RUN_TOGETHER:
+        return {whole, *(whole[cut:] + whole[:cut] for cut in range(2, len(whole) - 1))}
     if name.kind is not NameKind.NAME:
         return {"".join(words)}
     first, last = words[0], words[-1]
     orders = (words, (last, *words[:-1]), (*words[1:], first), (first, last), (last, first))
     return set(map("".join, orders))
+
+
+def _make_mention(name: Name, id: str, places: range) -> Mention:
+    """Return a mention. A run-together name that a line writes in several words is a full name."""
+    is_long = len("".join(name.words)) >= _SHORTEST_RUN_TOGETHER
+    is_parted = name.kind is NameKind.WORD and is_long and len(places) > 1
+    return Mention(name._replace(kind=NameKind.NAME) if is_parted else name, id, places)
 
 
 class NameIndex:
@@ -100,7 +110,7 @@ class NameIndex:
         self._by_spelling = defaultdict[str, list[tuple[Name, str]]](list)
         for id, own in names.items():
             for name in sorted(own, key=lambda name: (name.is_learnt, name.words)):
-                for spelling in _spell_joined(name):
+                for spelling in set(map(fold_spelling, _spell_joined(name))):
                     self._by_spelling[spelling].append((name, id))
         self._found: dict[str, list[Mention]] = {}
 
@@ -109,8 +119,9 @@ class NameIndex:
         start = 0
         while start < len(words):
             for end in range(min(start + _MOST_WORDS, len(words)), start, -1):
-                if bearers := self._by_spelling.get("".join(words[start:end])):
-                    yield from (Mention(name, id, range(start, end)) for name, id in bearers)
+                if bearers := self._by_spelling.get(fold_spelling("".join(words[start:end]))):
+                    for name, id in bearers:
+                        yield _make_mention(name, id, range(start, end))
                     break
             start = end  # of the name, or else of its first word
 
