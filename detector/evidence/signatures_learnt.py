@@ -10,8 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from detector.evidence.signatures_judge import (
+    SIGNING_WORDS,
+    SharedWork,
     SignatureJudge,
-    find_sharers,
     is_about_someone_else,
     sort_signatures,
 )
@@ -63,6 +64,17 @@ def _find_possible_names(text: str, common_words: set[str]) -> Iterator[str]:
             run = []
 
 
+def _may_sign(line: Line) -> bool:
+    """Return whether a line is a short comment above the code, or one that starts as "author".
+
+    Further down, a phrase that a student keeps using is a habit, such as "Helper Functions".
+    """
+    words = split_words(line.text)
+    if not line.is_opening_comment or len(words) > _MOST_WORDS or _HAS_CODE.search(line.text):
+        return False
+    return line.is_above_code or not SIGNING_WORDS.isdisjoint(words[:1])
+
+
 def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[HeaderLine, ...]]:
     """Return, by id, the few opening comments of each work that may hold its author's name."""
     holders = Counter[str]()
@@ -75,10 +87,7 @@ def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[
     for id, lines in heads.items():
         kept = dict[tuple[str, ...], HeaderLine]()
         for line in lines:
-            words = split_words(line.text)
-            if common_words.issuperset(words) or len(words) > _MOST_WORDS:
-                continue
-            if not line.is_opening_comment or _HAS_CODE.search(line.text):
+            if common_words.issuperset(split_words(line.text)) or not _may_sign(line):
                 continue
             if names := tuple(_find_possible_names(line.text, common_words)):
                 above = line.above[-LONGEST_LINE:] if WORD.search(line.above) else ""
@@ -109,15 +118,19 @@ def _learn_names(
                 uses[name].append((assignment, id))
             if id in students[assignment]:
                 in_order[students[assignment][id]] += names
-    sharers = {assignment: find_sharers(scan) for assignment, scan in scans.items()}
+    shared = {assignment: SharedWork(scan) for assignment, scan in scans.items()}
+    ids_of = defaultdict[tuple[str, str], list[str]](list)  # by assignment and student
+    for assignment, student_of in students.items():
+        for id, student in student_of.items():
+            ids_of[assignment, student].append(id)
 
     def is_owner(student: str, name: Name) -> bool:
         """Return whether a student keeps using a name, and others only when they share work."""
         assignments, strays = defaultdict[str, set[str]](set), 0
         for assignment, id in uses[name]:
-            student_of = students[assignment]
-            assignments[student_of.get(id, id)].add(assignment)
-            strays += student not in map(student_of.get, (id, *sharers[assignment][id]))
+            assignments[students[assignment].get(id, id)].add(assignment)
+            owners = ids_of[assignment, student]
+            strays += not any(id == each or shared[assignment].joins(id, each) for each in owners)
         own = len(assignments.pop(student))
         is_foremost = all(own > len(others) for others in assignments.values())
         return own >= _FEWEST_ASSIGNMENTS and is_foremost and strays <= _MOST_STRAY_USES

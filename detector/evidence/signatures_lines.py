@@ -35,19 +35,25 @@ class Line(NamedTuple):
     text: str
     above: str = ""  # the line before it, if both are opening comments
     is_opening_comment: bool = False  # or one of a document's first lines
+    is_above_code: bool = False  # not even an import comes before it
 
 
 @lru_cache(maxsize=10_000)
 def _romanize(text: str) -> str:
-    """Return a text in ASCII letters."""
+    """Return the ASCII letters for a run of other characters."""
     return anyascii(text)
 
 
-def fold_spelling(text: str) -> str:
-    """Return a text in lower-case ASCII, so that Müller, MUELLER and Muller are the same."""
+def _write_in_ascii(text: str) -> str:
+    """Return a text in lower-case ASCII."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda run: _romanize(run[0]), text)
-    text = text.lower()
+    return text.lower()
+
+
+def fold_spelling(text: str) -> str:
+    """Return a text in a spelling in which Müller, MUELLER and Muller are the same."""
+    text = _write_in_ascii(text)
     for two in _TYPED_AS_TWO:
         text = text.replace(two, two[0])
     return text
@@ -55,8 +61,8 @@ def fold_spelling(text: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def split_words(text: str) -> tuple[str, ...]:
-    """Return a text's words and numbers, each with its spelling folded."""
-    return tuple(map(fold_spelling, WORD.findall(text)))
+    """Return a text's words and numbers, in lower-case ASCII."""
+    return tuple(map(_write_in_ascii, WORD.findall(text)))
 
 
 def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
@@ -69,8 +75,11 @@ def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
             yield Line(file, first, found[0].strip())
         else:
             comments.update(enumerate(map(str.strip, found[0].split("\n")), first))
+    filled = (number for number, line in enumerate(head.split("\n"), 1) if line.strip())
+    first_code = next((number for number in filled if number not in comments), _HEAD_LINES + 1)
     for number, line in comments.items():
-        yield Line(file, number, line, comments.get(number - 1, ""), is_opening_comment=True)
+        above, is_above = comments.get(number - 1, ""), number < first_code
+        yield Line(file, number, line, above, is_opening_comment=True, is_above_code=is_above)
 
 
 def _list_first_lines(file: int, text: str) -> Iterator[Line]:
@@ -78,7 +87,7 @@ def _list_first_lines(file: int, text: str) -> Iterator[Line]:
     above = ""
     lines = text.split("\n", _HEAD_LINES_OF_DOCUMENT)[:_HEAD_LINES_OF_DOCUMENT]
     for number, line in enumerate(map(str.strip, lines), 1):
-        yield Line(file, number, line, above, is_opening_comment=True)
+        yield Line(file, number, line, above, is_opening_comment=True, is_above_code=True)
         above = line
 
 
@@ -98,7 +107,8 @@ def list_head_lines(work: Submission, listings: Sequence[Listing]) -> list[Line]
 
 
 def find_lines_with(words: set[str], listings: Sequence[Listing]) -> Iterator[Line]:
-    """Yield the lines anywhere in a work whose folded spelling contains one of the words."""
+    """Yield the lines anywhere in a work that contain one of the words, in any spelling."""
+    words = set(map(fold_spelling, words))
     for file, listing in enumerate(listings):
         folded = fold_spelling(listing.document.text)
         if present := [word for word in words if word in folded]:
