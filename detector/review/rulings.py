@@ -43,7 +43,7 @@ def weigh_marks(cautions: Mapping[PlacedMark, Outdated | None]) -> Ruling:
     # A reviewer's voice is a mark that is up to date, then one on this alone, then the latest.
     by_weight = sorted(heard, key=lambda placed: (not cautions[placed], placed.is_narrow))
     voices = list({placed.author: placed for placed in by_weight}.values())
-    decisions = {placed.mark.decision for placed in voices}
+    decisions: set[Decision] = {placed.mark.decision for placed in voices}
     caution = cautions[voices[-1]] if all(cautions[placed] for placed in voices) else None
     return Ruling(decisions.pop() if len(decisions) == 1 else "disputed", caution, voices)
 

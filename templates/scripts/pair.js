@@ -167,7 +167,7 @@ function showComparison(page, evidence) {
   const inCase = regions.filter(({ label }) => shown.theCase?.parts.some((part) => label.startsWith(`${part} · `)));
   const first = inCase.includes(regions[page.first - 1]) ? undefined : inCase.toSorted((x, y) => y.tokens - x.tokens)[0];
   if (regions.length) view.choose(first ?? regions[page.first - 1]);
-  $(".pane .scroller").focus(); // so that the arrow keys scroll
+  $(".pane .scroller").focus({ preventScroll: true }); // so that the arrow keys scroll
 }
 
 /** Marks go to the pair, or on request to its whole case. `within` limits them to a case's parts. */

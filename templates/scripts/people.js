@@ -29,7 +29,6 @@ function partnersOf(student) {
   return [
     html("p", {}, "Flagged with:"),
     html("ul", {}, rows),
-    flagged.length > MOST_PARTNERS && html("a", { href: searchAddress("pairs", `${student.id} flagged`) }, "More pairs."),
   ];
 }
 
@@ -39,7 +38,9 @@ function personCard(student) {
     html("h3", {}, nameOf(student), " ", student.name !== student.id && html("small", {}, `${student.id} `),
       live(() => stateTags(studentState(student), marksOfStudent(student)))),
     flaggedPairsOf(student).length ? partnersOf(student) : html("p", {}, unflagged, closestMatch(student)),
-    student.cases.length > 0 && html("p", {}, "In ", caseLinks(student.cases, (theCase) => caseTitle(theCase).toLowerCase()), "."),
+    html("p", {},
+      student.cases.length > 0 && ["In ", ...caseLinks(student.cases, (theCase) => caseTitle(theCase).toLowerCase()), ". "],
+      flaggedPairsOf(student).length > MOST_PARTNERS && html("a", { href: searchAddress("pairs", `${student.id} flagged`) }, "More pairs.")),
     lostWork(student));
 }
 

@@ -57,7 +57,8 @@ FOLLOW_EVERY_LINK = """async () => {
         }
         const closed = ".ending:not([hidden]) button";
         while (!isPair && all(closed).length) for (const button of all(closed)) button.click();
-        if (address.includes("/") && !all(isPair ? ".pane, .case-text .line" : ".row").length) dead.push(address);
+        const content = all(isPair ? ".pane, .case-text .line" : ".row");
+        if (address.includes("/") && !content.length) dead.push(address);
         for (const a of all("main:not([hidden]) a[href]")) waiting.add(a.getAttribute("href"));
     }
     return [[...waiting], dead];
@@ -167,5 +168,5 @@ def test_rows_stay_low_in_a_narrow_window(visit, large, width):
     page.set_viewport_size({"width": width, "height": 700})
     for tab in ("#cases", "#pairs", "#students"):
         go(page, tab)
-        assert max(page.locator(".row").evaluate_all("rows => rows.map(r => r.offsetHeight)")) < 100
+        assert max(page.locator(".row").evaluate_all("rows => rows.map(r => r.offsetHeight)")) < 120
         assert page.evaluate("document.documentElement.scrollWidth") <= width

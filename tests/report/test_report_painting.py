@@ -113,7 +113,7 @@ def test_the_highlighted_text_is_exactly_the_matched_text(visit, scanned):
             for x, y in zip(a[1], b[1], strict=False)
         ]
         made = with_pair(results, (a[0], b[0]), regions, language)
-        data = {**make_page(made.pairs[0], made, None).data(), "html": "<p class=standing></p>"}
+        data = {**make_page(made.pairs[0], made).data(), "html": "<p class=standing></p>"}
         works = [
             make_work_data(made.entries[id].submission, made.listings[id])
             for id in (pair.a, pair.b)
