@@ -13,6 +13,7 @@ from detector.support.writing import write_file
 
 _FORMAT = "detector-key"
 _FORMAT_VERSION = 1
+APPLIED_MARKS = ".detector-marks.json"  # in a scan's folder: the marks that it was given
 COURSE_MARKER = ".detector-course"
 
 
@@ -31,6 +32,7 @@ class HiddenNote(Struct, frozen=True):
     """A reviewer's note in which the report masks something."""
 
     students: tuple[str, ...]  # the pseudonyms of its mark, sorted
+    parts: tuple[str, ...]  # that its mark is about
     reviewer: str
     masked: str
     written: str
