@@ -16,7 +16,7 @@ from detector.evidence.examination import make_listings
 from detector.inputs import read_inputs
 from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
-from detector.model.results import Entry, Results
+from detector.model.results import Results
 from detector.model.submissions import Submission
 from detector.report.html.case import SIGNATURE, choose_case_pairs, render_case_file
 from detector.report.html.case_facts import Exhibit
@@ -91,14 +91,6 @@ def _restore_code(results: Results, works: Mapping[str, Submission]) -> Results:
             for listing, spans in zip(make_listings(files), entry.starter_spans, strict=True)
         )
     return replace(results, entries=entries, listings=listings)
-
-
-def _copy_case_numbers(results: Results, stored: Results) -> dict[str, Entry]:
-    """Return the entries of `results`, each with the case number that it has in `stored`."""
-    return {
-        id: replace(entry, group=stored.entries[id].group if id in stored.entries else None)
-        for id, entry in results.entries.items()
-    }
 
 
 class ReopenedScan:
@@ -187,14 +179,13 @@ class ReopenedScan:
     def make_exhibit(self, shown: Sequence[str], links: Iterable[tuple[str, str]] = ()) -> Exhibit:
         """Return what a case file shows of those works: the `links`, or else their best pairs."""
         results, cautions = self.focus(shown, links)
-        cases = self.stored.cases
+        signatures = (each for case in results.cases for each in case.signatures)
         return Exhibit(
             name=results.name,
-            # The report's cases, since they say who else has the same solution.
-            results=replace(results, cases=cases, entries=_copy_case_numbers(results, self.stored)),
+            results=results,
             scanned=read_scan_time(self.stored.folder),
             cautions=tuple(cautions),
-            signatures=tuple(dict.fromkeys(each for case in cases for each in case.signatures)),
+            signatures=tuple(dict.fromkeys(signatures)),
         )
 
     def render_case(

@@ -15,15 +15,15 @@ WEEKS = [f"homework-{number}" for number in range(1, 4)]
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """Three students share a part that is too small for a flag, so not all are each other's
-    closest. The site is moved, as if it had come by mail."""
+    """Two students share a part that is too small for a flag, and two all their work. The site is
+    moved, as if it had come by mail."""
     root = tmp_path_factory.mktemp("pages")
     for number, week in enumerate(WEEKS):
-        names = ["Nina Lee", "Nina Ray", "Đorđe #1 Lee", "Łukasz Nowak", "Noor O’Brien"]
+        names = ["Nina Ray", "Nina Lee", "Đorđe #1 Lee", "Łukasz Nowak", "Noor O’Brien"]
         names += [f"student{n:02}" for n in range(22)]
         works = {name: function(f"{number}_{place}", 1) for place, name in enumerate(names)}
-        shared = "".join(f"    w{number}_{n} = table[{n}] << step // {n + 2}\n" for n in range(7))
-        for name in names[:3]:
+        shared = "".join(f"    w{number}_{n} = table[{n}] << step // {n + 2}\n" for n in range(6))
+        for name in names[1:3]:
             works[name] += f"\n\ndef prepare(table, step):\n{shared}"
         works["student01"] = works["student00"] = function(f"{number}_ring", 4)
         works[f"Once {week}"] = function(f"{number}_once", 1)
@@ -36,7 +36,7 @@ def site(tmp_path_factory):
 def test_every_score_on_a_course_page_links_to_its_evidence_and_no_link_is_dead(site, visit):
     page = visit(site)
     assert page.locator(".sheet span.tag.close, .sheet span.tag.flagged").count() == 0
-    assert page.locator('[data-list="pairs"] a.tag.close').count() >= 6
+    assert page.locator('[data-list="pairs"] a.tag.close').count() == 3
     links = "links => links.map(link => link.href)"
     found = set(page.eval_on_selector_all("a[href]", links))
     for student in sorted(link for link in found if "/_students/" in link):
@@ -70,7 +70,7 @@ def test_search_finds_one_person_and_survives_a_reload(site, visit):
     row.get_by_role("link", name="Nina Lee").click()
     assert page.locator("h1").inner_text() == "Nina Lee"
     assert page.locator(".record tbody").count() == len(WEEKS)
-    assert "Nina Ray" in page.locator(".record").inner_text()
+    assert "Đorđe #1 Lee" in page.locator(".record").inner_text()
 
 
 def test_search_takes_plain_spellings_and_two_names_at_once(site, visit):
