@@ -12,9 +12,9 @@ from detector.report.html import render_report
 from detector.report.tables import cases_csv, decisions_csv, pairs_csv, submissions_csv
 from detector.review.changes import add_changes
 from detector.review.decisions import apply_marks
-from detector.review.key_file import locate_key, write_key
+from detector.review.key_file import APPLIED_MARKS, locate_key, write_key
 from detector.review.marks import merge_marks
-from detector.review.marks_file import MarksFile, read_marks
+from detector.review.marks_file import MarksFile, encode_marks, read_marks
 from detector.review.pseudonyms import extend_key, open_key
 from detector.review.results_file import encode_results, read_results
 from detector.support.writing import check_replaceable, write_file
@@ -40,6 +40,7 @@ def _render_files(
     yield "results.json", [encode_results(results)]
     if marks.marks:
         yield "decisions.csv", decisions_csv(results.outcomes)
+        yield APPLIED_MARKS, [encode_marks(marks)]
     if report:
         yield from render_report(results, marks, folder)
 
@@ -90,10 +91,10 @@ class Destination:
             key = extend_key(key, results)
             files = anonymize_marks(files, results, key)
             results = anonymize(results, key)
+        marks = merge_marks(results, files)
+        results = apply_marks(results, marks)  # before the changes, which last until decided
         with suppress(DetectorError):  # a first scan, or one that mends a damaged folder
             results = add_changes(results, read_results(self._folder))
-        marks = merge_marks(results, files)
-        results = apply_marks(results, marks)
         if key:
             write_key(key, self._key_path)  # first, so that no report is ever without its key
         replace_files(self._folder, _render_files(results, marks, self._folder, report=report))

@@ -24,7 +24,7 @@ class StudentOutcome:
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """Since the last scan of the same assignment into the same folder."""
+    """Since the last scan of the assignment into this folder, and earlier news not yet reviewed."""
 
     new: tuple[str, ...]  # ids
     changed: tuple[str, ...]

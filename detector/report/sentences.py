@@ -166,7 +166,7 @@ def describe_decisions(results: Results) -> str:
 
 
 def describe_changes(changes: Changes | None) -> str:
-    """Return the sentence on what has changed since the last scan; "" for a first scan."""
+    """Return the sentence on what is new and not yet reviewed; "" for a first scan."""
     if not changes:
         return ""
     works = {"new": changes.new, "changed": changes.changed, "gone": changes.gone}
@@ -177,7 +177,9 @@ def describe_changes(changes: Changes | None) -> str:
         if ids
     ]
     facts += [f"{count(len(found), 'pair')} {how}" for how, found in pairs.items() if found]
-    return f"Since the last scan: {'; '.join(facts) or 'no work and no flag has changed'}."
+    if not facts:
+        return "Since the last scan: no work and no flag has changed."
+    return f"What is new: {'; '.join(facts)}."  # perhaps over several scans
 
 
 def format_exact_score(pair: Pair) -> str:

@@ -10,7 +10,7 @@ from itertools import combinations
 from detector.model.cases import Case
 from detector.model.results import Results
 from detector.review.marks import rank_by_time, upgrade_mark
-from detector.review.marks_file import Mark
+from detector.review.marks_file import Mark, MarkedWork
 from detector.review.student_matching import MarkableStudent, StudentIndex
 
 KEPT_SHARE = 0.75  # of a work's counted tokens; late hand-ins move the count by far less
@@ -82,6 +82,16 @@ def _list_shown_places(mark: Mark, ids: Sequence[str], results: Results) -> list
     return [(place[p.a], place[p.b]) for p in flagged if p.a in place and p.b in place]
 
 
+def _make_absent(id: str, work: MarkedWork) -> MarkableStudent:
+    """Return a student who has left the scan, with the number and address that a mark kept."""
+
+    def join_signs(kind: str) -> str:
+        """Return the work's signs of one kind, without the prefix that gives the kind."""
+        return "; ".join(sign.removeprefix(kind) for sign in work.signs if sign.startswith(kind))
+
+    return MarkableStudent(id, work, number=join_signs("number:"), email=join_signs("email:"))
+
+
 def _place_mark(
     mark: Mark, results: Results, students: StudentIndex, absent: dict[str, MarkableStudent]
 ) -> PlacedMark:
@@ -89,7 +99,7 @@ def _place_mark(
     found, members, shrunk = [], {}, set()
     for id, version, work in zip(mark.students, mark.versions, mark.works, strict=True):
         handle = work.signs[0] if work.signs else work.alias or id
-        student = students.find(id, work) or absent.setdefault(handle, MarkableStudent(id, work))
+        student = students.find(id, work) or absent.setdefault(handle, _make_absent(id, work))
         found.append(student)
         members[student] = not student.versions or student.has_changed(version, work)
         if student.work.tokens < KEPT_SHARE * work.tokens:

@@ -50,7 +50,8 @@ def weigh_marks(cautions: Mapping[PlacedMark, Outdated | None]) -> Ruling:
 
 def combine_rulings(rulings: Sequence[Ruling]) -> Ruling:
     """Return the gravest of the rulings on a thing's pieces; it is dismissed only if all are."""
-    decision = min((each.decision for each in rulings), key=_OPEN_FIRST.index, default="")
+    found = {each.decision for each in rulings}
+    decision: Decision = next((each for each in _OPEN_FIRST if each in found), "")
     agreeing = [each for each in rulings if each.decision == decision]
     return Ruling(
         decision=decision,

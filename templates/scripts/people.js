@@ -1,6 +1,6 @@
 // A card for each student whom the search names, on any tab; and who matches outside work.
 
-const MOST_CARDS = 4;
+const MOST_CARDS = 3; // one line of them on a laptop, so that the list stays in view
 const MOST_PARTNERS = 8;
 
 const lostWork = (student) =>

@@ -21,9 +21,10 @@ function hasWorkChanged(student, version, seen) {
   return !files.every((file) => seen.files.includes(file));
 }
 
+const signsOfKind = (work, kind) => work.signs.filter((sign) => sign.startsWith(kind)).map((sign) => sign.slice(kind.length)).join("; ");
 const absentStudent = (id, work) => ({
   ...UNSAID, id, name: work.name || id, term: work.term, work, status: "not in this scan", isAbsent: true,
-  versions: [], pairs: [], cases: [],
+  number: signsOfKind(work, "number:"), email: signsOfKind(work, "email:"), versions: [], pairs: [], cases: [],
 });
 const plainName = (name) => name.toLowerCase().trim().replace(/\s+/g, " ");
 const authorOf = ({ by, reviewer }) => (by.trim() ? `by ${plainName(by)}` : `in ${reviewer}`);
