@@ -12,11 +12,11 @@ class StudentOutcome:
 
     id: str
     name: str
-    decision: Decision  # the gravest among the student's pairs
+    decision: Decision  # the gravest among the student's pairs and questions
     number: str
     email: str
     partners: tuple[str, ...]  # in the pairs that have this decision
-    parts: tuple[str, ...]  # in which those pairs are flagged
+    parts: tuple[str, ...]  # in which they have it
     reviewers: tuple[str, ...]
     notes: tuple[str, ...]
     cautions: tuple[str, ...]  # what someone who acts on the row should know
@@ -24,7 +24,7 @@ class StudentOutcome:
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """Since the last scan of the same assignment into the same folder."""
+    """Since the last scan of the assignment into this folder, and earlier news not yet reviewed."""
 
     new: tuple[str, ...]  # ids
     changed: tuple[str, ...]

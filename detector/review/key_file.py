@@ -6,12 +6,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from detector.model.settings import Settings, make_absolute
+from detector.model.signatures import HeaderLine
 from detector.model.submissions import LeftOut, Person
 from detector.support.schemas import encode_json, read_document
 from detector.support.writing import write_file
 
 _FORMAT = "detector-key"
 _FORMAT_VERSION = 1
+APPLIED_MARKS = ".detector-marks.json"  # in a scan's folder: the marks that it was given
 COURSE_MARKER = ".detector-course"
 
 
@@ -23,6 +25,17 @@ class KeyedStudent(Struct):
     people: tuple[Person, ...]
     status: str
     term: str = ""
+    header: tuple[HeaderLine, ...] = ()  # from which a course learns how the student signs
+
+
+class HiddenNote(Struct, frozen=True):
+    """A reviewer's note in which the report masks something."""
+
+    students: tuple[str, ...]  # the pseudonyms of its mark, sorted
+    parts: tuple[str, ...]  # that its mark is about
+    reviewer: str
+    masked: str
+    written: str
 
 
 class HiddenScan(Struct):
@@ -41,6 +54,7 @@ class Key(Struct, kw_only=True):
     id: str  # random; the report and its marks carry it
     students: dict[str, KeyedStudent]  # by real id, with those of earlier scans
     scan: HiddenScan
+    notes: list[HiddenNote] = []  # of every scan, the oldest first
 
     def __post_init__(self) -> None:
         if len(set(self.pseudonyms().values())) < len(self.students):
