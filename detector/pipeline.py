@@ -7,6 +7,7 @@ from itertools import chain
 from msgspec.structs import replace as changed
 
 from detector.evidence import examine_pairs
+from detector.evidence.signatures import add_signatures
 from detector.fingerprint.dispatch import fingerprint_all, total_bytes
 from detector.fingerprint.given import Given, find_given
 from detector.fingerprint.past.fingerprints import fingerprint_terms
@@ -132,7 +133,7 @@ def examine_class(
     }
     listings = {cohort.members[member].id: own for member, own in seen.listings.items()}
     remarks = describe_class(cohort, judge, scan.ranking.pairs, scan.given.common_code)
-    return Results(
+    results = Results(
         name=assignment.name,
         layout=assignment.layout,
         settings=scan.inputs.settings,
@@ -150,6 +151,7 @@ def examine_class(
         listings=listings,
         parts=record_parts(judge),
     )
+    return add_signatures(results)
 
 
 def run(

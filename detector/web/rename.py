@@ -5,8 +5,14 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from detector.courses.entries import MARKS, OUTPUT, entries_of, is_packed_or_folder, name_of
-from detector.courses.marks import by_assignment, kept_files
+from detector.courses.entries import MARKS
+from detector.courses.entries import OUTPUT
+from detector.courses.entries import list_entries
+from detector.courses.entries import is_packed_or_folder
+from detector.courses.entries import name_assignment
+from detector.courses.entries import name_report_folder
+from detector.courses.marks import group_by_assignment
+from detector.courses.marks import list_kept_files
 from detector.courses.settings_file import ASSIGNMENTS, IGNORE, PATH_KEYS, SettingsFile
 from detector.courses.stamps import read_stamps, write_stamps
 from detector.errors import DetectorError
@@ -36,24 +42,24 @@ def _find_inputs_named(file: SettingsFile, name: str) -> Iterator[Path]:
     """
     yield from find_downloads(file.path.parent, name)
     for written in (*file.term.get("downloads", ()), *file.table(name).get("downloads", ())):
-        if name_of(path := file.located(written)) == name and is_packed_or_folder(path):
+        if name_assignment(path := file.located(written)) == name and is_packed_or_folder(path):
             yield path
     for key in PATH_KEYS:
         for shared in filter(Path.is_dir, map(file.located, file.term.get(key, ()))):
-            yield from (entry for entry in entries_of(shared) if name_of(entry) == name)
+            yield from (entry for entry in list_entries(shared) if name_assignment(entry) == name)
 
 
 def _plan_moves(file: SettingsFile, old: str, new: str, names: Collection[str]) -> list[Move]:
     """Return the moves that rename an assignment's files, each before that of its folder."""
     folder = file.path.parent
     moves = {path: _replace_name(path, new) for path in _find_inputs_named(file, old)}
-    for path in by_assignment(kept_files(folder), {*names, old})[0][old]:
+    for path in group_by_assignment(list_kept_files(folder), {*names, old})[0][old]:
         # A blind review's file is NAME.KEY.json, and the site looks for it under that name.
         tag = path.stem.removeprefix(old).strip(".").replace(".", "-")
         moves[path] = path.with_name(f"{new}.{tag}.json" if tag else f"{new}.json")
     moves[locate_uploads(folder, old)] = locate_uploads(folder, new)
-    moves[folder / OUTPUT / old] = folder / OUTPUT / new
-    moves[locate_key(folder / OUTPUT / old)] = locate_key(folder / OUTPUT / new)
+    moves[folder / OUTPUT / name_report_folder(old)] = folder / OUTPUT / name_report_folder(new)
+    moves[locate_key(folder / OUTPUT / name_report_folder(old))] = locate_key(folder / OUTPUT / name_report_folder(new))
     present = [(source, target) for source, target in moves.items() if source.exists()]
     return sorted(present, key=lambda move: -len(move[0].parts))
 

@@ -14,7 +14,7 @@ from flask import Blueprint, Response, abort, request, send_file, url_for
 from markupsafe import Markup
 
 from detector.courses import marks
-from detector.courses.entries import ARCHIVE
+from detector.courses.entries import ARCHIVE, name_report_folder
 from detector.courses.tables import decisions_csv
 from detector.errors import DetectorError
 from detector.report.html.rendering import read_assets
@@ -78,15 +78,16 @@ def send_site_script() -> Response:
 def show_report(path: str) -> Response:
     """Return a file of the course's report, or of an assignment's report within it."""
     site = get_site()
-    name, _, inner = path.partition("/")
-    if name not in site.read_stamps():
+    folder, _, inner = path.partition("/")
+    name = {name_report_folder(each): each for each in site.read_stamps()}.get(folder)
+    if name is None:
         text = site.render_course_files().get(path) or abort(404)
         return _send_report_file(encode_text([text]), path)
     if inner not in list_report_files(site, name):
         abort(404)
     if inner == "index.html":
         site.preload_class(name)
-    content = require_plain_file(site, site.output / name / inner).read_bytes()
+    content = require_plain_file(site, site.output / folder / inner).read_bytes()
     return _send_report_file(content, inner, name)
 
 
@@ -96,7 +97,7 @@ def exchange_marks(name: str) -> Response:
     site = get_site()
     results, sent = site.read_results(name), parse_marks(request.get_data(), "the page")
     marks.keep(site.folder, name, results, sent, "the page")
-    files = marks.legible_to(results, site.find_marks_files().get(name, ()))
+    files = marks.read_usable_marks(results, site.find_marks_files().get(name, ()))
     text = encode_marks(merge_marks(results, files))
     return Response(encode_text([text]), mimetype="application/json")
 
@@ -150,6 +151,14 @@ def declare_given(name: str) -> dict[str, Any]:
 def download_case_file(name: str) -> Response:
     """Return the case file on the works whose ids the form lists."""
     page = get_site().render_for_works(tasks.render_case_file, name, request.form.getlist("id"))
+    return _send_download(encode_text([page]), "case.html")
+
+
+@routes.post("/case")
+def download_term_case_file() -> Response:
+    """Return the case file on the whole term of the students whom the form names."""
+    site, students = get_site(), request.form.getlist("student")
+    page = site.reader.call(tasks.render_term_case_file, site.summarize_course(), students)
     return _send_download(encode_text([page]), "case.html")
 
 

@@ -9,7 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from flask import abort
 from msgspec import structs
 
-from detector.courses.marks import legible_to
+from detector.courses.entries import name_report_folder
+from detector.courses.marks import read_usable_marks
 from detector.intake.clutter import REPORT_MARKER
 from detector.model.results import Results
 from detector.report.html import render_report
@@ -38,7 +39,7 @@ def require_plain_file(site: Site, path: Path) -> Path:
 
 def list_report_files(site: Site, name: str) -> set[str]:
     """Return the paths that an assignment's scan wrote, and none that someone put beside them."""
-    marker = require_plain_file(site, site.output / name / REPORT_MARKER)
+    marker = require_plain_file(site, site.output / name_report_folder(name) / REPORT_MARKER)
     return {line for line in marker.read_text("utf-8").splitlines() if not line.startswith(".")}
 
 
@@ -55,7 +56,7 @@ def _render_marked_files(site: Site, name: str) -> dict[str, Iterable[str]]:
     There are none if it has no marks, or has some that only a scan can anonymize.
     """
     stored, paths = site.read_results(name), site.find_marks_files().get(name, [])
-    files = legible_to(stored, paths)
+    files = read_usable_marks(stored, paths)
     if not paths or len(files) < len(paths):
         return {}
     marks = merge_marks(stored, files)
@@ -77,7 +78,7 @@ def write_report_zip(site: Site, title: str, file: IO[bytes]) -> None:
         for each in site.summarize_course().assignments:
             marked = _render_marked_files(site, each.name)
             for path, pieces in marked.items():
-                packed.writestr(f"{title}/{each.name}/{path}", encode_text(pieces))
+                packed.writestr(f"{title}/{each.folder.name}/{path}", encode_text(pieces))
             for path in sorted(list_report_files(site, each.name) - marked.keys()):
                 source = require_plain_file(site, each.folder / path)
-                packed.write(source, f"{title}/{each.name}/{path}")
+                packed.write(source, f"{title}/{each.folder.name}/{path}")

@@ -10,13 +10,18 @@ from pathlib import Path
 from filelock import FileLock
 from flask import abort, current_app
 
-from detector.courses.entries import OUTPUT, UPLOADS, check_term
-from detector.courses.files import course_files
+from detector.courses.entries import OUTPUT, UPLOADS, check_term, name_report_folder
+from detector.courses.pages import render_course_files
 from detector.courses.findings import BrokenAssignment, Course
-from detector.courses.marks import by_assignment, kept_files
-from detector.courses.scanning import Scanned, news_of
-from detector.courses.stamps import Stamp, digest_of, output_digest, read_stamps
-from detector.courses.summary import summarize
+from detector.courses.marks import group_by_assignment
+from detector.courses.marks import list_kept_files
+from detector.courses.scanning import Scanned
+from detector.courses.scanning import describe_news
+from detector.courses.stamps import Stamp
+from detector.courses.stamps import digest_paths
+from detector.courses.stamps import digest_output
+from detector.courses.stamps import read_stamps
+from detector.courses.assembly import assemble_course
 from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
 from detector.model.results import Results
@@ -94,17 +99,17 @@ class Site:
 
     def _digest_report(self, name: str) -> str:
         """Return a digest that changes whenever an assignment's report is written."""
-        return output_digest(self.output / name, report=True)
+        return digest_output(self.output / name_report_folder(name), report=True)
 
     def read_results(self, name: str) -> Results:
         """Return the results of an assignment's last good scan; answer 404 if none has ended."""
         if name not in self.read_stamps():
             abort(404)
-        return _read_scan_cached(self.output / name, self._digest_report(name))
+        return _read_scan_cached(self.output / name_report_folder(name), self._digest_report(name))
 
     def find_marks_files(self) -> dict[str, list[Path]]:
         """Return the marks files in the term's folder, by scanned assignment."""
-        return by_assignment(kept_files(self.folder), self.read_stamps())[0]
+        return group_by_assignment(list_kept_files(self.folder), self.read_stamps())[0]
 
     def _collect_scans(self) -> Scanned:
         """Return each assignment's last good scan. One that never had any is listed as broken."""
@@ -116,16 +121,16 @@ class Site:
                 scanned.broken.append(BrokenAssignment(name, stamp.fault or str(error)))
                 continue
             older = "Its latest scan failed; this is the one before."
-            scanned.news[name] = older if stamp.fault else news_of(scan)
+            scanned.news[name] = older if stamp.fault else describe_news(scan)
             scanned.sketches[name] = stamp.sketch
         return scanned
 
     def summarize_course(self) -> Course:
         """Return the course as the scans so far show it, with the marks that were made since."""
-        files = [self.output / COURSE_MARKER, *kept_files(self.folder)]
-        digest = digest_of(files, list(map(self._digest_report, self.read_stamps())))
+        files = [self.output / COURSE_MARKER, *list_kept_files(self.folder)]
+        digest = digest_paths(files, list(map(self._digest_report, self.read_stamps())))
         if not self._course or self._course[0] != digest:
-            course = summarize(self.folder.name, self._collect_scans(), self.find_marks_files(), ())
+            course = assemble_course(self.folder.name, self._collect_scans(), self.find_marks_files(), ())
             new = read_stamps(self.output).newly_recurring
             self._course = digest, replace(course, newly_recurring=new)
         return self._course[1]
@@ -134,7 +139,7 @@ class Site:
         """Return the text of the course's pages and tables, by path."""
         course = self.summarize_course()
         if not self._course_files or self._course_files[0] is not course:
-            files = course_files(course, self.output)
+            files = render_course_files(course, self.output)
             self._course_files = course, {path: "".join(pieces) for path, pieces in files}
         return self._course_files[1]
 

@@ -9,9 +9,11 @@ from pathlib import Path
 import detector
 from detector.commands import start_pool
 from detector.commands.case import ReopenedScan, require_case_ids
-from detector.courses.counterparts import inputs_of
+from detector.courses.past_terms import read_assignment_inputs
 from detector.courses.entries import ARCHIVE, OUTPUT
 from detector.courses.stamps import read_stamps
+from detector.courses.findings import Course
+from detector.courses.term_case import render_term_case
 from detector.errors import DetectorError
 from detector.fingerprint.dispatch import starter_from
 from detector.model.progress import Progress, quietly
@@ -52,7 +54,7 @@ class Preview:
 
 def make_preview(name: str, settings: Settings, output: Path, _: Progress) -> Preview:
     """Return who and what a scan of the assignment would read, without comparing anything."""
-    inputs = inputs_of(name, settings, [output])
+    inputs = read_assignment_inputs(name, settings, [output])
     found = inputs.assignment
     works = [
         FoundWork(
@@ -143,4 +145,10 @@ def render_case_file(folder: Path, digest: str, ids: Sequence[str], _: Progress)
     """Return the HTML of a case file on some works of a stored scan. It states its cautions."""
     scan = _reopen_scan(folder, digest)
     page, _cautions = scan.render_case(require_case_ids(scan.stored, ids))
+    return page
+
+
+def render_term_case_file(course: Course, students: Sequence[str], progress: Progress) -> str:
+    """Return the HTML of a case file on some students' whole term. It states its cautions."""
+    page, _cautions = render_term_case(course, students, _get_pool(), progress)
     return page

@@ -8,7 +8,10 @@ from tempfile import mkdtemp
 
 from pathvalidate import is_valid_filename
 
-from detector.courses.entries import OWN_ENTRIES, UPLOADS, is_packed_or_folder, name_of
+from detector.courses.entries import OWN_ENTRIES
+from detector.courses.entries import UPLOADS
+from detector.courses.entries import is_packed_or_folder
+from detector.courses.entries import name_assignment
 from detector.errors import DetectorError
 from detector.parse.languages.naming import PACKED
 
@@ -60,7 +63,7 @@ def locate_uploads(folder: Path, assignment: str = "") -> Path:
 def find_downloads(folder: Path, assignment: str) -> list[Path]:
     """Return the archives and folders in a term's folder that bear an assignment's name."""
     entries = filter(is_packed_or_folder, folder.iterdir())
-    return sorted(entry for entry in entries if name_of(entry) == assignment)
+    return sorted(entry for entry in entries if name_assignment(entry) == assignment)
 
 
 def find_free_path(path: Path) -> Path:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from flask import Blueprint, Response, abort, request, url_for
 
-from detector.courses.scanning import forget
+from detector.courses.scanning import remove_assignment
 from detector.courses.settings_file import IGNORE, KEYS, PATH_KEYS, SINGLE_KEYS
 from detector.errors import DetectorError
 from detector.report.html.rendering import load_template, read_assets
@@ -159,7 +159,7 @@ def leave_out(name: str) -> _Answer:
         # An entry that is not there loses its last extension, so lab1.2 needs one to lose.
         entries = [entry.name for entry in find_downloads(site.folder, name)] or [f"{name}.zip"]
         settings_editor.add_values(site.folder, "", IGNORE, entries)
-        forget(site.output, name)
+        remove_assignment(site.output, name)
     return {"page": url_for(".show_term")}
 
 
@@ -169,7 +169,7 @@ def set_marks_aside(name: str) -> _Answer:
     site = get_site()
     with site.lock_for_change():
         move_aside(site.folder, site.find_marks_files().get(name, ()))
-        forget(site.output, name)
+        remove_assignment(site.output, name)
     return {}
 
 

@@ -11,7 +11,9 @@ from typing import IO
 
 from werkzeug.exceptions import Conflict
 
-from detector.courses.entries import entries_of, is_packed_or_folder, name_of
+from detector.courses.entries import list_entries
+from detector.courses.entries import is_packed_or_folder
+from detector.courses.entries import name_assignment
 from detector.courses.settings_file import IGNORE, SettingsFile
 from detector.errors import DetectorError
 from detector.intake import is_term
@@ -122,20 +124,20 @@ def add_assignments(folder: Path, upload: Upload) -> list[str]:
     with _stage(folder, upload) as staged:
         if not is_packed_or_folder(staged):
             raise DetectorError(f"{upload.name} is one file; an assignment is a zip or a folder")
-        new = entries_of(staged) if staged.is_dir() and is_term(staged) else [staged]
-        names = [name_of(entry) for entry in new]
+        new = list_entries(staged) if staged.is_dir() and is_term(staged) else [staged]
+        names = [name_assignment(entry) for entry in new]
         folded_names = {name.casefold() for name in names}
         folded_files = {entry.name.casefold() for entry in new}
         taken = [
             entry
             for entry in folder.iterdir()
             if entry.name.casefold() in folded_files
-            or (name_of(entry).casefold() in folded_names and is_packed_or_folder(entry))
+            or (name_assignment(entry).casefold() in folded_names and is_packed_or_folder(entry))
         ]
         _clear_place(folder, taken, upload.if_taken)
         for entry in new:
             _move_in(folder, entry, folder / entry.name)
-    still_ignored = [value for value in ignored if name_of(folder / value) not in names]
+    still_ignored = [value for value in ignored if name_assignment(folder / value) not in names]
     settings_editor.set_values(folder, "", IGNORE, still_ignored)
     return names
 

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from detector.courses.entries import entries_of, is_packed_or_folder, name_of, natural_order
+from detector.courses.entries import list_entries
+from detector.courses.entries import is_packed_or_folder
+from detector.courses.entries import name_assignment
+from detector.courses.entries import make_natural_key
 from detector.courses.findings import Course, ScannedAssignment
-from detector.courses.marks import by_assignment, kept_files
+from detector.courses.marks import group_by_assignment
+from detector.courses.marks import list_kept_files
 from detector.courses.settings_file import IGNORE, PATH_KEYS, SettingsFile, Table
-from detector.courses.stamps import Stamp, inputs_digest, paths_of
+from detector.courses.stamps import Stamp
+from detector.courses.stamps import digest_inputs
+from detector.courses.stamps import list_input_paths
 from detector.courses.term import TermFolder
 from detector.errors import DetectorError
 from detector.model.settings import Settings
@@ -55,7 +61,7 @@ class PageView:
     rows: list[AssignmentRow]
     present: list[str]  # the names of all the term's assignments
     missing: list[str]  # names that have settings or marks, but no work any more
-    recurring_groups: int
+    cases: int  # in the term's queue
     has_decisions: bool
     is_scanning: bool
     languages = tuple(sorted(LANGUAGES))
@@ -74,7 +80,7 @@ class PageView:
 
 def _find_inherited(file: SettingsFile, settings: Settings) -> Table:
     """Return the term's settings, without the folders that have no entry for this assignment."""
-    used = list(map(Path, paths_of(settings)))
+    used = list(map(Path, list_input_paths(settings)))
 
     def applies(key: str, value: str) -> bool:
         """Return whether one value of the term's settings holds for the assignment."""
@@ -85,7 +91,7 @@ def _find_inherited(file: SettingsFile, settings: Settings) -> Table:
 
 def _list_left_out(file: SettingsFile) -> set[str]:
     """Return the names of the assignments that the settings leave out."""
-    return {name_of(file.located(written)) for written in file.term.get(IGNORE, ())}
+    return {name_assignment(file.located(written)) for written in file.term.get(IGNORE, ())}
 
 
 def _guess_assignments(folder: Path, file: SettingsFile | None) -> list[str]:
@@ -93,12 +99,12 @@ def _guess_assignments(folder: Path, file: SettingsFile | None) -> list[str]:
 
     Those that the settings leave out or use as another input are not among them.
     """
-    entries = set(filter(is_packed_or_folder, entries_of(folder)))
+    entries = set(filter(is_packed_or_folder, list_entries(folder)))
     if file:
         tables, keys = (file.term, *file.assignments.values()), (*PATH_KEYS, IGNORE)
         named = [file.located(v) for table in tables for key in keys for v in table.get(key, ())]
         entries = {entry for entry in entries if not any(p.is_relative_to(entry) for p in named)}
-    return sorted(set(map(name_of, entries)), key=natural_order)
+    return sorted(set(map(name_assignment, entries)), key=make_natural_key)
 
 
 def _find_missing(
@@ -110,11 +116,11 @@ def _find_missing(
     """
     names = set(file.assignments)
     for shared in filter(Path.is_dir, map(file.located, file.term.get("downloads", ()))):
-        names.update(map(name_of, entries_of(shared)))
+        names.update(map(name_assignment, list_entries(shared)))
     left_out = _list_left_out(file)
-    own, strangers = by_assignment(kept_files(file.path.parent), {*present, *known, *left_out})
+    own, strangers = group_by_assignment(list_kept_files(file.path.parent), {*present, *known, *left_out})
     names.update(own, (read_marks(path).assignment for path in strangers))
-    return sorted(names - {*present, *left_out}, key=natural_order)
+    return sorted(names - {*present, *left_out}, key=make_natural_key)
 
 
 def _make_row(
@@ -124,7 +130,7 @@ def _make_row(
     scanned = next((each for each in course.assignments if each.name == name), None)
     if not settings:
         return AssignmentRow(name, ScanState.UNKNOWN, scanned)
-    if not stamp or stamp.inputs != inputs_digest(settings):
+    if not stamp or stamp.inputs != digest_inputs(settings):
         return AssignmentRow(name, ScanState.CHANGED if scanned else ScanState.NEW, scanned)
     if fault := next((each.reason for each in course.broken if each.name == name), stamp.fault):
         return AssignmentRow(
@@ -161,7 +167,7 @@ def make_page_view(site: Site, assignment: str = "") -> PageView:
         rows=[_make_row(name, settings.get(name), stamps.get(name), course) for name in listed],
         present=present,
         missing=_find_missing(file, present, stamps) if file else [],
-        recurring_groups=len(course.groups),
+        cases=len(course.queue),
         has_decisions=any(each.outcomes for each in course.assignments),
         is_scanning=is_scanning,
     )

@@ -17,6 +17,8 @@ const report = {
   },
   /** The ids of the open pair or case; none on the overview. */
   openIds: () => idsOf(shown?.members ?? []),
+  /** Whether a mark is still on its way to the site. */
+  isSaving: () => awaitingSite > 0,
   /** Puts an element on a line of its own under the header, on every screen. */
   addBar: (element) => $("#bars").append(element),
   /** Makes a key run `action` on every screen, and lists it under ? with `help`. */

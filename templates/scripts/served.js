@@ -105,7 +105,14 @@ document.adoptedStyleSheets = [styles];
 
 const title = document.querySelector(".bar .assignment");
 title.after(element("a", { className: "button", href: ROOT }, "All assignments"));
-if (assignment) {
+if (!assignment) {
+  window.DETECTOR_SITE = {
+    downloadTermCase(students) {
+      const names = students.slice(0, 2).map((name) => name.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, 40));
+      return download(`case-${names.join("-")}${students.length > 2 ? "-and-others" : ""}.html`, "case", formOf({ student: students }));
+    },
+  };
+} else {
   const button = element("button", {}, "Compare two");
   button.onclick = () => chooseTwo().catch((error) => (title.textContent = error.message));
   title.after(button);

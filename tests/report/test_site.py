@@ -156,7 +156,9 @@ def test_an_empty_site_leads_to_a_case_file_and_the_decisions(start, browse, tmp
     with ZipFile(downloaded(page, button(page, "Download zipped report"))) as packed:
         packed.extractall(tmp_path / "mailed")
     page.get_by_text("is in your downloads").wait_for()
-    page.get_by_text("Students and groups").click()
+    page.get_by_text("The term’s cases").click()
+    term_case = downloaded(page, page.locator('[data-decision="confirmed"] .get-file').first)
+    assert "over a term" in term_case.read_text("utf-8")
     page.get_by_role("link", name="farid").first.click()
     expect(page.locator(".record")).to_contain_text("confirmed")
 

@@ -21,6 +21,7 @@ from detector.report.html.pages import (
 from detector.report.html.rendering import render_document
 from detector.report.html.script_data import make_class_data
 from detector.review import decisions, mark_placement
+from detector.review.key_file import COURSE_MARKER
 from detector.review.marks import KEPT_ONE_IN
 from detector.review.marks_file import MarksFile
 
@@ -48,10 +49,11 @@ def render_report(
     # A path may name people.
     where = "REPORT_FOLDER" if results.pseudonyms else folder.absolute().as_posix()
     data = {"marks": to_builtins(marks), "folder": where, **_RULES, **get_page_constants()}
+    data["isInCourse"] = (folder.absolute().parent / COURSE_MARKER).exists()
     index = render_document(
         "report.html",
         styles=("base", "overview", "lists", "case-page", "marks", *PAGE_STYLES),
-        scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app"),
+        scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app", "term"),
         data=make_class_data(results) | data,
         view=make_overview(results),
     )
