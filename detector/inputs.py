@@ -10,10 +10,12 @@ from detector.fingerprint.past.terms import Term
 from detector.intake import read_assignment, read_starter
 from detector.intake.identity import match_across_terms
 from detector.intake.names import list_names
+from detector.intake.question_text import find_question_text
 from detector.intake.selection import Selection
 from detector.model.settings import Settings
 from detector.model.submissions import Assignment, SourceFile
 from detector.score.index import MOST_SUBMISSIONS
+from detector.support.pool import Pool
 
 MOST_FOR_ALL_PAIRS = 10_000
 
@@ -33,8 +35,11 @@ def make_selection(settings: Settings) -> Selection:
     return Selection(settings.language, settings.include, settings.exclude)
 
 
-def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
-    """Return all that the settings name, except the paths in `skip`; raise past a limit."""
+def read_inputs(settings: Settings, skip: Sequence[Path], pool: Pool | None = None) -> Inputs:
+    """Return all that the settings name, except the paths in `skip`; raise past a limit.
+
+    Repositories and notebooks are read in the `pool`, or else in one worker.
+    """
     selection = make_selection(settings)
     paths, starter = list(map(Path, settings.paths)), list(map(Path, settings.starter))
     teams = Path(settings.teams) if settings.teams else None
@@ -43,7 +48,9 @@ def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
     if both := {path.resolve() for path in paths} & {path.resolve() for path in others}:
         raise DetectorError(f"{min(both)} cannot be both current and past or outside work")
     further = list(map(Path, settings.further))
-    assignment = read_assignment(paths, selection, teams=teams, skip=skip, further=further)
+    assignment = read_assignment(
+        paths, selection, teams=teams, skip=skip, further=further, with_commits=True, pool=pool
+    )
     terms = read_terms(
         settings.past,
         selection,
@@ -59,10 +66,12 @@ def read_inputs(settings: Settings, skip: Sequence[Path]) -> Inputs:
         raise DetectorError(f"a scan takes fewer than {MOST_SUBMISSIONS:,} submissions")
     if settings.all_pairs and size > MOST_FOR_ALL_PAIRS:
         raise DetectorError(f"--all-pairs takes at most {MOST_FOR_ALL_PAIRS:,} submissions")
-    assignment = replace(
-        assignment, notes=(*assignment.notes, *_describe_namesakes(assignment, terms))
-    )
-    return Inputs(settings, assignment, read_starter(starter, settings.language, assignment), terms)
+    notes = [*assignment.notes, *_describe_namesakes(assignment, terms)]
+    given = (*read_starter(starter, settings.language, assignment), *assignment.starter_files)
+    if not given and not any(term.starter_files for term in terms):
+        given, question_notes = find_question_text(assignment.submissions)
+        notes += question_notes
+    return Inputs(settings, replace(assignment, notes=tuple(notes)), given, terms)
 
 
 def _describe_namesakes(assignment: Assignment, terms: Sequence[Term]) -> list[str]:

@@ -91,7 +91,7 @@ def test_a_repository_in_a_zip_can_be_sent_to_a_worker(tmp_path, packed):
     folder = write_history(tmp_path / "ada", {1: program(0), 2: program(1)}, packed=packed)
     archive = Disk(()).open(tmp_path / shutil.make_archive(tmp_path / "ada", "zip", folder))
     for git in unpack(archive, UnpackBudget(10**6))[0], Disk(()).open(folder / ".git"):
-        sent = pickle.loads(pickle.dumps(make_picklable(git)))
+        sent = pickle.loads(pickle.dumps(make_picklable(git, faults.Budget(10**6))))
         assert read_history(sent, PythonFiles()) == read(folder) != DAMAGED
 
 

@@ -310,6 +310,17 @@ def test_copied_written_answers_are_flagged_in_a_class_and_against_an_archive(tm
 
 
 @pytest.mark.parametrize(
+    ("writers", "pairs"),
+    [(["elif", "adaeze"], []), (["elif", "adaeze", "elif"], [{"s0.ipynb", "s2.ipynb"}])],
+)
+def test_a_few_notebooks_with_no_starter_are_not_flagged_for_the_question(tmp_path, writers, pairs):
+    works = {f"s{n}.ipynb": answered(n, writer) for n, writer in enumerate(writers)}
+    results = detector.scan(write(tmp_path, works))
+    assert [set(pair) for pair in flagged(results)] == pairs
+    assert any("taken for the questions" in notice.text for notice in results.notices)
+
+
+@pytest.mark.parametrize(
     ("answer", "found"),
     [
         (
@@ -327,9 +338,10 @@ def test_markdowns_fenced_code_is_read_without_its_commands_and_output(answer, f
     assert {file.path: file.data for file in files} == found
 
 
-def test_a_chatbots_answer_saved_as_markdown_flags_whoever_used_its_code(tmp_path):
+@pytest.mark.parametrize("language", [None, "python"])
+def test_a_chatbots_answer_saved_as_markdown_flags_whoever_used_its_code(tmp_path, language):
     chat = write(tmp_path / "chat", {"answer.md": f"Sure!\n```python\n{program(0)}```\n"})
-    results = detector.scan(write(tmp_path / "class", honest(6)), outside=chat)
+    results = detector.scan(write(tmp_path / "class", honest(6)), outside=chat, language=language)
     assert [set(pair) for pair in flagged(results)] == [{"honest000.py", "chat/answer.md"}]
 
 

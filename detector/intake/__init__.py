@@ -36,6 +36,7 @@ from detector.model.settings import make_absolute
 from detector.model.submissions import TEXT, Assignment, LeftOut, SourceFile, Submission
 from detector.parse.languages import naming
 from detector.parse.languages.naming import PACKED
+from detector.support.pool import Pool
 
 
 def read_assignment(
@@ -46,17 +47,22 @@ def read_assignment(
     skip: Sequence[Path] = (),
     like: Assignment | None = None,
     further: Sequence[Path] = (),
+    with_commits: bool = False,
+    pool: Pool | None = None,
 ) -> Assignment:
     """Return the submissions in the paths, with their versions, teams and the summary's notes.
 
     Past work is read `like` the class that it is compared with. The paths in `further`, such as
-    late work, join the class however few students they hold.
+    late work, join the class however few students they hold. Git repositories are read only
+    `with_commits`. They and notebooks are read in the `pool`, or else in one worker.
     """
     rules = _make_rules(selection, like)
     found = find_students(paths, Disk([*skip, teams] if teams else skip), further)
-    with GuardedReader() as guarded:
+    with GuardedReader(pool) as guarded:
         others = like.submissions if like else ()
-        submissions, notes = read_class(found.students, rules, others, guarded)
+        submissions, notes = read_class(
+            found.students, rules, others, guarded, with_commits=with_commits
+        )
         submissions, downloads = drop_whole_class_copies(submissions)
         submissions, attempt_notes = join_attempts(submissions, found.sections, guarded)
     submissions = mark_given_commits(submissions)

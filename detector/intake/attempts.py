@@ -22,6 +22,11 @@ from detector.intake.names import list_names, without_extension
 from detector.intake.versions import drop_repeated_files, merge_histories, with_time_zone
 from detector.model.history import Origin, Version
 from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
+from detector.parse.text.extracts import (
+    list_written_answers,
+    with_written_answers,
+    without_written_answers,
+)
 
 _Group = list[NamedWork]
 
@@ -165,10 +170,10 @@ def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     latest, *earlier = attempts
     if not earlier:
         return latest.work
-    files = list(latest.work.files)
+    files = list(without_written_answers(latest.work.files))
     for attempt in earlier:
         later, paths = comparer.runs_in(files), {file.path for file in files}
-        for file in attempt.work.files:
+        for file in without_written_answers(attempt.work.files):
             runs = comparer.runs_in([file])
             if len(runs & later) < _NEARLY_THE_SAME * len(runs):
                 path = f"{attempt.work.id}/{file.path}" if file.path in paths else file.path
@@ -182,6 +187,8 @@ def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     id = min(unmarked, key=len, default=latest.work.id)
     left_out = list(dict.fromkeys(item for work in works for item in work.left_out))
     files = drop_repeated_files(files, left_out)
+    if any(list_written_answers(work.files) for work in works):
+        files = list(with_written_answers(files))
     return replace(
         latest.work,
         id=id,

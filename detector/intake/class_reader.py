@@ -1,6 +1,6 @@
 """Reads a whole class. What most students handed in decides how doubtful files are read."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,19 +9,24 @@ from detector.intake import language_guess, written_work
 from detector.intake.clutter import find_edited_releases
 from detector.intake.guarded_reader import GuardedReader
 from detector.intake.hidden_code import describe_encoded_code
-from detector.intake.history.faults import HistoryFault
 from detector.intake.language_guess import SharedLanguages
-from detector.intake.repositories import add_commit_versions, describe_history_faults
+from detector.intake.repositories import RepositoryOwner, add_commit_versions
 from detector.intake.selection import Rules
 from detector.intake.students import Student
 from detector.intake.submission_reader import ReadResult, read_student
 from detector.intake.versions import AttemptFiles, add_attempt_versions
 from detector.model.submissions import TEXT, LeftOut, SourceFile, Submission
+from detector.parse.text.extracts import fenced_code, with_written_answers
 from detector.support import limits
 
 
 def read_class(
-    students: Sequence[Student], rules: Rules, like: Sequence[Submission], guarded: GuardedReader
+    students: Sequence[Student],
+    rules: Rules,
+    like: Sequence[Submission],
+    guarded: GuardedReader,
+    *,
+    with_commits: bool = False,
 ) -> tuple[list[Submission], list[str]]:
     """Return the students' submissions, and notes for the summary.
 
@@ -32,16 +37,20 @@ def read_class(
     notes = reader.describe_unknown_sources()
     if not rules.language:
         reader.settle_shared_extensions()
+        reader.add_written_answers(rules)
         reader.read_documents(rules)
+    reader.read_fenced_code(rules)
+    if not rules.language:
         works = reader.works
         if notes and len(works) > 1 and not like and not any(work.files for work in works):
             raise DetectorError(notes[0])  # which has the remedy
         notes += written_work.describe_kinds_of_work(works)
         notes += written_work.describe_unread_documents(works)
     notes += describe_encoded_code(reader.works)
-    if rules.is_final_only:
+    reader.add_attempts(rules)
+    if not with_commits:
         return reader.works, notes
-    works, history_notes = reader.add_versions()
+    works, history_notes = reader.read_commits()
     return works, [*notes, *history_notes]
 
 
@@ -94,6 +103,14 @@ class _ClassReader:
             result.submission = replace(work, files=tuple(files), set_aside=tuple(set_aside))
             result.attempts = [AttemptFiles(a, self._relabel(own)) for a, own in result.attempts]
 
+    def add_written_answers(self, rules: Rules) -> None:
+        """Give each notebook's Markdown a prose file of its own."""
+        for result in self._results:
+            work = result.submission
+            files = with_written_answers(work.files, is_starter=rules.is_given)
+            if len(files) > len(work.files):
+                result.submission = replace(work, files=files)
+
     def read_documents(self, rules: Rules) -> None:
         """Add each student's writing, unless there is none to compare it with."""
         if self._like and not any(file.is_prose for work in self._like for file in work.files):
@@ -114,19 +131,46 @@ class _ClassReader:
             results[writers[0]] = self._results[writers[0]]
         self._results = results
 
-    def add_versions(self) -> tuple[list[Submission], list[str]]:
-        """Return the submissions with their attempts and commits, and notes on lost history."""
-        works = []
-        lost = defaultdict[HistoryFault, list[str]](list)
-        for student, result in zip(self._students, self._results, strict=True):
+    def read_fenced_code(self, rules: Rules) -> None:
+        """In a class of code, give each work that has none the code blocks of its Markdown."""
+        without_code = [
+            (student, result)
+            for student, result in zip(self._students, self._results, strict=True)
+            if all(file.is_prose for file in result.submission.files)
+        ]
+        if not without_code or written_work.is_prose_class(self._like or self.works):
+            return
+        usual = self._main_language(rules)
+        for student, result in without_code:
+            work = result.submission
+            paths = {p for p in written_work.document_paths(work) if p.lower().endswith(".md")}
+            as_prose = replace(rules, language=TEXT, only=paths)
+            unread = self._read(student, as_prose).submission.files if paths else ()
+            for document in (*work.files, *unread):
+                blocks = fenced_code(document, usual)
+                if code := [file for file in blocks if rules.language in (None, file.language)]:
+                    result.submission = written_work.add_code_of(document, code, result.submission)
+
+    def add_attempts(self, rules: Rules) -> None:
+        """Give each submission its other attempts as versions."""
+        for result in self._results:
             work = add_attempt_versions(result.submission, result.attempts)
-            if result.has_repository:
-                rules = replace(result.rules, shared=self._shared)
-                work, faults = add_commit_versions(work, student, rules, self._guarded)
-                for fault in faults:
-                    lost[fault].append(work.id)
-            works.append(work)
-        return works, describe_history_faults(lost)
+            if work.versions and not rules.language:
+                versions = [replace(v, files=with_written_answers(v.files)) for v in work.versions]
+                work = replace(work, versions=tuple(versions))
+            result.submission = work
+
+    def read_commits(self) -> tuple[list[Submission], list[str]]:
+        """Return the submissions with their commits as versions, and notes on lost history."""
+        owners = [
+            RepositoryOwner(student, result.submission, replace(result.rules, shared=self._shared))
+            for student, result in zip(self._students, self._results, strict=True)
+            if result.has_repository
+        ]
+        if not owners:
+            return self.works, []
+        with_commits, notes = add_commit_versions(owners, self._guarded.pool)
+        return [with_commits.get(work.id, work) for work in self.works], notes
 
     def _with_documents(
         self, student: Student, code: ReadResult, rules: Rules, *, is_prose_class: bool

@@ -1,9 +1,9 @@
 """Tells from a file's content whether it is work, and in which language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from detector.intake import clutter, language_guess
-from detector.intake.guarded_reader import GuardedReader
 from detector.intake.selection import DOCUMENT, EMPTY, NOT_CODE, Rules, wrong_language_reason
 from detector.intake.walk import WantedFile
 from detector.model.submissions import TEXT, LeftOut, SourceFile
@@ -37,17 +37,20 @@ def is_blank(data: bytes) -> bool:
 
 
 def judge_content(
-    found: WantedFile, data: bytes, rules: Rules, guarded: GuardedReader
+    found: WantedFile,
+    data: bytes,
+    rules: Rules,
+    open_notebook: Callable[[str, bytes], tuple[str, bytes]],
 ) -> SourceFile | SetAside | LeftOut:
     """Return a file as work, as set aside or as left out, going by its bytes.
 
-    Raise UnreadableError for a notebook that cannot be opened.
+    `open_notebook` is that of `guarded_reader`, and raises UnreadableError for a damaged notebook.
     """
     path, language = found.path, found.language
     if is_blank(data):
         return LeftOut(path, EMPTY)
     if language is None and extension(path) in notebooks.EXTENSIONS:
-        language, data = guarded.open_notebook(extension(path), data)
+        language, data = open_notebook(extension(path), data)
         if not data:
             return LeftOut(path, "a notebook with no code")
     if language is None:

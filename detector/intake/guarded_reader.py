@@ -9,6 +9,7 @@ from detector.model.submissions import TEXT, SourceFile
 from detector.parse.languages import naming
 from detector.parse.text import notebooks
 from detector.parse.text.decoding import decode
+from detector.parse.text.extracts import has_written_answers
 from detector.parse.text.reader import read_document
 from detector.support import limits
 from detector.support.pool import Death, Pool
@@ -27,16 +28,20 @@ _PACKED_DOCUMENTS = (".docx", ".pdf")
 
 
 class GuardedReader(ExitStack):
-    """Opens files in a worker process, which starts on first use and ends on exit."""
+    """Opens files in the given pool, or else in one worker that it starts and ends itself."""
+
+    def __init__(self, pool: Pool | None = None) -> None:
+        super().__init__()
+        self._given_pool = pool
 
     @cached_property
-    def _pool(self) -> Pool:
-        """The one worker."""
-        return self.enter_context(Pool(1, modules=[__name__]))
+    def pool(self) -> Pool:
+        """The given pool, or a worker that starts on first use."""
+        return self._given_pool or self.enter_context(Pool(1, modules=[__name__]))
 
     def open_notebook(self, kind: str, data: bytes) -> tuple[str, bytes]:
-        """Return a notebook's language and its bytes without outputs, or none if it has no code."""
-        [(_, answer)] = self._pool.map(_open_in_worker, [(kind, data)], guarded=True)
+        """Return a notebook's language and its bytes without outputs, or none if it has no work."""
+        [(_, answer)] = self.pool.map(_open_in_worker, [(kind, data)], guarded=True)
         if isinstance(answer, Death):
             raise UnreadableError(answer.reason)
         if isinstance(answer, str):
@@ -47,7 +52,7 @@ class GuardedReader(ExitStack):
         """Return a file's text, or "" for a Word or PDF file that cannot be read."""
         if naming.extension(file.path) not in _PACKED_DOCUMENTS:
             return decode(file.data)
-        [(_, text)] = self._pool.map(_read_in_worker, [file], guarded=True)
+        [(_, text)] = self.pool.map(_read_in_worker, [file], guarded=True)
         return "" if isinstance(text, Death) else text
 
 
@@ -64,12 +69,12 @@ def _open_in_worker(task: tuple[str, bytes]) -> tuple[str, bytes] | str:
     """Return a notebook's language and bytes, or the reason why it cannot be read."""
     announce(0)
     try:
-        return _open_notebook(*task)
+        return open_notebook(*task)
     except UnreadableError as reason:
         return str(reason)
 
 
-def _open_notebook(kind: str, data: bytes) -> tuple[str, bytes]:
+def open_notebook(kind: str, data: bytes) -> tuple[str, bytes]:
     """Return a notebook's language and its bytes without outputs; raise if it is unreadable."""
     if kind == notebooks.JUPYTER:
         data = re.sub(_BULK, b'"outputs":[]', data)
@@ -79,6 +84,6 @@ def _open_notebook(kind: str, data: bytes) -> tuple[str, bytes]:
     language = naming.language_called(notebook.kernel)
     if language is None or language == TEXT:
         raise UnreadableError(f"a notebook in {notebook.kernel[:30]}, which is not compared")
-    if not notebook.has_code:
+    if not (notebook.has_code or has_written_answers(notebook)):
         return language, b""
     return language, notebooks.as_jupyter(notebook) if kind == notebooks.JUPYTER else data

@@ -1,17 +1,20 @@
-"""Adds the commits of the git repositories in a submission to its versions."""
+"""Adds the commits of the git repositories in a submission to its versions, in workers."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from detector.errors import UnreadableError
 from detector.intake import language_guess, written_work
 from detector.intake.file_reader import judge_content, size_limit
 from detector.intake.folders import File
-from detector.intake.guarded_reader import GuardedReader
+from detector.intake.guarded_reader import open_notebook
 from detector.intake.hidden_code import extract_run_strings
+from detector.intake.history import faults
 from detector.intake.history.commits import read_history
-from detector.intake.history.faults import HistoryFault, describe_fault
+from detector.intake.history.faults import Budget, HistoryError, HistoryFault, describe_fault
+from detector.intake.history.layout import make_picklable
 from detector.intake.history.sharing import mark_given
 from detector.intake.names import list_names
 from detector.intake.selection import Rules
@@ -19,24 +22,95 @@ from detector.intake.students import Student
 from detector.intake.versions import merge_histories
 from detector.intake.walk import Place, Repository, Walk, WantedFile
 from detector.model.submissions import TEXT, SourceFile, Submission
+from detector.parse.text.extracts import with_written_answers
+from detector.support.limits import MB
+from detector.support.pool import Death, Pool
+from detector.support.worker import announce
 
 _MOST_REPOSITORIES = 50  # in one submission: one for each exercise of a year
+_BYTES_A_ROUND = 50 * MB  # of repositories that are copied out of archives and wait for a worker
+
+
+@dataclass(frozen=True, slots=True)
+class RepositoryOwner:
+    """A student who handed in a repository, their work so far, and the rules that chose it."""
+
+    student: Student
+    work: Submission
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class _Task:
+    """What a worker needs to read one submission's commits."""
+
+    work: Submission
+    rules: Rules
+    repositories: list[Repository]
+    faults: set[HistoryFault]  # of the repositories that could not be sent
 
 
 def add_commit_versions(
-    work: Submission, student: Student, rules: Rules, guarded: GuardedReader
-) -> tuple[Submission, set[HistoryFault]]:
-    """Return the work with its commits among its versions, and why any could not be read."""
-    repositories = _find_repositories(student, rules)
-    faults = {HistoryFault.TOO_LARGE} if len(repositories) > _MOST_REPOSITORIES else set()
-    histories = []
-    for repository in repositories[:_MOST_REPOSITORIES]:
-        chooser = _CommittedWork(work, repository.place, rules, guarded)
-        history = read_history(repository.git, chooser)
-        histories.append(history.versions)
-        if history.fault:
-            faults.add(history.fault)
-    return replace(work, versions=merge_histories([*histories, work.versions])), faults
+    owners: Sequence[RepositoryOwner], pool: Pool
+) -> tuple[dict[str, Submission], list[str]]:
+    """Return each owner's work by id, with its commits as versions, and notes on lost history."""
+    works = {}
+    lost = defaultdict[HistoryFault, list[str]](list)
+    for tasks in _prepare_rounds(owners):
+        for number, answer in pool.map(_read_commits, tasks, guarded=True, seconds=faults.SECONDS):
+            if isinstance(answer, Death):
+                fault = HistoryFault.DAMAGED if answer.error else HistoryFault.TOO_LARGE
+                answer = tasks[number].work, {fault}
+            work, own_faults = answer
+            works[work.id] = work
+            for fault in own_faults:
+                lost[fault].append(work.id)
+    notes = [
+        f"History is missing for {list_names(sorted(lost[fault]))}: the repository"
+        f" {describe_fault(fault)}. The final files are not affected."
+        for fault in HistoryFault
+        if fault in lost
+    ]
+    return works, notes
+
+
+def _prepare_rounds(owners: Sequence[RepositoryOwner]) -> Iterator[list[_Task]]:
+    """Yield a task for each owner, in lists that are small enough to hold in memory."""
+    tasks, copied = [], 0
+    for owner in owners:
+        stored = Budget(faults.STORED_BYTES)
+        tasks.append(_prepare_task(owner, stored))
+        copied += stored.spent
+        if copied > _BYTES_A_ROUND:
+            yield tasks
+            tasks, copied = [], 0
+    yield tasks
+
+
+def _prepare_task(owner: RepositoryOwner, stored: Budget) -> _Task:
+    """Return the task for an owner. Repositories in archives are copied at the budget's expense."""
+    found = _find_repositories(owner.student, owner.rules)
+    lost = {HistoryFault.TOO_LARGE} if len(found) > _MOST_REPOSITORIES else set()
+    repositories = []
+    for git, place in found[:_MOST_REPOSITORIES]:
+        try:
+            repositories.append(Repository(make_picklable(git, stored), place))
+        except HistoryError as error:
+            lost.add(error.fault)
+    return _Task(owner.work, owner.rules, repositories, lost)
+
+
+def _read_commits(task: _Task) -> tuple[Submission, set[HistoryFault]]:
+    """Return the task's work with its commits among its versions, and why any are missing."""
+    announce(0)
+    work = task.work
+    histories = [
+        read_history(git, _CommittedWork(work, place, task.rules))
+        for git, place in task.repositories
+    ]
+    versions = merge_histories([*(history.versions for history in histories), work.versions])
+    lost = {history.fault for history in histories if history.fault}
+    return replace(work, versions=versions), task.faults | lost
 
 
 def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
@@ -44,16 +118,6 @@ def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
     histories = {w.id: w.versions for w in works if any(version.commit for version in w.versions)}
     marked = mark_given(histories)
     return [replace(w, versions=marked[w.id]) if w.id in marked else w for w in works]
-
-
-def describe_history_faults(ids: Mapping[HistoryFault, Sequence[str]]) -> list[str]:
-    """Return a note for each kind of fault, which names the submissions that have it."""
-    return [
-        f"History is missing for {list_names(ids[fault])}: the repository {describe_fault(fault)}."
-        " The final files are not affected."
-        for fault in HistoryFault
-        if ids.get(fault)
-    ]
 
 
 def _find_repositories(student: Student, rules: Rules) -> list[Repository]:
@@ -70,8 +134,8 @@ def _find_repositories(student: Student, rules: Rules) -> list[Repository]:
 class _CommittedWork:
     """Chooses the work in a repository's commits by the rules that chose the final files."""
 
-    def __init__(self, work: Submission, top: Place, rules: Rules, guarded: GuardedReader) -> None:
-        self._top, self._rules, self._guarded = top, rules, guarded
+    def __init__(self, work: Submission, top: Place, rules: Rules) -> None:
+        self._top, self._rules = top, rules
         self._code_walk = Walk(rules, work.id)
         self._prose_rules = replace(rules, language=TEXT)
         self._prose_walk = Walk(self._prose_rules, work.id)
@@ -104,7 +168,7 @@ class _CommittedWork:
             return ()
         rules = self._prose_rules if found.language == TEXT else self._rules
         try:
-            file = judge_content(found, data, rules, self._guarded)
+            file = judge_content(found, data, rules, open_notebook)
         except UnreadableError:
             return ()
         if not isinstance(file, SourceFile):
@@ -114,4 +178,5 @@ class _CommittedWork:
             file = self._final[file.path]
         elif file.is_prose and file.path not in self._final and not written_work.is_writing(file):
             return ()
-        return [file, *extract_run_strings(file)]
+        own = (file,) if self._rules.language else with_written_answers([file])
+        return [*own, *extract_run_strings(file)]

@@ -89,11 +89,6 @@ class Rules:
     only: Collection[str] | None = None  # the paths to read, on a second walk for documents
     shared: Mapping[tuple[str, ...], str] = field(default_factory=dict)  # the language of .h and .m
 
-    @property
-    def is_final_only(self) -> bool:
-        """Whether earlier versions are of no use, as for starter code and `detector check`."""
-        return self.wary or self.is_given
-
     def asks_for(self, path: str) -> bool:
         """Return whether an --include pattern spells out the name of the file at this path."""
         return self.include.spell_out(path.rpartition("/")[2])

@@ -157,7 +157,7 @@ class _AttemptReader:
         data = self._budget.read(found.file)
         if starts_like_archive(found.path, data):
             return self._read_files(self._walk.enter_archive(found))
-        file = judge_content(found, data, self._rules, self._guarded)
+        file = judge_content(found, data, self._rules, self._guarded.open_notebook)
         if (
             is_imported
             and isinstance(file, SourceFile)

@@ -154,6 +154,15 @@ def add_documents(
     )
 
 
+def add_code_of(document: SourceFile, code: Sequence[SourceFile], work: Submission) -> Submission:
+    """Return the work with the code that was found in a document, which is no longer left out."""
+    return replace(
+        work,
+        files=tuple(sorted((*work.files, *code), key=lambda file: file.path)),
+        left_out=tuple(item for item in work.left_out if item.path != document.path),
+    )
+
+
 def describe_unread_documents(submissions: Sequence[Submission]) -> list[str]:
     """Return a note that names the documents which were taken for no report, if any were."""
     holders = Counter[str]()

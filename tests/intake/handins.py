@@ -71,7 +71,9 @@ def notebook(*cells, language="python", output=""):
 
 
 def read_paths(*paths, language=None, include=(), exclude=(), **options):
-    return read_assignment(paths, Selection(language, include, exclude), **options)
+    return read_assignment(
+        paths, Selection(language, include, exclude), with_commits=True, **options
+    )
 
 
 def paths_of(assignment):

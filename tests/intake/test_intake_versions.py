@@ -12,7 +12,9 @@ from classes import program, renamed
 from handins import notebook, paths_of, read_paths, submission_of, teams_of, write
 from repositories import Repository, write_history
 
+from detector.inputs import read_inputs
 from detector.model.history import Origin
+from detector.model.settings import Settings
 
 NAMES = ["ada", "ben", "cyd", "dee", "eli", "fay"]
 A, B, C = program(0), program(1), program(2)
@@ -68,6 +70,7 @@ def test_prairielearn_times_come_from_its_table_of_submissions(tmp_path):
 
 def test_submitty_compares_the_active_version_and_keeps_the_others(tmp_path):
     times = [{"version": n, "time": f"2026-10-0{n} 21:14:09-0400"} for n in (1, 2, 3)]
+    times.append({"version": 2, "time": "2026-10-09 08:00:00-0400", "type": "select"})
     files = {"ann/1/old.py": A, "ann/2/part1/a.py": B, "ann/3/part1/a.py": C, "bo/1/a.py": A}
     files["ann/user_assignment_settings.json"] = json.dumps({"active_version": 2, "history": times})
     found = read_paths(write(tmp_path, files | {"bo/user_assignment_settings.json": "{"}))
@@ -160,3 +163,18 @@ def test_a_damaged_repository_loses_only_its_history_and_is_named(tmp_path):
     found = read_paths(tmp_path)
     assert [(len(work.files), len(work.versions)) for work in found.submissions] == [(1, 2), (1, 0)]
     assert found.notes[0].startswith("History is missing for bo: the repository is damaged")
+
+
+def test_commits_are_read_for_the_class_and_not_for_past_work(tmp_path):
+    for folder in "class/ada", "class/ben", "past/cyd", "past/dee":
+        write_history(tmp_path / folder, {1: A, 2: program(folder)})
+    inputs = read_inputs(Settings((str(tmp_path / "class"),), past=(str(tmp_path / "past"),)), ())
+    assert [len(work.versions) for work in inputs.assignment.submissions] == [2, 2]
+    assert [work.versions for work in inputs.terms[0].submissions] == [(), ()]
+
+
+def test_the_ignored_row_of_a_dolos_listing_is_the_scans_starter(tmp_path):
+    listing = "filename,ignored\na.py,false\nb.py,false\ngiven.py,true\n"
+    write(tmp_path, {"info.csv": listing, "a.py": A, "b.py": B, "given.py": C})
+    inputs = read_inputs(Settings((str(tmp_path / "info.csv"),)), ())
+    assert [file.data.decode() for file in inputs.starter_files] == [C]

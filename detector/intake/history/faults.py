@@ -12,6 +12,7 @@ UNPACKED_BYTES = 500 * MB  # all objects that are read, with the deltas that the
 OBJECTS = 500_000  # reads of an object or a delta
 PATHS = 100_000  # different paths in all commits, not counting those inside unwanted folders
 ENTRIES = 10_000_000  # files and folders, counted anew in each commit and each folder it changes
+SECONDS = 60  # of the processor, for one submission's repositories
 LINES = 10_000_000  # in all the different versions of all files of work
 
 
@@ -46,12 +47,13 @@ class Budget:
     """How much more of something one repository may use."""
 
     def __init__(self, limit: int) -> None:
-        self._left = limit
+        self.spent = 0
+        self._limit = limit
 
     def spend(self, amount: int) -> None:
         """Take the amount from what is left; raise if that is not enough."""
-        self._left -= amount
-        if self._left < 0:
+        self.spent += amount
+        if self.spent > self._limit:
             raise HistoryError(HistoryFault.TOO_LARGE)
 
 

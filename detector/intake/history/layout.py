@@ -80,14 +80,14 @@ class GitFolder:
                 yield f"{folder}/{name}"
 
 
-def make_picklable(git: Folder) -> Folder:
+def make_picklable(git: Folder, stored: Budget) -> Folder:
     """Return a `.git` folder that can be sent to a worker; raise HistoryError if it cannot be read.
 
-    One on disk can be sent as it is. One in an archive is copied into memory.
+    One on disk can be sent as it is. One in an archive is copied into memory, as far as the budget
+    of `stored` bytes goes.
     """
     if git.location:
         return git
-    stored = Budget(faults.STORED_BYTES)
     try:
         copies = [_copy(entry, stored, 0) for entry in git.entries() if entry.name in _NEEDED]
     except UnreadableError as error:

@@ -1,21 +1,23 @@
 """Git's objects, loose or packed, unpacked from bytes within limits.
 
-dulwich's `Pack` and `Repo` are not used: the one unpacks an object of any size, and the other
-follows paths out of the repository.
+dulwich reads indexes, trees and deltas. The rest of it is not used: `Pack` unpacks an object of any
+size, `Repo` follows paths out of the repository, and `Commit` is slow.
 """
 
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
 from hashlib import sha1
+from itertools import pairwise
 from typing import NamedTuple
 
 from dulwich.object_format import SHA1
-from dulwich.objects import Commit, parse_tree
-from dulwich.pack import OFS_DELTA, apply_delta, load_pack_index_file, unpack_object_at
+from dulwich.objects import parse_tree
+from dulwich.pack import OFS_DELTA, REF_DELTA, apply_delta, load_pack_index_file
 
 from detector.intake.history import faults
 from detector.intake.history.faults import Budget, HistoryError, HistoryFault, LargeObjectError
@@ -23,7 +25,12 @@ from detector.intake.history.layout import GitFolder
 from detector.parse.text.decoding import decode
 
 _LONGEST_NUMBER = 10  # bytes, for 64 bits
-_BLOCK = 4096  # of a pack, unpacked at a time: most objects are smaller, and the rest is copied
+_LONGEST_HEADER = 32  # bytes of a loose object, for its kind and its size
+_COMMIT = re.compile(
+    rb"tree (?P<tree>[0-9a-f]{40})\n(?P<parents>(?:parent [0-9a-f]{40}\n)*+)"
+    rb"(?:author (?P<author>[^<\n]*+).*+\n)?"
+    rb"(?:committer .*> (?P<seconds>-?\d{1,20}) (?P<zone>[+-]\d{4})\n)?"
+)
 
 
 class CommitRecord(NamedTuple):
@@ -37,6 +44,7 @@ class CommitRecord(NamedTuple):
 class _Pack:
     data: bytes
     offsets: dict[bytes, int]  # by an object's id, as 20 bytes
+    ends: dict[int, int]  # where each entry ends, by its offset
     unpacked: dict[int, bytes] = field(default_factory=dict)  # by offset
 
 
@@ -60,9 +68,16 @@ class ObjectStore:
     def read_commit(self, id: bytes) -> CommitRecord:
         """Return a commit's tree, parents, author's name and time of committing."""
         with _damage_reported():
-            commit = Commit.from_string(self._read(id, b"commit"))
-            name = (commit.author or b"").partition(b"<")[0].strip()
-            return CommitRecord(commit.tree, list(commit.parents), decode(name), _find_time(commit))
+            fields = _COMMIT.match(self._read(id, b"commit"))
+        if not fields:
+            raise HistoryError(HistoryFault.DAMAGED)
+        return CommitRecord(
+            tree=fields["tree"],
+            parents=fields["parents"].split()[1::2],
+            author=decode((fields["author"] or b"").strip()),
+            # The committer's time: the author's stays as it was when other work is amended in.
+            time=_parse_time(fields["seconds"], fields["zone"]) if fields["zone"] else None,
+        )
 
     def read_tree(self, id: bytes) -> list[tuple[bytes, int, bytes]]:
         """Return the name, mode and id of each entry of a tree."""
@@ -93,7 +108,7 @@ class ObjectStore:
         stored = self._git.read_file(f"objects/{id[:2]}/{id[2:]}")
         if stored is None:
             raise HistoryError(HistoryFault.DAMAGED)
-        whole = zlib.decompressobj().decompress(stored, faults.OBJECT_BYTES + _BLOCK)
+        whole = zlib.decompressobj().decompress(stored, faults.OBJECT_BYTES + _LONGEST_HEADER)
         self._bytes.spend(len(whole))
         self._reads.spend(1)
         data = whole.partition(b"\0")[2]  # after the kind and the size
@@ -106,7 +121,8 @@ class ObjectStore:
         index = self._git.read_file(f"{stem}.idx") or b""
         entries = load_pack_index_file(stem, io.BytesIO(index), SHA1).iterentries()
         offsets: dict[bytes, int] = {id: offset for id, offset, _ in entries}
-        return _Pack(self._git.read_file(f"{stem}.pack", faults.STORED_BYTES) or b"", offsets)
+        data = self._git.read_file(f"{stem}.pack", faults.STORED_BYTES) or b""
+        return _Pack(data, offsets, dict(pairwise([*sorted(offsets.values()), len(data)])))
 
     def _read_packed(self, pack: _Pack, offset: int) -> bytes:
         """Return the object at an offset, applying the chain of deltas that leads to it."""
@@ -114,14 +130,12 @@ class ObjectStore:
         while offset not in pack.unpacked:
             if len(deltas) > faults.DELTA_DEPTH:  # as when two deltas are made from each other
                 raise HistoryError(HistoryFault.DAMAGED)
-            self._admit(_read_entry_size(pack.data, offset))
-            entry, _ = unpack_object_at(pack.data, offset, sha1, zlib_bufsize=_BLOCK)
-            data, base = b"".join(entry.decomp_chunks), entry.delta_base
+            data, base = self._unpack_entry(pack, offset)
             if base is None:
                 pack.unpacked[offset] = data
             else:
                 deltas.append((offset, data))
-                offset = offset - base if isinstance(base, int) else pack.offsets[base]
+                offset = base
         found = pack.unpacked[offset]
         for offset, delta in reversed(deltas):
             _, after_base_size = _read_number(delta, 0)
@@ -129,6 +143,23 @@ class ObjectStore:
             found = b"".join(apply_delta(found, delta))
             pack.unpacked[offset] = found
         return found
+
+    def _unpack_entry(self, pack: _Pack, offset: int) -> tuple[bytes, int | None]:
+        """Return the bytes of a pack's entry and, if they are a delta, the offset of its base."""
+        header, start = _read_number(pack.data, offset)
+        kind, size = (header >> 4) & 7, (header >> 7 << 4) | (header & 0xF)
+        self._admit(size)
+        base = None
+        if kind == OFS_DELTA:
+            distance, start = _read_distance(pack.data, start)
+            base = offset - distance
+        elif kind == REF_DELTA:
+            base = pack.offsets[pack.data[start : start + SHA1.oid_length]]
+            start += SHA1.oid_length
+        data = zlib.decompressobj().decompress(pack.data[start : pack.ends[offset]], size + 1)
+        if len(data) != size:
+            raise HistoryError(HistoryFault.DAMAGED)
+        return data, base
 
     def _admit(self, size: int) -> None:
         """Count an object that is about to be unpacked; raise if it is past a limit."""
@@ -148,23 +179,22 @@ def _read_number(data: bytes, start: int) -> tuple[int, int]:
     raise HistoryError(HistoryFault.DAMAGED)
 
 
-def _read_entry_size(pack: bytes, offset: int) -> int:
-    """Return the size that a pack's entry says it unpacks to, which dulwich holds it to."""
-    number, end = _read_number(pack, offset)
-    if (number >> 4) & 7 == OFS_DELTA:
-        _read_number(pack, end)  # the distance to its base, which dulwich would read at any length
-    return (number >> 7 << 4) | (number & 0xF)  # the three bits between are the kind
+def _read_distance(pack: bytes, start: int) -> tuple[int, int]:
+    """Return how far back in a pack a delta's base is, and the place after that number."""
+    distance = -1
+    for place, byte in enumerate(pack[start : start + _LONGEST_NUMBER]):
+        distance = ((distance + 1) << 7) | (byte & 0x7F)
+        if byte < 0x80:
+            return distance, start + place + 1
+    raise HistoryError(HistoryFault.DAMAGED)
 
 
-def _find_time(commit: Commit) -> datetime | None:
-    """Return when a commit was made, in its own time zone, or None if that is no real time.
-
-    It is the committer's time: the author's stays as it was when other work is amended in.
-    """
+def _parse_time(seconds: bytes, zone: bytes) -> datetime | None:
+    """Return a Unix time in a zone such as b"-0330", or None if that is no real time."""
+    offset = timedelta(minutes=60 * int(zone[1:3]) + int(zone[3:]))
     try:
-        zone = timezone(timedelta(seconds=commit.commit_timezone))
-        return datetime.fromtimestamp(commit.commit_time, zone)
-    except (OSError, OverflowError, TypeError, ValueError):
+        return datetime.fromtimestamp(int(seconds), timezone(-offset if b"-" in zone else offset))
+    except (OSError, OverflowError, ValueError):
         return None
 
 

@@ -65,7 +65,8 @@ def _parse_settings(text: str) -> tuple[int | None, dict[int, datetime | None]]:
     """Return the number of the active version and each version's time; neither if damaged."""
     try:
         settings = json.loads(text)
-        history = settings.get("history", ())
+        # Choosing a version for grading adds a row too, so the first of each is its upload.
+        history = reversed(settings.get("history", ()))
         times = {int(row["version"]): parse_time(row.get("time", "")) for row in history}
         return int(settings["active_version"]), times
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):

@@ -24,7 +24,12 @@ _TERMINAL = "bash"  # in an answer about another language, its blocks say how to
 
 def has_written_answers(notebook: notebooks.Notebook) -> bool:
     """Return whether a notebook's Markdown is written work, rather than headings and remarks."""
-    paragraphs = markdown.HEADING.sub("", notebook.prose).split("\n\n")
+    return is_written_work(notebook.prose)
+
+
+def is_written_work(prose: str) -> bool:
+    """Return whether Markdown has some sentences, rather than only headings and remarks."""
+    paragraphs = markdown.HEADING.sub("", prose).split("\n\n")
     lengths = [len(_WORD.findall(paragraph)) for paragraph in paragraphs]
     return sum(length for length in lengths if length >= _WORDS_IN_A_SENTENCE) >= _FEWEST_WORDS
 
@@ -48,6 +53,12 @@ def with_written_answers(
         if has_written_answers(notebook) or (is_starter and notebook.prose):
             answers.append(SourceFile(f"{file.path}/{_ANSWERS}", TEXT, notebook.prose.encode()))
     return tuple(sorted([*own, *answers], key=lambda file: file.path)) if answers else own
+
+
+def list_written_answers(files: Sequence[SourceFile]) -> list[SourceFile]:
+    """Return those of the files that `with_written_answers` added."""
+    added = {f"{file.path}/{_ANSWERS}" for file in files}
+    return [file for file in files if file.path in added]
 
 
 def without_written_answers(files: Sequence[SourceFile]) -> tuple[SourceFile, ...]:

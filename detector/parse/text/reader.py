@@ -8,11 +8,6 @@ from detector.parse.text.decoding import decode_or_refuse, shorten_embedded_data
 from detector.parse.text.stretches import stretches_of
 from detector.support import limits
 
-_MINIFIED_LANGUAGES = ("javascript", "css")
-_SHORTEST_MINIFIED = 5000  # characters; someone may write a smaller file on one line
-_BLOCKS_IN_MINIFIED_LINE = 30  # no one types so many on a line
-_MINIFIED_SHARE = 0.9  # of the text; with more beside it, there is work of the student's own
-
 
 def read_document(file: SourceFile) -> Document:
     """Return a file's text, with the stretches of it that are code.
@@ -29,7 +24,7 @@ def read_document(file: SourceFile) -> Document:
         if file.language == "matlab":
             text = notebooks.without_live_script_outputs(text)
         document = Document(text, stretches=stretches_of(text, file.language))
-    _refuse_huge_or_minified(document.text, file.language)
+    _refuse_huge(document.text)
     return document
 
 
@@ -53,17 +48,10 @@ def _read_prose(kind: str, data: bytes) -> Document:
     return Document(text)
 
 
-def _refuse_huge_or_minified(text: str, language: str) -> None:
-    """Raise UnreadableError if code is past a limit on its size or its lines, or is minified."""
+def _refuse_huge(text: str) -> None:
+    """Raise UnreadableError if code is past a limit on its size or its lines."""
     if len(text) > limits.SOURCE_FILE_BYTES:
         raise UnreadableError(limits.larger_than(limits.SOURCE_FILE_BYTES))
     longest = limits.LINE_CHARACTERS
     if len(text) > longest and max(map(len, text.split("\n"))) > longest:
         raise UnreadableError(limits.past(f"a line of over {longest:,} characters"))
-    if language in _MINIFIED_LANGUAGES and len(text) > _SHORTEST_MINIFIED:
-        # Statements, not length alone: a picture or a table on one line is not minified code.
-        packed = sum(
-            len(line) for line in text.split("\n") if line.count("{") > _BLOCKS_IN_MINIFIED_LINE
-        )
-        if packed > _MINIFIED_SHARE * len(text):
-            raise UnreadableError("minified")
