@@ -36,6 +36,7 @@ class NamedWork:
     time: datetime | None = None
     serial: int = 0
     section: int = 0  # counts from 1, in the order of the downloads
+    is_renamed: bool = False  # by a person, as with "v2" or "final", and not by a browser or clock
 
     @property
     def order(self) -> tuple[datetime, int, int, int]:
@@ -65,7 +66,8 @@ def parse_name(work: Submission, sections: Sequence[str]) -> NamedWork:
         time = time or parse_time(re.sub(r"[_.h]", "-", mark["time"] or ""))
         serial += int(mark["copy"] or mark["serial"] or bool(mark["word"]))
     stem = _MARK.sub("", start).strip("-_ ") + rest if marks else name
-    return NamedWork(work, stem, time, serial, section)
+    is_renamed = any(mark["serial"] or mark["word"] for mark in marks)
+    return NamedWork(work, stem, time, serial, section, is_renamed)
 
 
 def group_by_number_before(entries: Sequence[NamedWork]) -> list[list[NamedWork]]:

@@ -165,7 +165,8 @@ def _stand_in(id: str, joined_to: str) -> Submission:
 def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     """Return the latest attempt with the others as versions, and their files that it lacks.
 
-    It goes by the name that has no mark, or else by the latest.
+    It goes by the latest's name. A mark that no person chose, such as "(1)", is left off if one of
+    the attempts has the name without it.
     """
     latest, *earlier = attempts
     if not earlier:
@@ -184,7 +185,7 @@ def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     ]
     works = [attempt.work for attempt in attempts]
     unmarked = [work.id for work in works if without_extension(work.id) == latest.stem]
-    id = min(unmarked, key=len, default=latest.work.id)
+    id = latest.work.id if latest.is_renamed else min(unmarked, key=len, default=latest.work.id)
     left_out = list(dict.fromkeys(item for work in works for item in work.left_out))
     files = drop_repeated_files(files, left_out)
     if any(list_written_answers(work.files) for work in works):

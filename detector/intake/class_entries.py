@@ -6,7 +6,7 @@ from detector.errors import UnreadableError
 from detector.intake import clutter
 from detector.intake.archives import UNREAD, UnpackBudget, is_archive, unpack
 from detector.intake.folders import ClosedEntry, DirEntry, File, Folder
-from detector.intake.walk import holds_code
+from detector.intake.skipped_folders import holds_code
 from detector.model.submissions import LeftOut
 from detector.parse.languages import naming
 from detector.parse.text import notebooks

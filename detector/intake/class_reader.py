@@ -105,7 +105,7 @@ class _ClassReader:
 
     def add_written_answers(self, rules: Rules) -> None:
         """Give each notebook's Markdown a prose file of its own."""
-        for result in self._results:
+        for result in self._results if self._guarded.has_opened_a_notebook else ():
             work = result.submission
             files = with_written_answers(work.files, is_starter=rules.is_given)
             if len(files) > len(work.files):
@@ -154,8 +154,10 @@ class _ClassReader:
     def add_attempts(self, rules: Rules) -> None:
         """Give each submission its other attempts as versions."""
         for result in self._results:
+            if len(result.attempts) < 2:
+                continue
             work = add_attempt_versions(result.submission, result.attempts)
-            if work.versions and not rules.language:
+            if not rules.language:
                 versions = [replace(v, files=with_written_answers(v.files)) for v in work.versions]
                 work = replace(work, versions=tuple(versions))
             result.submission = work

@@ -73,15 +73,15 @@ def judge_content(
 def _list_if_not_own(file: SourceFile, rules: Rules) -> LeftOut | None:
     """Return a line for the left out if the file seems to be a library's or a tool's, or None."""
     is_page = file.language == "html"
-    if is_page and clutter.says_it_is_generated(is_page, file.data):
-        return LeftOut(file.path, clutter.GENERATED, rules.wary)
+    if rules.lenient and not is_page:
+        return None
+    if clutter.says_it_is_generated(is_page, file.data):
+        # Anyone can put such a line in their own code, so the summary names the file.
+        return LeftOut(file.path, clutter.GENERATED, may_be_work=rules.wary or not is_page)
     if rules.lenient:
         return None
     if clutter.is_editor_template(file):
         return LeftOut(file.path, clutter.TEMPLATE, rules.wary)
-    # Anyone can do these things to their own code, so the summary names the file.
-    if not is_page and clutter.says_it_is_generated(is_page, file.data):
-        return LeftOut(file.path, clutter.GENERATED, may_be_work=True)
     if clutter.has_release_banner(file.data) and file.path.rpartition("/")[2] not in rules.edited:
         return LeftOut(file.path, clutter.LIBRARY, may_be_work=True)
     if clutter.is_minified(file):

@@ -33,6 +33,7 @@ class GuardedReader(ExitStack):
     def __init__(self, pool: Pool | None = None) -> None:
         super().__init__()
         self._given_pool = pool
+        self.has_opened_a_notebook = False
 
     @cached_property
     def pool(self) -> Pool:
@@ -41,6 +42,7 @@ class GuardedReader(ExitStack):
 
     def open_notebook(self, kind: str, data: bytes) -> tuple[str, bytes]:
         """Return a notebook's language and its bytes without outputs, or none if it has no work."""
+        self.has_opened_a_notebook = True
         [(_, answer)] = self.pool.map(_open_in_worker, [(kind, data)], guarded=True)
         if isinstance(answer, Death):
             raise UnreadableError(answer.reason)

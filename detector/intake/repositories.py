@@ -115,7 +115,9 @@ def _read_commits(task: _Task) -> tuple[Submission, set[HistoryFault]]:
 
 def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
     """Return the class with `is_given` set on the commits of the template and of bots."""
-    histories = {w.id: w.versions for w in works if any(version.commit for version in w.versions)}
+    histories = {
+        w.id: w.versions for w in works if w.versions and any(v.commit for v in w.versions)
+    }
     marked = mark_given(histories)
     return [replace(w, versions=marked[w.id]) if w.id in marked else w for w in works]
 

@@ -13,17 +13,13 @@ from detector.intake.class_entries import (
     may_be_handed_in,
     split_off_clutter,
 )
-from detector.intake.folder_kinds import (
-    FolderKind,
-    PossibleClass,
-    classify_folders,
-    classify_term_entries,
-)
+from detector.intake.folder_kinds import FolderKind, classify_folders, classify_term_entries
 from detector.intake.folders import DirEntry
 from detector.intake.names import list_names
 from detector.intake.platforms.by_listing import recognise_by_index
 from detector.intake.platforms.by_name import recognise_by_names
 from detector.intake.platforms.submitty import recognise_submitty
+from detector.intake.possible_class import PossibleClass
 from detector.intake.students import PLAIN, Download, Student, merge_students, plain_student
 from detector.model.submissions import LeftOut
 from detector.support import limits
@@ -167,7 +163,8 @@ def open_as_class(id: str, root: DirEntry) -> Download:
     except UnreadableError:
         return _NO_ONE  # then it is one submission, whose walk meets the same fault and reports it
     # In late/zed/main.py, zed is a student and no wrapper.
-    if len(levels) > 1 and _as_possible_class(name, levels[-1]).may_be_class:
+    says_so = root.name.lower() == "submissions"
+    if len(levels) > 1 and (says_so or _as_possible_class(name, levels[-1]).may_be_class):
         return levels[-1]
     return levels[0] if levels else _NO_ONE
 

@@ -33,7 +33,7 @@ def final_files(attempts: Sequence[AttemptFiles]) -> list[SourceFile]:
 
 def add_attempt_versions(work: Submission, attempts: Sequence[AttemptFiles]) -> Submission:
     """Return the work with its other attempts as versions, and the time of its final one."""
-    states = list(_accumulate(attempts)) if len(attempts) > 1 else []
+    states = list(_accumulate(attempts))
     if not states:
         return work
     final = _pick_final(states)

@@ -18,6 +18,7 @@ from detector.intake.selection import (
     path_spellings,
     wrong_language_reason,
 )
+from detector.intake.skipped_folders import XML, could_be_code, holds_code, list_files_to_set_aside
 from detector.model.submissions import TEXT, LeftOut
 from detector.parse.languages import naming
 from detector.parse.languages.naming import extension
@@ -25,8 +26,6 @@ from detector.parse.text import notebooks
 from detector.support import limits
 
 _MOST_LISTED = 200  # data files in one folder
-_MOST_ASIDE = 500  # entries under one left-out folder; more are a tree of dependencies
-_XML = ("xml",)  # far more often settings or data than a layout
 _OTHER_DOCUMENTS = (".doc", ".odt", ".rtf", ".pages", ".wps")
 
 
@@ -151,7 +150,7 @@ class Walk:
             entry
             for entry in entries
             if not isinstance(entry, File)
-            or naming.possible_languages(entry.name) not in ((), _XML)
+            or naming.possible_languages(entry.name) not in ((), XML)
             or is_archive(entry)
             or self._content_may_tell(entry.name)
             or extension(entry.name) in self._rules.adopted
@@ -195,7 +194,9 @@ class Walk:
         if folder.name == ".git":
             self._findings.repositories.append(Repository(folder, place))
         elif self._rules.language != TEXT and clutter.may_hold_copied_source(folder.name):
-            self._set_folder_aside(folder, path, place)
+            for inner_path, file in list_files_to_set_aside(folder, path):
+                if not self._reason_to_deselect(inner_path, place):
+                    self._set_file_aside(file, inner_path)
 
     def _reasons_to_skip_folder(
         self, name: str, place: Place, siblings: Collection[str]
@@ -206,34 +207,10 @@ class Walk:
         suspected = None if self._rules.lenient else clutter.folder_suspicion(name, place.path)
         return clutter.project_folder_reason(name, siblings), suspected
 
-    def _set_folder_aside(self, folder: Folder, path: str, place: Place) -> None:
-        """Record the source files in a left-out folder as set aside, unless it has very many."""
-        files: list[tuple[str, File]] = []
-        waiting, seen = [(path, folder)], 0
-        while waiting:
-            parent, inner = waiting.pop()
-            entries = []
-            with suppress(UnreadableError):  # the folder is listed as left out already
-                entries = inner.entries()
-            seen += len(entries)
-            if seen > _MOST_ASIDE:
-                return
-            siblings = {entry.name.lower() for entry in entries}
-            for entry in () if clutter.holds_generated_site(siblings) else entries:
-                if isinstance(entry, File):
-                    files.append((parent + entry.name, entry))
-                elif isinstance(entry, Folder) and not clutter.project_folder_reason(
-                    entry.name, siblings
-                ):
-                    waiting.append((f"{parent}{entry.name}/", entry))
-        for inner_path, file in files:
-            if not self._reason_to_deselect(inner_path, place):
-                self._set_file_aside(file, inner_path)
-
     def _set_file_aside(self, file: File, path: str) -> None:
         """Record a left-out file as set aside, if it is source code in a language that is read."""
         options = naming.possible_languages(file.name)
-        if naming.is_code(file.name) and options != _XML and not clutter.is_system_file(file.name):
+        if naming.is_code(file.name) and options != XML and not clutter.is_system_file(file.name):
             language = self._rules.language or options[0]
             if language in options:
                 self._findings.aside.append(WantedFile(path, file, language))
@@ -286,7 +263,7 @@ class Walk:
         if place.in_generated_site and clutter.is_web_file(name):
             reason = clutter.GENERATED
         if reason and not rules.include.spell_out(name):
-            self.left_out.append(LeftOut(path, reason, rules.wary and _could_be_code(name)))
+            self.left_out.append(LeftOut(path, reason, rules.wary and could_be_code(name)))
             self._findings.skipped.append(SkippedEntry(path, file))
             # Whole sites, and a notebook's export to HTML, are large and hold no one's source.
             if not place.in_generated_site and extension(name) != ".html":
@@ -356,31 +333,3 @@ class Walk:
             entry.name, siblings
         )
         self.left_out.append(LeftOut(path, known or entry.reason, may_be_work=not known))
-
-
-def _could_be_code(name: str) -> bool:
-    """Return whether the name is that of a source file or a notebook."""
-    is_code = naming.is_code(name) and naming.possible_languages(name) != _XML
-    return is_code or extension(name) in notebooks.EXTENSIONS
-
-
-def holds_code(folder: Folder, web: bool = True) -> bool:
-    """Return whether there is code or an archive anywhere in a folder, or it cannot be told.
-
-    Without `web`, pages, style sheets and scripts do not count.
-    """
-    waiting, visited = [folder], 0
-    while waiting and visited <= limits.SUBMISSION_ENTRIES:
-        try:
-            entries = waiting.pop().entries()
-        except UnreadableError:
-            return True
-        visited += len(entries)
-        for entry in entries:
-            if isinstance(entry, Folder):
-                waiting.append(entry)
-            elif is_archive(entry) or (
-                _could_be_code(entry.name) and (web or not clutter.is_web_file(entry.name))
-            ):
-                return True
-    return bool(waiting)

@@ -91,9 +91,11 @@ def likely_reports(work: Submission) -> set[str]:
 def _exported_pdfs(work: Submission) -> set[str]:
     """Return the left-out PDFs that lie beside a file of their name that they were made from."""
     documents = document_paths(work)
+    if not (pdfs := [path for path in documents if extension(path) == ".pdf"]):
+        return set()
     paths = [*documents, *(file.path for file in work.files)]
     sources = {path.rpartition(".")[0] for path in paths if _can_export_pdf(path)}
-    return {p for p in documents if extension(p) == ".pdf" and p.rpartition(".")[0] in sources}
+    return {path for path in pdfs if path.rpartition(".")[0] in sources}
 
 
 def is_prose_named_as_code(file: SourceFile) -> bool:

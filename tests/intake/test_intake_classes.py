@@ -262,3 +262,24 @@ def test_an_assignment_or_a_student_may_have_any_name(tmp_path, name):
     write(tmp_path, a_class(name + "/{}/a.py", [*NAMES[:3], name]))
     assert len(ids(read_paths(tmp_path))) == 4
     assert read_paths(tmp_path / name).name == name
+
+
+@pytest.mark.parametrize("entry", ["{task}/{{}}_{task}.py", "{task}/submissions/{{}}.py"])
+def test_a_term_whose_files_bear_the_assignments_name_or_are_wrapped_is_a_term(tmp_path, entry):
+    for task in TASKS[:3]:
+        write(tmp_path, a_class(entry.format(task=task), NAMES[:4], task))
+    assert not is_one_assignment(tmp_path)
+
+
+def unrelated_files(students, files):
+    return {f"{s}/{s[::-1]}{t}.py": work(s + t, s + t) for s in students for t in TASKS[:files]}
+
+
+def test_many_small_folders_with_nothing_in_common_are_students(tmp_path):
+    logins = [name + initial for name in NAMES for initial in "xy"]
+    assert is_one_assignment(write(tmp_path, unrelated_files(logins, 4)))
+
+
+def test_a_few_small_folders_with_nothing_in_common_are_not_taken_for_a_term(tmp_path):
+    with pytest.raises(DetectorError, match="unclear"):
+        is_one_assignment(write(tmp_path, unrelated_files([n + "x" for n in NAMES[:6]], 4)))

@@ -254,12 +254,13 @@ def test_anonymous_sakai_names_no_one_and_leaves_out_feedback(download):
 
 def test_a_sakai_group_has_its_members_as_people(download):
     files = {}
-    for group, members in {"Red (1a)": "Lee, Ann(alee); Wu, Bo(bwu)", "Tan (2b)": ""}.items():
+    for group, members in {"Red (1a)": "L&#233;e, Ann(alee); Wu,(bwu)", "Tan (2b)": ""}.items():
         files[f"Lab/{group}/members.txt"] = members
         files[f"Lab/{group}/Submission attachment(s)/main.py"] = A
     found = download(files)
     assert paths_of(found) == {"Red": ["main.py"], "Tan": ["main.py"]}
-    assert [person.login for person in found.submissions[0].people] == ["alee", "bwu"]
+    people = [(person.name, person.login) for person in found.submissions[0].people]
+    assert people == [("Lée, Ann", "alee"), ("Wu", "bwu")]
 
 
 def test_the_ignored_row_of_info_csv_is_starter_code(download):

@@ -82,7 +82,7 @@ def test_submitty_compares_the_active_version_and_keeps_the_others(tmp_path):
 
 def test_an_attempt_with_other_variable_names_is_joined(tmp_path):
     found = read_paths(write(tmp_path, CLASS | {"ada_v2.py": renamed(A)}))
-    ada = submission_of(found, "ada.py")
+    ada = submission_of(found, "ada_v2.py")
     assert (texts(ada.files), history(ada)) == (
         {"ada_v2.py": renamed(A)},
         {"ada.py": {"ada.py": A}},

@@ -102,7 +102,7 @@ def _make_student(layout: Layout, entry: DirEntry, fields: Fields) -> Student:
     people: tuple[Person, ...] = (person,) if person != Person() else ()
     if "members" in fields:
         members = _MEMBER.findall(fields["members"][:_LONGEST_MEMBER_LIST])
-        people = tuple(Person(name.strip(), login=login) for name, login in members)
+        people = tuple(Person(name.strip(" ,"), login=login) for name, login in members)
     # A Mac unpacks accents as separate marks.
     key = fields.get("key") or person.number or normalize("NFC", id)
     student = Student(f"{layout.platform} {key}", id, (), person.name, people)

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime, timedelta
+from html import unescape
 from itertools import pairwise
 
 from detector.errors import UnreadableError
@@ -214,7 +215,7 @@ def refine_sakai(folder: str, named: NamedEntries) -> NamedEntries:
         if isinstance(entry, File):
             fields["file"] = fields["file"] or fields["other"]
         if (owner, "members.txt") in receipts:  # a group, whose "login" is an id of Sakai's own
-            fields["members"] = receipts[owner, "members.txt"]
+            fields["members"] = unescape(receipts[owner, "members.txt"])  # Jos&#233;
             fields["who"], fields["login"] = fields["name"] or owner, ""
     return named
 

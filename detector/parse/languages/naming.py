@@ -1,7 +1,7 @@
 """Which language a file's name, a script's first line or a user's word stands for."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from detector.errors import DetectorError
 from detector.model.submissions import TEXT
@@ -58,6 +58,7 @@ _NOT_PROGRAMS = (
     "bibtex configs console data diff email hexdump html installers json5 ldap make markup mime"
     " rdf resource special templates textfmts typst"
 )
+_NAMES_REMEMBERED = 10_000  # intake asks about each file several times
 _ALSO_TOOLS = ".bat .cmd .d .def .gradle .in .inc .lock .map .mod .out .pc"
 _LAYOUT = re.compile(
     rb"<(?:[\w.]*Layout|[\w.]*ScrollView|menu)\b|android:layout_width|javafx\.|/xaml"
@@ -65,6 +66,7 @@ _LAYOUT = re.compile(
 )
 
 
+@lru_cache(maxsize=_NAMES_REMEMBERED)
 def extension(path: str) -> str:
     """Return the extension that tells a file's kind, in lower case: ".py" for "Main.PY.txt"."""
     name = path[path.rfind("/") + 1 :].lower().rstrip()
@@ -75,6 +77,7 @@ def extension(path: str) -> str:
     return last
 
 
+@lru_cache(maxsize=_NAMES_REMEMBERED)
 def possible_languages(name: str) -> tuple[str, ...]:
     """Return the languages that a file of this name can be in."""
     if name.endswith(".C"):  # C++ by an old convention, C by a stuck shift key
