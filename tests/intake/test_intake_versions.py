@@ -13,8 +13,8 @@ from handins import notebook, paths_of, read_paths, submission_of, teams_of, wri
 from repositories import Repository, write_history
 
 from detector.inputs import read_inputs
-from detector.model.history import Origin
 from detector.model.settings import Settings
+from detector.model.submissions import Origin
 
 NAMES = ["ada", "ben", "cyd", "dee", "eli", "fay"]
 A, B, C = program(0), program(1), program(2)
