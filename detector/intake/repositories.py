@@ -22,6 +22,8 @@ from detector.intake.students import Student
 from detector.intake.versions import merge_histories
 from detector.intake.walk import Place, Repository, Walk, WantedFile
 from detector.model.submissions import TEXT, SourceFile, Submission
+from detector.parse.languages.naming import extension
+from detector.parse.text import notebooks
 from detector.parse.text.extracts import with_written_answers
 from detector.support.limits import MB
 from detector.support.pool import Death, Pool
@@ -180,5 +182,6 @@ class _CommittedWork:
             file = self._final[file.path]
         elif file.is_prose and file.path not in self._final and not written_work.is_writing(file):
             return ()
-        own = (file,) if self._rules.language else with_written_answers([file])
+        may_have_answers = extension(path) in notebooks.EXTENSIONS and not self._rules.language
+        own = with_written_answers([file]) if may_have_answers else (file,)
         return [*own, *extract_run_strings(file)]

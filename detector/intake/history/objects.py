@@ -1,23 +1,24 @@
 """Git's objects, loose or packed, unpacked from bytes within limits.
 
-dulwich reads indexes, trees and deltas. The rest of it is not used: `Pack` unpacks an object of any
-size, `Repo` follows paths out of the repository, and `Commit` is slow.
+dulwich reads trees and deltas. The rest of it is not used: `Pack` unpacks an object of any size,
+`Repo` follows paths out of the repository, and `Commit` and the pack index are slow.
 """
 
-import io
 import re
+import struct
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from binascii import unhexlify
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 from hashlib import sha1
 from itertools import pairwise
 from typing import NamedTuple
 
+from dulwich.errors import ApplyDeltaError, ObjectFormatException
 from dulwich.object_format import SHA1
 from dulwich.objects import parse_tree
-from dulwich.pack import OFS_DELTA, REF_DELTA, apply_delta, load_pack_index_file
+from dulwich.pack import OFS_DELTA, REF_DELTA, apply_delta
 
 from detector.intake.history import faults
 from detector.intake.history.faults import Budget, HistoryError, HistoryFault, LargeObjectError
@@ -26,6 +27,18 @@ from detector.parse.text.decoding import decode
 
 _LONGEST_NUMBER = 10  # bytes, for 64 bits
 _LONGEST_HEADER = 32  # bytes of a loose object, for its kind and its size
+_INDEX_START = b"\xfftOc\0\0\0\2"  # version 2, which git has written since 2008
+_INDEX_HEADER = struct.Struct(">1028xI")  # the number of objects ends a table of 256 counts
+_CHECKSUM_BYTES = 4
+# What zlib, struct and dulwich raise on damaged bytes, and what a missing base gives.
+_DAMAGE = (
+    zlib.error,
+    struct.error,
+    ApplyDeltaError,
+    ObjectFormatException,
+    LookupError,
+    ValueError,
+)
 _COMMIT = re.compile(
     rb"tree (?P<tree>[0-9a-f]{40})\n(?P<parents>(?:parent [0-9a-f]{40}\n)*+)"
     rb"(?:author (?P<author>[^<\n]*+).*+\n)?"
@@ -57,18 +70,16 @@ class ObjectStore:
         self._hashed = Budget(faults.UNPACKED_BYTES)  # one blob may be read under many paths
         self._reads = Budget(faults.OBJECTS)
         names = git.list_folder("objects/pack")
-        with _damage_reported():
-            self._packs = [
-                self._load_pack(f"objects/pack/{name.removesuffix('.idx')}")
-                for name in names
-                if name.endswith(".idx") and name.replace(".idx", ".pack") in names
-                if not name.startswith(".")  # macOS adds a "._" twin of each file to a zip
-            ]
+        self._packs = [
+            self._load_pack(f"objects/pack/{name.removesuffix('.idx')}")
+            for name in names
+            if name.endswith(".idx") and name.replace(".idx", ".pack") in names
+            if not name.startswith(".")  # macOS adds a "._" twin of each file to a zip
+        ]
 
     def read_commit(self, id: bytes) -> CommitRecord:
         """Return a commit's tree, parents, author's name and time of committing."""
-        with _damage_reported():
-            fields = _COMMIT.match(self._read(id, b"commit"))
+        fields = _COMMIT.match(self._read(id, b"commit"))
         if not fields:
             raise HistoryError(HistoryFault.DAMAGED)
         return CommitRecord(
@@ -81,23 +92,27 @@ class ObjectStore:
 
     def read_tree(self, id: bytes) -> list[tuple[bytes, int, bytes]]:
         """Return the name, mode and id of each entry of a tree."""
-        with _damage_reported():
+        try:
             return list(parse_tree(self._read(id, b"tree"), SHA1.oid_length))
+        except _DAMAGE as error:
+            raise HistoryError(HistoryFault.DAMAGED) from error
 
     def read_blob(self, id: bytes) -> bytes:
         """Return the content of a committed file."""
-        with _damage_reported():
-            return self._read(id, b"blob")
+        return self._read(id, b"blob")
 
     def _read(self, id: bytes, kind: bytes) -> bytes:
         """Return an object's content; raise unless it hashes to its id, which rules out cycles."""
-        binary_id = bytes.fromhex(id.decode())
-        for pack in self._packs:
-            if binary_id in pack.offsets:
-                data = self._read_packed(pack, pack.offsets[binary_id])
-                break
-        else:
-            data = self._read_loose(id.decode())
+        try:
+            binary_id = unhexlify(id)
+            for pack in self._packs:
+                if binary_id in pack.offsets:
+                    data = self._read_packed(pack, pack.offsets[binary_id])
+                    break
+            else:
+                data = self._read_loose(id.decode())
+        except _DAMAGE as error:
+            raise HistoryError(HistoryFault.DAMAGED) from error
         self._hashed.spend(len(data))
         if sha1(b"%s %d\0%s" % (kind, len(data), data)).digest() != binary_id:
             raise HistoryError(HistoryFault.DAMAGED)
@@ -118,9 +133,7 @@ class ObjectStore:
 
     def _load_pack(self, stem: str) -> _Pack:
         """Return the pack whose two files have that path, less their extensions."""
-        index = self._git.read_file(f"{stem}.idx") or b""
-        entries = load_pack_index_file(stem, io.BytesIO(index), SHA1).iterentries()
-        offsets: dict[bytes, int] = {id: offset for id, offset, _ in entries}
+        offsets = _parse_index(self._git.read_file(f"{stem}.idx") or b"")
         data = self._git.read_file(f"{stem}.pack", faults.STORED_BYTES) or b""
         return _Pack(data, offsets, dict(pairwise([*sorted(offsets.values()), len(data)])))
 
@@ -169,13 +182,31 @@ class ObjectStore:
         self._bytes.spend(size)
 
 
+def _parse_index(index: bytes) -> dict[bytes, int]:
+    """Return the offset in its pack of each object that an index lists, by id as 20 bytes.
+
+    Only a pack of over 2 GB, which is past the limit, has offsets in a further table.
+    """
+    if not index.startswith(_INDEX_START):
+        raise HistoryError(HistoryFault.DAMAGED)
+    try:
+        [count] = _INDEX_HEADER.unpack_from(index)
+        start, width = _INDEX_HEADER.size, SHA1.oid_length
+        offsets = struct.unpack_from(f">{count}I", index, start + count * (width + _CHECKSUM_BYTES))
+    except struct.error as error:
+        raise HistoryError(HistoryFault.DAMAGED) from error
+    ids = [index[at : at + width] for at in range(start, start + count * width, width)]
+    return dict(zip(ids, offsets, strict=True))
+
+
 def _read_number(data: bytes, start: int) -> tuple[int, int]:
     """Return a number stored in seven bits a byte, lowest first, and the place after it."""
-    number = 0
-    for place, byte in enumerate(data[start : start + _LONGEST_NUMBER]):
-        number |= (byte & 0x7F) << (7 * place)
+    number = shift = 0
+    for byte in data[start : start + _LONGEST_NUMBER]:
+        number |= (byte & 0x7F) << shift
+        shift += 7
         if byte < 0x80:
-            return number, start + place + 1
+            return number, start + shift // 7
     raise HistoryError(HistoryFault.DAMAGED)
 
 
@@ -191,19 +222,14 @@ def _read_distance(pack: bytes, start: int) -> tuple[int, int]:
 
 def _parse_time(seconds: bytes, zone: bytes) -> datetime | None:
     """Return a Unix time in a zone such as b"-0330", or None if that is no real time."""
-    offset = timedelta(minutes=60 * int(zone[1:3]) + int(zone[3:]))
     try:
-        return datetime.fromtimestamp(int(seconds), timezone(-offset if b"-" in zone else offset))
+        return datetime.fromtimestamp(int(seconds), _parse_zone(zone))
     except (OSError, OverflowError, ValueError):
         return None
 
 
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    """Turn whatever dulwich or zlib raises on damaged bytes into a HistoryError."""
-    try:
-        yield
-    except HistoryError:
-        raise
-    except Exception as error:  # they raise a dozen unrelated types
-        raise HistoryError(HistoryFault.DAMAGED) from error
+@lru_cache
+def _parse_zone(zone: bytes) -> timezone:
+    """Return the time zone that git writes as b"-0330"; raise ValueError if there is none such."""
+    offset = timedelta(hours=int(zone[1:3]), minutes=int(zone[3:]))
+    return timezone(-offset if zone.startswith(b"-") else offset)
