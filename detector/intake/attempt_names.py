@@ -59,15 +59,19 @@ def parse_name(work: Submission, sections: Sequence[str]) -> NamedWork:
     folder, _, own = name.rpartition("/")
     section = sections.index(folder) + 1 if folder in sections and not is_placeholder(own) else 0
     name = own if section else name
-    start, rest = name[:_LONGEST_NAME], name[_LONGEST_NAME:]
     time, serial = None, 0
-    marks = list(_MARK.finditer(start))
+    marks = list(_MARK.finditer(name[:_LONGEST_NAME]))
     for mark in marks:
         time = time or parse_time(re.sub(r"[_.h]", "-", mark["time"] or ""))
         serial += int(mark["copy"] or mark["serial"] or bool(mark["word"]))
-    stem = _MARK.sub("", start).strip("-_ ") + rest if marks else name
     is_renamed = any(mark["serial"] or mark["word"] for mark in marks)
-    return NamedWork(work, stem, time, serial, section, is_renamed)
+    return NamedWork(work, without_marks(name), time, serial, section, is_renamed)
+
+
+def without_marks(name: str) -> str:
+    """Return a name without the marks of an attempt, such as "(1)", "v2" or a time."""
+    start, marks = _MARK.subn("", name[:_LONGEST_NAME])
+    return start.strip("-_ ") + name[_LONGEST_NAME:] if marks else name
 
 
 def group_by_number_before(entries: Sequence[NamedWork]) -> list[list[NamedWork]]:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from detector.intake.attempt_names import without_marks
 from detector.intake.names import (
     find_impersonal_ids,
     is_login,
@@ -63,11 +64,13 @@ def personal_identifiers(work: Submission) -> set[str]:
 def _identifiers_within_term(author: Author) -> set[str]:
     """Return an author's number, e-mail and login or, if nothing is known of them, their id.
 
-    A plain folder is often called after a login or a number.
+    A plain folder is often called after a login or a number. One student's attempts are a team, so
+    in a team "ann_v2" stands for "ann" too.
     """
-    return {*author.signs.values()} or (
-        set() if author.person.name else {normalize_name(author.name)}
-    )
+    if author.signs or author.person.name:
+        return {*author.signs.values()}
+    unmarked = without_marks(author.name) if author.team else ""
+    return {normalize_name(author.name), normalize_name(unmarked or author.name)}
 
 
 def _group_by_identifiers(everyone: Sequence[Author], signs: Iterable[set[str]]) -> list[list[int]]:
