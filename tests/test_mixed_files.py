@@ -352,3 +352,8 @@ def test_a_notebooks_markdown_is_the_same_comment_however_an_editor_saved_it(sav
     ]
     one, other = tokenize(sources).comments.text.tolist()
     assert one == other
+
+
+def test_a_minified_script_is_parsed_so_that_it_can_be_held_against_others_work():
+    script = "".join(f"function f{n}(a){{return a+{n}}}" for n in range(400))
+    assert len(tokenize([opened("app.js", script, "javascript")[1]]).written.kind) > 4000

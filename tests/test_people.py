@@ -5,7 +5,7 @@ from classes import flagged, honest, program, write
 
 import detector
 from detector import DetectorError, archive
-from detector.intake.identity import match_across_terms
+from detector.intake.identity import Author, group_by_person, match_across_terms
 from detector.model.submissions import Person, Submission
 
 NAMES = ["Ana Silva", "Bo Li", "Cem de Vries", "Dana O'Neil", "Eli Cohen", "प्रिया शर्मा"]
@@ -93,3 +93,11 @@ def test_a_serial_id_is_removed_from_one_term_only(tmp_path):
     with pytest.raises(DetectorError, match="someone else in each term"):
         archive.remove(tmp_path / "db", student="s01")
     assert archive.remove(tmp_path / "db", student="s01", label="2025") == 1
+
+
+def test_an_attempt_with_a_marked_name_is_by_the_student_of_that_name():
+    joined, plain = (
+        Author("hw2", "ann_v2.py", "ann_v2.py", Person()),
+        Author("hw1", "ann.py", "", Person()),
+    )
+    assert [set(own) for own, _ in group_by_person([plain, joined])] == [{plain, joined}]

@@ -30,7 +30,7 @@ from detector.parse.text.extracts import (
 _Group = list[NamedWork]
 
 _NEARLY_THE_SAME = 0.5  # of the smaller one's runs; an attempt mends some and adds others
-_GOOD_SHARE = 1 / 4  # of the names; if so many have attempts, a number before a name counts them
+_GOOD_SHARE = 1 / 4  # of the names; if so many have attempts, that is how the class hands in
 _SAMPLED = 12  # students, for what most of the class has
 _FEWEST_HOLDERS = 3  # of a run, for it to be the class's
 _RUN = 8  # tokens or words: about a statement, or half a sentence
@@ -43,8 +43,9 @@ def join_attempts(
 ) -> tuple[list[Submission], list[str]]:
     """Return the class with each student's attempts as one submission, and notes for the summary.
 
-    Entries with one name that share only a little become partners, so that no one is flagged
-    with themselves. An id may start with one of the `sections`.
+    Entries with one name become partners instead, each compared in full, if they share only a
+    little, or if someone added a "v2" where few others did. An id may start with one of the
+    `sections`.
     """
     unknown = [work for work in submissions if work.files and not work.people]
     if not may_have_marks(unknown):
@@ -52,9 +53,12 @@ def join_attempts(
     groups, comparer = _group_attempts([parse_name(work, sections) for work in unknown], guarded)
     changed: dict[str, Submission] = {}
     joined, partners = [], []
+    students = len(unknown) - sum(len(group) - 1 for group in groups)
+    is_usual = len(groups) >= max(2, _GOOD_SHARE * students)
     for group in groups:
         works = []
-        for attempts in comparer.split_by_content(group):
+        may_join = is_usual or not any(entry.is_renamed for entry in group)
+        for attempts in comparer.split_by_content(group) if may_join else [[e] for e in group]:
             works.append(_join(attempts, comparer))
             if len(attempts) > 1:
                 changed |= {own.work.id: _stand_in(own.work.id, works[-1].id) for own in attempts}
@@ -164,8 +168,7 @@ def _stand_in(id: str, joined_to: str) -> Submission:
 def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     """Return the latest attempt with the others as versions, and their files that it lacks.
 
-    It goes by the latest's name. A mark that no person chose, such as "(1)", is left off if one of
-    the attempts has the name without it.
+    It goes by the name that has no mark, or else by the latest.
     """
     latest, *earlier = attempts
     if not earlier:
@@ -184,7 +187,7 @@ def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     ]
     works = [attempt.work for attempt in attempts]
     unmarked = [work.id for work in works if without_extension(work.id) == latest.stem]
-    id = latest.work.id if latest.is_renamed else min(unmarked, key=len, default=latest.work.id)
+    id = min(unmarked, key=len, default=latest.work.id)
     left_out = list(dict.fromkeys(item for work in works for item in work.left_out))
     files = drop_repeated_files(files, left_out)
     if any(list_written_answers(work.files) for work in works):

@@ -81,13 +81,19 @@ def test_submitty_compares_the_active_version_and_keeps_the_others(tmp_path):
 
 
 def test_an_attempt_with_other_variable_names_is_joined(tmp_path):
-    found = read_paths(write(tmp_path, CLASS | {"ada_v2.py": renamed(A)}))
-    ada = submission_of(found, "ada_v2.py")
+    found = read_paths(write(tmp_path, CLASS | {"ada (1).py": renamed(A)}))
+    ada = submission_of(found, "ada.py")
     assert (texts(ada.files), history(ada)) == (
-        {"ada_v2.py": renamed(A)},
+        {"ada (1).py": renamed(A)},
         {"ada.py": {"ada.py": A}},
     )
     assert ada.versions[0].origin is Origin.NAME
+
+
+def test_a_lone_v2_is_compared_under_its_own_name_as_a_partner(tmp_path):
+    found = read_paths(write(tmp_path, CLASS | {"ada_v2.py": A + "print(1)\n"}))
+    assert teams_of(found) == [["ada.py", "ada_v2.py"]]
+    assert all(work.files for work in found.submissions)
 
 
 def test_a_stub_that_is_uploaded_later_does_not_replace_the_work(tmp_path):
