@@ -1,5 +1,6 @@
 """Tells the questions in a few notebooks' Markdown from the answers, where no starter does."""
 
+import json
 from collections.abc import Sequence
 
 from detector.model.submissions import TEXT, SourceFile, Submission
@@ -9,7 +10,7 @@ _MOST_WRITERS = 4  # among more, what nearly everyone has is found like any othe
 
 
 def find_question_text(works: Sequence[Submission]) -> tuple[tuple[SourceFile, ...], list[str]]:
-    """Return the Markdown that all of a few notebooks have, as a starter file, and a note on it.
+    """Return the Markdown that all of a few notebooks have, as starter files, and a note on it.
 
     Return neither if there are many notebooks, or they have little in common.
     """
@@ -26,7 +27,10 @@ def find_question_text(works: Sequence[Submission]) -> tuple[tuple[SourceFile, .
         " was taken for the questions, and was not compared. If it may hold answers, give the"
         " notebook that was handed out as --starter."
     )
-    return (SourceFile("questions.md", TEXT, text.encode()),), [note]
+    # Markdown counts both as prose and as comments on the code, so it is given as both.
+    notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": text}]}).encode()
+    as_comments = SourceFile("questions.ipynb", "python", notebook)
+    return (as_comments, SourceFile("questions.md", TEXT, text.encode())), [note]
 
 
 def _split_lines(files: Sequence[SourceFile]) -> list[str]:

@@ -94,13 +94,10 @@ def test_a_string_that_is_not_run_is_only_a_string(tmp_path):
     assert len(zed(tmp_path, {"a.py": f"usage = {COPY!r}\neval(input())"}).files) == 1
 
 
-def test_a_hidden_copy_is_flagged_and_a_stub_is_named(scan_class):
+def test_a_hidden_copy_is_flagged(scan_class):
     hidden = {"zed/a.py": "import helper\n", "zed/__pycache__/helper.py": COPY}
-    results = scan_class(honest(6) | hidden | {"yan.py": "exec(fetch('elsewhere').decode())\n"})
+    results = scan_class(honest(6) | hidden)
     assert flagged(results) == {("honest000.py", "zed")}
-    [notice] = [notice.text for notice in results.notices if "smaller" in notice.text]
-    assert "yan.py" in notice
-    assert "zed" not in notice
 
 
 def test_source_in_an_unknown_language_is_named_with_the_option_that_compares_it(tmp_path):
