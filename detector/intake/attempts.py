@@ -21,11 +21,16 @@ from detector.intake.guarded_reader import GuardedReader
 from detector.intake.names import list_names, without_extension
 from detector.intake.versions import drop_repeated_files, merge_histories, with_time_zone
 from detector.model.submissions import JOINED, LeftOut, Origin, SourceFile, Submission, Version
+from detector.parse.text.extracts import (
+    list_written_answers,
+    with_written_answers,
+    without_written_answers,
+)
 
 _Group = list[NamedWork]
 
 _NEARLY_THE_SAME = 0.5  # of the smaller one's runs; an attempt mends some and adds others
-_GOOD_SHARE = 1 / 4  # of the names; if so many have attempts, a number before a name counts them
+_GOOD_SHARE = 1 / 4  # of the names; if so many have attempts, that is how the class hands in
 _SAMPLED = 12  # students, for what most of the class has
 _FEWEST_HOLDERS = 3  # of a run, for it to be the class's
 _RUN = 8  # tokens or words: about a statement, or half a sentence
@@ -38,8 +43,9 @@ def join_attempts(
 ) -> tuple[list[Submission], list[str]]:
     """Return the class with each student's attempts as one submission, and notes for the summary.
 
-    Entries with one name that share only a little become partners, so that no one is flagged
-    with themselves. An id may start with one of the `sections`.
+    Entries with one name become partners instead, each compared in full, if they share only a
+    little, or if someone added a "v2" where few others did. An id may start with one of the
+    `sections`.
     """
     unknown = [work for work in submissions if work.files and not work.people]
     if not may_have_marks(unknown):
@@ -47,9 +53,12 @@ def join_attempts(
     groups, comparer = _group_attempts([parse_name(work, sections) for work in unknown], guarded)
     changed: dict[str, Submission] = {}
     joined, partners = [], []
+    students = len(unknown) - sum(len(group) - 1 for group in groups)
+    is_usual = len(groups) >= max(2, _GOOD_SHARE * students)
     for group in groups:
         works = []
-        for attempts in comparer.split_by_content(group):
+        may_join = is_usual or not any(entry.is_renamed for entry in group)
+        for attempts in comparer.split_by_content(group) if may_join else [[e] for e in group]:
             works.append(_join(attempts, comparer))
             if len(attempts) > 1:
                 changed |= {own.work.id: _stand_in(own.work.id, works[-1].id) for own in attempts}
@@ -164,10 +173,10 @@ def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     latest, *earlier = attempts
     if not earlier:
         return latest.work
-    files = list(latest.work.files)
+    files = list(without_written_answers(latest.work.files))
     for attempt in earlier:
         later, paths = comparer.runs_in(files), {file.path for file in files}
-        for file in attempt.work.files:
+        for file in without_written_answers(attempt.work.files):
             runs = comparer.runs_in([file])
             if len(runs & later) < _NEARLY_THE_SAME * len(runs):
                 path = f"{attempt.work.id}/{file.path}" if file.path in paths else file.path
@@ -181,6 +190,8 @@ def _join(attempts: _Group, comparer: _Comparer) -> Submission:
     id = min(unmarked, key=len, default=latest.work.id)
     left_out = list(dict.fromkeys(item for work in works for item in work.left_out))
     files = drop_repeated_files(files, left_out)
+    if any(list_written_answers(work.files) for work in works):
+        files = list(with_written_answers(files))
     return replace(
         latest.work,
         id=id,

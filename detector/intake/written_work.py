@@ -91,9 +91,11 @@ def likely_reports(work: Submission) -> set[str]:
 def _exported_pdfs(work: Submission) -> set[str]:
     """Return the left-out PDFs that lie beside a file of their name that they were made from."""
     documents = document_paths(work)
+    if not (pdfs := [path for path in documents if extension(path) == ".pdf"]):
+        return set()
     paths = [*documents, *(file.path for file in work.files)]
     sources = {path.rpartition(".")[0] for path in paths if _can_export_pdf(path)}
-    return {p for p in documents if extension(p) == ".pdf" and p.rpartition(".")[0] in sources}
+    return {path for path in pdfs if path.rpartition(".")[0] in sources}
 
 
 def is_prose_named_as_code(file: SourceFile) -> bool:
@@ -151,6 +153,15 @@ def add_documents(
         work,
         files=tuple(sorted((*work.files, *documents), key=lambda file: file.path)),
         left_out=tuple(sorted((*left_out, *refused), key=lambda item: (item.path, item.reason))),
+    )
+
+
+def add_code_of(document: SourceFile, code: Sequence[SourceFile], work: Submission) -> Submission:
+    """Return the work with the code that was found in a document, which is no longer left out."""
+    return replace(
+        work,
+        files=tuple(sorted((*work.files, *code), key=lambda file: file.path)),
+        left_out=tuple(item for item in work.left_out if item.path != document.path),
     )
 
 
