@@ -134,7 +134,7 @@ def test_each_kind_of_rare_thing_that_both_have_is_a_quirk(scan_class):
 
 
 def test_a_misspelling_is_quoted_with_its_capital(scan_class):
-    others = {name: f"# We receive values.\n{text}" for name, text in honest(4).items()}
+    others = {name: f"# We receive values.\n{text}" for name, text in honest(6).items()}
     a, b = (f"# Recieve {what}\n{WORK}" for what in ("it", "them"))
     _, evidence = evidence_of(scan_class, a, b, others)
     assert [q.text for q in evidence.quirks if q.kind == "misspelling"] == ["Recieve"]

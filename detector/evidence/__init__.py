@@ -2,21 +2,21 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from detector.evidence.chunks import MemberPair, split_into_chunks
 from detector.evidence.examination import Examination, PairFindings, examine
-from detector.evidence.holders import Census
-from detector.evidence.patchwork import Coverage, find_sources
+from detector.evidence.holders import Census, Versions
+from detector.evidence.patchwork import Coverage, choose_sources, share_among_sources
 from detector.evidence.quirks import MOST_OTHERS, ClassNorms
 from detector.evidence.token_batch import VIEWS_COUNTED, HolderCounts
 from detector.fingerprint.batches import Batch
 from detector.fingerprint.transcripts import Transcript
 from detector.fingerprint.views import View
-from detector.model.evidence import Evidence, EvidenceFailure, Listing, Source
+from detector.model.evidence import Evidence, EvidenceFailure, Listing, Quirk, Region, Source
 from detector.model.progress import Progress
 from detector.score.cohort import Cohort
 from detector.score.index import Index
@@ -40,13 +40,32 @@ class Examined:
 
 def _find_all_sources(
     findings: Mapping[MemberPair, PairFindings], ids: Sequence[str]
-) -> dict[int, tuple[Source, ...]]:
-    """Return the sources of each member of the pairs: none, unless its work is a patchwork."""
-    matches: defaultdict[int, dict[str, Coverage]] = defaultdict(dict)
+) -> dict[MemberPair, tuple[Source, ...]]:
+    """Return, by member and partner, the sources of each member whose work is a patchwork."""
+    matches: defaultdict[int, dict[int, Coverage]] = defaultdict(dict)
     for (a, b), found in findings.items():
-        matches[a][ids[b]] = found.a_coverage
-        matches[b][ids[a]] = found.b_coverage
-    return {member: find_sources(own) for member, own in matches.items()}
+        matches[a][b], matches[b][a] = found.a_coverage, found.b_coverage
+    sources = {}
+    for member, by_partner in matches.items():
+        by_id = {ids[partner]: coverage for partner, coverage in by_partner.items()}
+        if chosen := choose_sources(by_id):
+            for partner in by_partner:
+                sources[member, partner] = share_among_sources(by_id, chosen, ids[partner])
+    return sources
+
+
+def _take_census(findings: Collection[PairFindings], cohort: Cohort) -> Census:
+    """Return who in the cohort has each region, quirk and identical unit of some pairs."""
+    rows: list[tuple[Region | Quirk, Versions]] = []
+    for found in findings:
+        rows += zip(found.evidence.regions, found.region_versions, strict=True)
+        rows += zip(found.evidence.quirks, found.quirk_versions, strict=True)
+    return Census(
+        rows,
+        units=[texts for found in findings for texts in found.unit_texts],
+        transcripts=[own or Transcript() for own in cohort.transcripts],
+        ids=[member.id for member in cohort.members],
+    )
 
 
 def _complete_evidence(
@@ -54,19 +73,13 @@ def _complete_evidence(
 ) -> dict[MemberPair, Evidence]:
     """Return each pair's evidence, with who else has each thing and with each work's sources.
 
-    A quirk that turns out not to be rare is left out.
+    A quirk that turns out not to be rare is left out. Brief evidence stays as it is.
     """
-    ids = [member.id for member in cohort.members]
-    wanted = (
-        text
-        for found in findings.values()
-        for versions in found.region_versions + found.quirk_versions
-        for text in versions
-    )
-    census = Census(wanted, [own or Transcript() for own in cohort.transcripts], ids)
-    sources = _find_all_sources(findings, ids)
-    evidence = {}
-    for (a, b), found in findings.items():
+    full = {pair: found for pair, found in findings.items() if not found.evidence.is_brief}
+    census = _take_census(full.values(), cohort)
+    sources = _find_all_sources(full, [member.id for member in cohort.members])
+    evidence = {pair: found.evidence for pair, found in findings.items()}
+    for (a, b), found in full.items():
         regions = [
             census.add_holders(region, versions, (a, b))
             for region, versions in zip(found.evidence.regions, found.region_versions, strict=True)
@@ -75,13 +88,18 @@ def _complete_evidence(
             census.add_holders(quirk, versions, (a, b))
             for quirk, versions in zip(found.evidence.quirks, found.quirk_versions, strict=True)
         ]
-        rare = [quirk for quirk in quirks if quirk.others <= norms.most_others]
+        identical = [
+            census.add_unit_holders(unit, texts, (a, b))
+            for unit, texts in zip(found.evidence.identical, found.unit_texts, strict=True)
+        ]
+        rare = [quirk for quirk in quirks if quirk.spread <= norms.most_others]
         evidence[a, b] = replace(
             found.evidence,
             regions=tuple(regions),
-            quirks=tuple(sorted(rare, key=lambda quirk: quirk.others)),
-            sources_a=sources[a],
-            sources_b=sources[b],
+            identical=tuple(identical),
+            quirks=tuple(sorted(rare, key=lambda quirk: quirk.spread)),
+            sources_a=sources.get((a, b), ()),
+            sources_b=sources.get((b, a), ()),
         )
     return evidence
 
@@ -101,7 +119,11 @@ def _list_members(pairs: Sequence[MemberPair]) -> list[int]:
 
 
 def _make_task(
-    chunk: Sequence[MemberPair], cohort: Cohort, index: Index, norms: ClassNorms
+    chunk: Sequence[MemberPair],
+    brief: Set[MemberPair],
+    cohort: Cohort,
+    index: Index,
+    norms: ClassNorms,
 ) -> Examination:
     """Return all that a worker needs to examine a chunk of pairs."""
     members = _list_members(chunk)
@@ -113,7 +135,13 @@ def _make_task(
     columns = distinct(index.columns_of(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
     counts = HolderCounts(index.hashes[columns], index.holders[columns])
     local = {member: number for number, member in enumerate(members)}
-    return Examination(batch, counts, norms, [(local[a], local[b]) for a, b in chunk])
+    return Examination(
+        batch,
+        counts,
+        norms,
+        pairs=[(local[a], local[b]) for a, b in chunk],
+        brief={(local[a], local[b]) for a, b in chunk if (a, b) in brief},
+    )
 
 
 def _find_pair_at_fault(
@@ -131,10 +159,16 @@ def _find_pair_at_fault(
 
 
 def examine_pairs(
-    pool: Pool, cohort: Cohort, index: Index, pairs: Sequence[MemberPair], progress: Progress
+    pool: Pool,
+    cohort: Cohort,
+    index: Index,
+    pairs: Sequence[MemberPair],
+    progress: Progress,
+    brief: Set[MemberPair] = frozenset(),
 ) -> Examined:
     """Return the evidence of each pair, or the reason why it has none.
 
+    The pairs in `brief` get only a quick look, which counts nothing and makes no one a source.
     A chunk that fails is halved and tried again, so that a fault costs only the pairs concerned.
     """
     norms = _measure_norms(index)
@@ -144,7 +178,7 @@ def examine_pairs(
     waiting = list(split_into_chunks(pairs, cohort.members, pool))
     while chunks := [chunk for chunk in waiting if chunk]:
         waiting = []
-        tasks = [_make_task(chunk, cohort, index, norms) for chunk in chunks]
+        tasks = [_make_task(chunk, brief, cohort, index, norms) for chunk in chunks]
         answers = pool.map(examine, tasks, guarded=True, seconds=limits.PAIR_EVIDENCE_SECONDS)
         for number, answer in answers:
             chunk = chunks[number]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detector.evidence.linker import link_code, link_prose
-from detector.evidence.passages import SHORTEST, MatchedPassage, find_passages
-from detector.evidence.sides import Side, cached_per_side
+from detector.evidence.linker import link_briefly, link_code, link_prose
+from detector.evidence.passages import SHORTEST, MatchedPassage, find_passages, gather_links
+from detector.evidence.sides import Side, TwinFiles, cached_per_side
 from detector.evidence.statement_table import PROSE_RUN
 from detector.support.arrays import (
     Ints,
@@ -116,15 +116,22 @@ def _make_alignment(passages: list[MatchedPassage], partner: Ints, a: Side, b: S
     return Alignment(passages, i, j, a.spellings[i] == b.spellings[j], a_matched, b_matched)
 
 
-def align_code(a: Side, b: Side) -> Alignment:
+def align_code(a: Side, b: Side, twins: TwinFiles) -> Alignment:
     """Return the passages that two programs share, and which token stands for which."""
-    passages = find_passages(link_code(a, b), a, b, SHORTEST)
+    passages = find_passages(link_code(a, b, twins), a, b, SHORTEST, twins)
     return _make_alignment(passages, _find_partners(passages, a, b), a, b)
 
 
-def align_prose(a: Side, b: Side) -> Alignment:
+def align_prose(a: Side, b: Side, twins: TwinFiles) -> Alignment:
     """Return the passages that two texts share, and which word stands for which."""
-    passages = find_passages(link_prose(a, b), a, b, PROSE_RUN)
+    passages = find_passages(link_prose(a, b, twins), a, b, PROSE_RUN, twins)
     partner = _find_partners(passages, a, b)
     _unpair_partial_figures(partner, a, b)
     return _make_alignment(passages, partner, a, b)
+
+
+def align_briefly(a: Side, b: Side, twins: TwinFiles) -> Alignment:
+    """Return the long runs that two sides have unchanged but for names and values."""
+    shortest = PROSE_RUN if a.batch.whole.is_prose else SHORTEST
+    passages = gather_links(link_briefly(a, b, twins), a.statements, b.statements, shortest)
+    return _make_alignment(passages, _find_partners(passages, a, b), a, b)

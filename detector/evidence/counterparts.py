@@ -10,13 +10,12 @@ from detector.evidence.passages import SHORTEST
 from detector.evidence.sides import Side, cached_per_batch, cached_per_side
 from detector.evidence.token_batch import TokenBatch
 from detector.model.evidence import Counterpart, Identical, Span
-from detector.parse.tokens import Kind, Tokens, spelt
+from detector.parse.tokens import find_function_names
 from detector.support.arrays import (
     Ints,
     Mask,
     find_runs,
     mark_changes,
-    next_true,
     pack_columns,
     unpack_columns,
 )
@@ -48,25 +47,13 @@ def round_share(part: int, whole: int) -> float:
     return 10_000 * part // max(whole, 1) / 10_000
 
 
-def _find_function_names(tokens: Tokens, starts: Ints, ends: Ints) -> Ints:
-    """Return the token that names each function, given the functions' ranges of tokens.
-
-    It is the one before a bracket, but no annotation's; or else the first, as in `f = x => x`.
-    """
-    is_name = tokens.kind == Kind.NAME.value
-    is_annotation = np.roll(spelt(tokens.text, "@"), 1) & ~mark_changes(tokens.file)
-    called = next_true(is_name & tokens.precedes("(") & ~is_annotation, starts)
-    heading_end = np.minimum(ends, next_true(spelt(tokens.text, "{ =>"), starts + 1))
-    first = next_true(is_name, starts)
-    return np.where(called < heading_end, called, np.where(first < ends, first, starts))
-
-
 @cached_per_batch
 def _list_segments(batch: TokenBatch) -> list[_Segments]:
     """Return each work's functions and the stretches between them, with their sizes and names."""
     whole = batch.whole.written
     starts, ends = find_runs(mark_changes(whole.segment))
-    named, file = _find_function_names(whole, starts, ends), whole.file[starts]
+    named, file = find_function_names(whole, starts, ends), whole.file[starts]
+    named = np.where(named >= 0, named, starts)  # one without a name goes by its first token
     is_function = (whole.function[starts] > 0) & (not batch.whole.is_prose)
     spans = zip(batch.spans(whole, named, named + 1), is_function.tolist(), strict=True)
     name = [span if is_named else None for span, is_named in spans]

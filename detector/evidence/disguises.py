@@ -12,7 +12,7 @@ from detector.evidence.token_batch import TokenBatch
 from detector.model.evidence import Disguise
 from detector.parse.characters import MappedText
 from detector.parse.tokens import Kind, spelt
-from detector.support.arrays import Mask, find_sorted, mark_changes
+from detector.support.arrays import Hashes, Ints, Mask, find_sorted, mark_changes
 
 _SUBSTANTIAL = 20  # tokens; shorter matches may be chance, and so say nothing of a disguise
 _SEVERAL = 3  # differences; one or two are an edit
@@ -58,10 +58,30 @@ def _has_other_literals(alignment: Alignment, a: Side) -> bool:
 
 
 @cached_per_batch
-def _hash_own_comments(batch: TokenBatch) -> list[set[int]]:
-    """Return, for each work, the hashes of its comments that are not in the starter code."""
+def _hash_own_comments(batch: TokenBatch) -> list[tuple[Ints, Hashes]]:
+    """Return, for each work, the file and the hash of each comment that is not starter code."""
     comments = batch.whole.comments[~batch.is_given_comment]
-    return [set(comments.text[part].tolist()) for part in batch.slices_by_work(comments.file)]
+    files = batch.number_in_work[comments.file]
+    return [(files[part], comments.text[part]) for part in batch.slices_by_work(comments.file)]
+
+
+def _mark_matching_files(side: Side, passage_starts: list[int]) -> Mask:
+    """Return, by the number of a side's file, whether one of some passages begins in it."""
+    is_matching = np.zeros(max(side.documents) + 1, bool)
+    is_matching[side.written.file[passage_starts]] = True
+    return is_matching
+
+
+def _collect_comments(side: Side, passage_starts: list[int]) -> set[int]:
+    """Return the hashes of a side's own comments, in the files in which some passages begin."""
+    files, hashes = _hash_own_comments(side)
+    return set(hashes[_mark_matching_files(side, passage_starts)[files]].tolist())
+
+
+def _has_other_comments(passages: list[MatchedPassage], a: Side, b: Side) -> bool:
+    """Return whether the files that hold the passages have different comments."""
+    ours = _collect_comments(a, [passage.a_start for passage in passages])
+    return ours != _collect_comments(b, [passage.b_start for passage in passages])
 
 
 def _has_other_layout(alignment: Alignment, a: Side, b: Side) -> bool:
@@ -91,8 +111,9 @@ def _mark_dead_tokens(batch: TokenBatch) -> list[Mask]:
 
 
 def _count_padding(side: Side, is_matched: Mask, extents: list[tuple[int, int]]) -> int:
-    """Return how many unmatched tokens are in uncalled functions, or dead within the extents."""
-    is_idle = ~side.written.reachable
+    """Return how many unmatched tokens are dead within the extents, or uncalled in their files."""
+    is_matching = _mark_matching_files(side, [start for start, _ in extents])
+    is_idle = ~side.written.reachable & is_matching[side.written.file]
     for start, end in extents:
         is_idle[start:end] |= _mark_dead_tokens(side)[start:end]
     return int(np.count_nonzero(is_idle & ~is_matched))
@@ -139,7 +160,7 @@ def find_code_disguises(
     seen: dict[Disguise, bool] = {
         "names": is_renamed,
         "literals": _has_other_literals(alignment, a),
-        "comments": _hash_own_comments(a) != _hash_own_comments(b),
+        "comments": _has_other_comments(passages, a, b),
         "layout": _has_other_layout(alignment, a, b),
         "look-alikes": _has_look_alikes(alignment, a, b),
         "order": _is_reordered(passages, a, b),

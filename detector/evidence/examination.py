@@ -4,25 +4,32 @@ Tokens are made again for these submissions, so that a scan need not keep everyo
 Code and prose part ways here: each is compared with its own kind, and the findings are joined.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from detector.evidence.alignment import Alignment, align_code, align_prose
+from detector.evidence.alignment import Alignment, align_briefly, align_code, align_prose
 from detector.evidence.anchors import find_line_anchors, find_sentence_anchors
 from detector.evidence.counterparts import find_counterparts
 from detector.evidence.disguises import find_code_disguises, find_prose_disguises
-from detector.evidence.holders import Versions, versions_as_code, versions_as_words
+from detector.evidence.holders import (
+    UnitTexts,
+    Versions,
+    transcribe_unit,
+    versions_as_code,
+    versions_as_words,
+)
 from detector.evidence.identical_units import (
     classify_whole_sides,
     find_identical_units,
     greatest_difference,
+    list_twin_files,
 )
 from detector.evidence.patchwork import Coverage, measure_coverage
 from detector.evidence.quirks import ClassNorms, find_quirks
 from detector.evidence.regions import make_regions
 from detector.evidence.renamings import find_renamings
-from detector.evidence.sides import Side
+from detector.evidence.sides import Side, TwinFiles
 from detector.evidence.token_batch import HolderCounts, TokenBatch
 from detector.fingerprint.batches import Batch
 from detector.fingerprint.starter import Starter
@@ -50,6 +57,7 @@ class Examination:
     counts: HolderCounts  # of the batch's fingerprints in VIEWS_COUNTED
     norms: ClassNorms
     pairs: Sequence[tuple[int, int]]  # by their numbers in the batch
+    brief: Set[tuple[int, int]] = frozenset()  # those of the pairs that get only a quick look
 
     @property
     def first_pair_item(self) -> int:
@@ -62,10 +70,12 @@ class PairFindings:
     """What can be found from two works alone. Who else has each thing is not yet counted."""
 
     evidence: Evidence
-    region_versions: list[Versions]  # what to look for in the class, for each region
-    quirk_versions: list[Versions]
     a_coverage: Coverage
     b_coverage: Coverage
+    # What to look for in the class. After a brief look there is nothing.
+    region_versions: Sequence[Versions] = ()
+    quirk_versions: Sequence[Versions] = ()
+    unit_texts: Sequence[UnitTexts] = ()
 
 
 @dataclass(frozen=True)
@@ -85,9 +95,9 @@ class _Comparison(NamedTuple):
     disguises: tuple[Disguise, ...]
 
 
-def _compare_code(a: Side, b: Side) -> _Comparison:
+def _compare_code(a: Side, b: Side, twins: TwinFiles) -> _Comparison:
     """Return the alignment of two programs, with its regions, renamings and disguises."""
-    alignment = align_code(a, b)
+    alignment = align_code(a, b, twins)
     regions = make_regions(alignment, a, b, find_line_anchors(alignment, a, b))
     renamings = find_renamings(alignment, a, b)
     return _Comparison(
@@ -98,9 +108,9 @@ def _compare_code(a: Side, b: Side) -> _Comparison:
     )
 
 
-def _compare_prose(a: Side, b: Side) -> _Comparison:
+def _compare_prose(a: Side, b: Side, twins: TwinFiles) -> _Comparison:
     """Return the alignment of two texts, with its regions and disguises."""
-    alignment = align_prose(a, b)
+    alignment = align_prose(a, b, twins)
     regions = make_regions(alignment, a, b, find_sentence_anchors(alignment, a, b))
     return _Comparison(
         alignment,
@@ -136,8 +146,9 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
     b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
     for is_prose in sorted(ours.keys() & theirs.keys()):
         a, b = ours[is_prose], theirs[is_prose]
-        compared = _compare_prose(a, b) if is_prose else _compare_code(a, b)
         units = find_identical_units(a, b)
+        compare = _compare_prose if is_prose else _compare_code
+        compared = compare(a, b, list_twin_files(units))
         regions += compared.regions
         renamings += compared.renamings
         disguises += compared.disguises
@@ -165,9 +176,47 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
         evidence,
         region_versions=[versions for _, versions in regions],
         quirk_versions=[versions for _, versions in quirks],
+        unit_texts=[
+            {
+                transcribe_unit(unit, unit.a, ours.values()),
+                transcribe_unit(unit, unit.b, theirs.values()),
+            }
+            for unit in evidence.identical
+        ],
         a_coverage=a_coverage,
         b_coverage=b_coverage,
     )
+
+
+def _examine_briefly(ours: _Work, theirs: _Work) -> PairFindings:
+    """Return only the long unchanged runs and the identical units of two works, uncounted."""
+    regions, identical = list[Region](), list[Identical]()
+    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
+    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    for is_prose in sorted(ours.keys() & theirs.keys()):
+        a, b = ours[is_prose], theirs[is_prose]
+        units = find_identical_units(a, b)
+        alignment = align_briefly(a, b, list_twin_files(units))
+        find_anchors = find_sentence_anchors if is_prose else find_line_anchors
+        regions += make_regions(alignment, a, b, find_anchors(alignment, a, b))
+        identical += units
+        a_parts[is_prose], b_parts[is_prose] = measure_coverage(alignment)
+
+    whole = _find_identical_works(ours, theirs)
+    a_coverage = Coverage.concatenate(list(a_parts.values()))
+    b_coverage = Coverage.concatenate(list(b_parts.values()))
+    evidence = Evidence(
+        regions=tuple(sorted(regions)),
+        matched_a=a_coverage.share,
+        matched_b=b_coverage.share,
+        longest=max((region.tokens for region in regions), default=0),
+        identical=(whole,) if whole else tuple(identical),
+        renaming=(),
+        disguises=(),
+        quirks=(),
+        is_brief=True,
+    )
+    return PairFindings(evidence, a_coverage, b_coverage)
 
 
 def _tokenize_works(batch: Batch, counts: HolderCounts) -> list[_Work]:
@@ -200,7 +249,10 @@ def examine(task: Examination) -> BatchFindings:
     pairs = []
     for item, (a, b) in enumerate(task.pairs, task.first_pair_item):
         announce(item)
-        pairs.append(_examine_pair(works[a], works[b], task.norms))
+        if (a, b) in task.brief:
+            pairs.append(_examine_briefly(works[a], works[b]))
+        else:
+            pairs.append(_examine_pair(works[a], works[b], task.norms))
     announce(None)
     return BatchFindings(pairs, list(map(_list_files, works)))
 

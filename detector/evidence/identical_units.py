@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from detector.evidence.sides import Side, cached_per_batch
+from detector.evidence.sides import Side, TwinFiles, cached_per_batch
 from detector.evidence.token_batch import TokenBatch
 from detector.fingerprint.grams import with_block_ends
 from detector.fingerprint.prose_views import SHORTEST_SENTENCE
@@ -130,3 +130,10 @@ def find_identical_units(a: Side, b: Side) -> list[Identical]:
             a_taken.append(x)
             b_taken.append(y)
     return found
+
+
+def list_twin_files(units: Iterable[Identical]) -> TwinFiles:
+    """Return, for each file of side a among some identical units, the number of its twin."""
+    return {
+        unit.a.file: unit.b.file for unit in units if unit.level == "file" and unit.a and unit.b
+    }

@@ -1,19 +1,21 @@
 """Decide which statements stand for each other: sure runs first, and then their neighbours."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from detector.evidence.links import Link, link_sentences, link_statements
 from detector.evidence.seeds import (
     LEAST_WEIGHT,
+    Key,
     Seed,
     find_similar_sentences,
     find_statement_runs,
     find_token_runs,
+    select_in_like_files,
     weigh_run,
 )
-from detector.evidence.sides import Side
+from detector.evidence.sides import Side, TwinFiles
 from detector.evidence.similarity import NameMap, find_most_similar
 from detector.evidence.statement_table import CODE_RUN, PROSE_RUN
 from detector.evidence.statements import Statements
@@ -52,6 +54,22 @@ class _Linker(ABC):
         if self._a_free[s] and self._b_free[t]:
             self._link(s, t)
 
+    def link_twins(self, twins: TwinFiles) -> None:
+        """Link each file of side a with its identical twin, statement for statement."""
+        for a_file, b_file in twins.items():
+            ours, theirs = self._a.in_file(a_file), self._b.in_file(b_file)
+            if len(ours) == len(theirs):  # as they are, unless their starter code differs
+                for stretch in self._free_stretches(ours, theirs):
+                    s, t = stretch[0]
+                    self._link(s, t, len(stretch))
+
+    def find_free_runs(self, by: Key, least_weight: int = LEAST_WEIGHT) -> list[Seed]:
+        """Return the runs of statements with equal keys, of which some are not yet linked."""
+        if not self.has_free_statements():
+            return []
+        free = self._a_free, self._b_free
+        return find_statement_runs(self._a_side, self._b_side, by, free, least_weight)
+
     def _link(self, s: int, t: int, length: int = 1) -> None:
         """Link `length` statements from s on with as many from t on, one for one."""
         a, b, end, shift = self._a, self._b, s + length, t - s
@@ -71,15 +89,17 @@ class _Linker(ABC):
                 self.links.append(self._link_rewritten(n, n + shift))
             first = n + 1
 
-    def _free_stretches(self, seed: Seed) -> Iterator[list[tuple[int, int]]]:
-        """Yield a seed's stretches that are not yet linked, and lie in one piece on each side."""
+    def _free_stretches(
+        self, ours: Sequence[int], theirs: Sequence[int]
+    ) -> Iterator[list[tuple[int, int]]]:
+        """Yield a run's stretches that are not yet linked, and lie in one piece on each side."""
 
         def pieces_if_free(pair: tuple[int, int]) -> tuple[int, int] | None:
             s, t = pair
             is_free = self._a_free[s] and self._b_free[t]
             return (self._a.piece_of[s], self._b.piece_of[t]) if is_free else None
 
-        pairs = zip(seed.ours, seed.theirs, strict=True)
+        pairs = zip(ours, theirs, strict=True)
         return (list(stretch) for pieces, stretch in groupby(pairs, pieces_if_free) if pieces)
 
     def _is_convincing(self, stretch: list[tuple[int, int]], least_weight: int) -> bool:
@@ -103,7 +123,7 @@ class _Linker(ABC):
             left.append(seed)
             if seed.weight < least_weight:
                 continue
-            for stretch in self._free_stretches(seed):
+            for stretch in self._free_stretches(seed.ours, seed.theirs):
                 if not self._is_convincing(stretch, least_weight):
                     continue
                 if seed.is_unbroken:
@@ -165,25 +185,40 @@ class _ProseLinker(_Linker):
         return link_sentences(self._a_side, self._b_side, s, t)
 
 
-def link_code(a: Side, b: Side) -> list[Link]:
+def link_code(a: Side, b: Side, twins: TwinFiles) -> list[Link]:
     """Return the ranges of tokens that stand for each other in two programs. None overlap."""
     linker = _CodeLinker(a, b)
-    linker.accept_seeds(find_statement_runs(a, b, "wording", _VERBATIM_WEIGHT), _VERBATIM_WEIGHT)
+    linker.link_twins(twins)
+    linker.accept_seeds(linker.find_free_runs("wording", _VERBATIM_WEIGHT), _VERBATIM_WEIGHT)
     if linker.has_free_statements():
-        seeds = linker.accept_seeds(find_statement_runs(a, b, "shape"), _SURE_WEIGHT)
-        if linker.has_free_statements():
-            seeds += find_statement_runs(a, b, "form")
+        seeds = linker.accept_seeds(linker.find_free_runs("shape"), _SURE_WEIGHT)
+        seeds += linker.find_free_runs("form")
+        seeds = select_in_like_files(seeds, linker.links, a, b)
         for least_weight in (_SURE_WEIGHT, _LIKELY_WEIGHT, LEAST_WEIGHT):
             seeds = linker.accept_seeds(seeds, least_weight)
             linker.extend_links()
     return linker.links + find_token_runs(a.statements, b.statements, linker.links, CODE_RUN)
 
 
-def link_prose(a: Side, b: Side) -> list[Link]:
+def link_prose(a: Side, b: Side, twins: TwinFiles) -> list[Link]:
     """Return the ranges of words that stand for each other in two texts. None overlap."""
     linker = _ProseLinker(a, b)
-    linker.accept_seeds(find_statement_runs(a, b, "wording"), PROSE_RUN)
+    linker.link_twins(twins)
+    linker.accept_seeds(linker.find_free_runs("wording"), PROSE_RUN)
     for s, t in find_similar_sentences(a, b):
         linker.link_if_free(s, t)
     linker.extend_links()
     return linker.links + find_token_runs(a.statements, b.statements, linker.links, PROSE_RUN)
+
+
+def link_briefly(a: Side, b: Side, twins: TwinFiles) -> list[Link]:
+    """Return only the twin files of two sides, and their likely runs of equal statements."""
+    if a.batch.whole.is_prose:
+        linker: _Linker = _ProseLinker(a, b)
+        linker.link_twins(twins)
+        linker.accept_seeds(linker.find_free_runs("wording"), PROSE_RUN)
+    else:
+        linker = _CodeLinker(a, b)
+        linker.link_twins(twins)
+        linker.accept_seeds(linker.find_free_runs("shape", _LIKELY_WEIGHT), _LIKELY_WEIGHT)
+    return linker.links

@@ -2,17 +2,20 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from detector.evidence.links import Link
-from detector.evidence.sides import Side, cached_per_batch
+from detector.evidence.sides import Side, TwinFiles, cached_per_batch
 from detector.evidence.statements import Statements
 from detector.evidence.token_batch import TokenBatch
 from detector.fingerprint.views import View, of_views
-from detector.support.arrays import unpack_columns
+from detector.model.evidence import NOT_COUNTED
+from detector.support.arrays import Hashes, Ints, unpack_columns
 
 SHORTEST = 12  # tokens of code; shorter matches are mostly chance
 _LONGEST_GAP = 30  # tokens that have an effect; padding inside a function is bridged at any length
 _GAP_PER_TOKEN = 2  # of the shorter part, so that a stray `i++` does not stretch a passage
+_TOKENS_PER_PRINT = 4  # a copy keeps a fingerprint for every token or two; a loose likeness few
 # A passage is shown if it meets any one of these.
 _ALWAYS_SHOWN_TOKENS = 24  # however many others have it
 _FEW_OTHERS = 2  # a passage that no more have is rare
@@ -30,7 +33,7 @@ class MatchedPassage:
     b_end: int
     size: int  # tokens that have a partner
     links: list[Link]
-    similar: int = 0  # an estimate of how many others have much of it
+    similar: int = NOT_COUNTED  # an estimate of how many others have much of it
 
     def holds_start_of(self, other: "MatchedPassage") -> bool:
         """Return whether another passage begins inside this one on both sides."""
@@ -88,40 +91,56 @@ def _join_neighbours(
     return [passage for passage, _, _ in stack]
 
 
-@cached_per_batch
-def _count_holders(batch: TokenBatch) -> list[list[tuple[list[int], list[int]]]]:
-    """Return, for each work, the tokens where shared fingerprints begin and how many have each.
+class _PlacedPrints(NamedTuple):
+    """Some of a work's fingerprints, in the order of its tokens."""
 
-    A work has two such tables: one for the short fingerprints, and one for the long.
-    """
-    by_work: list[list[tuple[list[int], list[int]]]] = [[] for _ in batch.file_numbers]
+    tokens: list[int]  # where each begins
+    hashes: Hashes
+    holders: Ints  # how many works have each
+
+    def count_holders_between(self, start: int, end: int) -> dict[int, int]:
+        """Return, by hash, how many works have each fingerprint in a range of tokens."""
+        part = slice(bisect_left(self.tokens, start), bisect_left(self.tokens, end))
+        return dict(zip(self.hashes[part].tolist(), self.holders[part].tolist(), strict=True))
+
+
+@cached_per_batch
+def _place_prints(batch: TokenBatch) -> list[list[_PlacedPrints]]:
+    """Return, for each work, the short and the long fingerprints that it shares with anyone."""
+    by_work: list[list[_PlacedPrints]] = [[] for _ in batch.file_numbers]
     for views in ((View.RENAMED, View.FORM), (View.PASSAGE,)):
         prints = batch.prints[of_views(batch.prints.hashes, views)]
         shared, holders = batch.counts.look_up(prints.hashes)
         order = prints.place[shared].argsort(kind="stable")
-        place, holders = prints.place[shared[order]], holders[order]
+        shared, holders = shared[order], holders[order]
+        place, hashes = prints.place[shared], prints.hashes[shared]
         file = unpack_columns(place)[0]
         tokens = batch.next_own_tokens(place, file)
         for tables, part in zip(by_work, batch.slices_by_work(file), strict=True):
-            tables.append((tokens[part].tolist(), holders[part].tolist()))
+            tables.append(_PlacedPrints(tokens[part].tolist(), hashes[part], holders[part]))
     return by_work
 
 
-def _estimate_others(passage: MatchedPassage, a: Side, b: Side) -> int | None:
-    """Return the median number of other works that have a passage's fingerprints, if it has any.
+def _estimate_others(passage: MatchedPassage, a: Side, b: Side) -> int:
+    """Return the median number of other works that have the fingerprints common to a passage.
 
-    Long ones count apart: a passage can be unique though it is built of everyday lines.
+    Long ones count apart: a passage can be unique though it is built of everyday lines. If the two
+    sides have too few in common to tell, the result is NOT_COUNTED.
     """
-    medians = []
-    for (i, ours), (j, theirs) in zip(_count_holders(a), _count_holders(b), strict=True):
-        counts = ours[bisect_left(i, passage.a_start) : bisect_left(i, passage.a_end)]
-        counts += theirs[bisect_left(j, passage.b_start) : bisect_left(j, passage.b_end)]
+    medians, in_common = [], 0
+    for our_prints, their_prints in zip(_place_prints(a), _place_prints(b), strict=True):
+        ours = our_prints.count_holders_between(passage.a_start, passage.a_end)
+        theirs = their_prints.count_holders_between(passage.b_start, passage.b_end)
+        counts = sorted(map(ours.__getitem__, ours.keys() & theirs.keys()))
+        in_common += len(counts)
         if counts:
-            medians.append(sorted(counts)[len(counts) // 2] - 2)
-    return min(medians, default=None)
+            medians.append(counts[len(counts) // 2] - 2)
+    if not medians or (min(medians) == 0 and in_common * _TOKENS_PER_PRINT < passage.size):
+        return NOT_COUNTED
+    return min(medians)
 
 
-def _gather_links(
+def gather_links(
     links: list[Link], a: Statements, b: Statements, shortest: int
 ) -> list[MatchedPassage]:
     """Return the passages that links form. One under `shortest` tokens stays only in another."""
@@ -150,15 +169,20 @@ def _gather_links(
     return passages
 
 
-def find_passages(links: list[Link], a: Side, b: Side, shortest: int) -> list[MatchedPassage]:
-    """Return the passages that links form and that are worth showing, in the order of side a."""
-    passages = _gather_links(links, a.statements, b.statements, shortest)
+def find_passages(
+    links: list[Link], a: Side, b: Side, shortest: int, twins: TwinFiles
+) -> list[MatchedPassage]:
+    """Return the passages that links form and that are worth showing, in the order of side a.
+
+    All of a file that has a twin is shown.
+    """
+    passages = gather_links(links, a.statements, b.statements, shortest)
     is_mostly = sum(p.size for p in passages) >= _MOSTLY * min(len(a.written), len(b.written))
     kept = []
     for rank, passage in enumerate(sorted(passages, key=lambda passage: -passage.size)):
-        others = _estimate_others(passage, a, b)
-        passage.similar = others or 0
-        is_rare = others is not None and others <= _FEW_OTHERS
-        if is_mostly or is_rare or rank < _LARGEST_SHOWN or passage.size >= _ALWAYS_SHOWN_TOKENS:
+        passage.similar = _estimate_others(passage, a, b)
+        is_rare = 0 <= passage.similar <= _FEW_OTHERS
+        is_large = rank < _LARGEST_SHOWN or passage.size >= _ALWAYS_SHOWN_TOKENS
+        if is_mostly or is_rare or is_large or a.written.file.item(passage.a_start) in twins:
             kept.append(passage)
     return sorted(kept, key=lambda passage: passage.a_start)

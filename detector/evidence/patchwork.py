@@ -49,29 +49,43 @@ def measure_coverage(alignment: Alignment) -> tuple[Coverage, Coverage]:
     return Coverage(alignment.a_matched, a_rare), Coverage(alignment.b_matched, b_rare)
 
 
-def find_sources(matches: Mapping[str, Coverage]) -> tuple[Source, ...]:
-    """Return the others that each match another part of a work, if there are at least two.
+def _count_least_tokens(size: int) -> float:
+    """Return how many tokens a source must match of a work that has `size` of them."""
+    return max(_LEAST_SHARE * size, _LEAST_TOKENS)
 
-    `matches` is by the other's id. No token counts for two sources, so the shares add up to no
-    more than the whole.
+
+def choose_sources(matches: Mapping[str, Coverage]) -> list[str]:
+    """Return the ids of those who each match another rare part of a work; none unless several do.
+
+    `matches` is by the other's id.
     """
     if len(matches) < 2:
-        return ()
+        return []
     ids = sorted(matches)
     rare = np.array([matches[id].rare for id in ids])
     size = rare.shape[1]
-    least = max(_LEAST_SHARE * size, _LEAST_TOKENS)
-
     chosen, is_left = [], np.ones(size, bool)
-    while (counts := (rare & is_left).sum(axis=1)).max() >= least:
+    while (counts := (rare & is_left).sum(axis=1)).max() >= _count_least_tokens(size):
         best = int(counts.argmax())
         chosen.append(ids[best])
         is_left &= ~rare[best]
+    return chosen if len(chosen) > 1 else []
 
-    sources, is_left = [], np.ones(size, bool)
+
+def share_among_sources(
+    matches: Mapping[str, Coverage], chosen: Sequence[str], partner: str
+) -> tuple[Source, ...]:
+    """Return the share of a work that its `partner` matches, and what each source adds to that.
+
+    The partner comes first, so that its share is the one that the pair's page states. No token
+    counts twice, so the shares add up to no more than the whole. The result is empty if no source
+    adds enough.
+    """
+    is_left = ~matches[partner].matched
+    sources, size = [Source(partner, matches[partner].share)], len(is_left)
     for id in chosen:
         tokens = int(np.count_nonzero(matches[id].matched & is_left))
-        if tokens >= least:
+        if tokens >= _count_least_tokens(size):
             sources.append(Source(id, round_share(tokens, size)))
             is_left &= ~matches[id].matched
     return tuple(sources) if len(sources) > 1 else ()

@@ -24,7 +24,8 @@ _FEWEST_LETTERS = 4  # "%lf %lf" has none
 _FEWEST_LETTER_PAIRS = {"comment": 3, "string": 2}  # which tell words from figures and signs
 _LETTER_PAIR = re.compile(r"[^\W\d_]{2}")
 _VOWELS = "aeiou"
-_LONG_WORD = 7  # letters; in a shorter word, another vowel makes another word
+_LONG_WORD = 7  # letters; in a shorter word, one more vowel makes another word
+_USUAL_PER_ODD = 3  # works; two words that are about as common are both words
 _ODD_NUMBER = re.compile(r"[1-9]\.?\d+\.?\d*[1-9]|0[xX]")  # three digits or more, and not round
 _PLAIN_ASSIGNMENT = re.compile(r"(?:\w+\s+)*(?P<name>\w+)\s*=[-\w\s.,'\"\[\]{}]+;?")
 
@@ -79,26 +80,30 @@ def _find_rare_items(batch: TokenBatch) -> list[dict[QuirkKind, dict[int, _RareI
 
 
 def _suggest_corrections(word: str) -> Iterator[str]:
-    """Yield the word with one common slip undone. Endings are left alone, being mostly grammar."""
+    """Yield the word with one slip undone: two letters exchanged, or one left out or doubled.
+
+    Endings are left alone, and no vowel is put for another. In many languages that is grammar, or
+    makes another word: jedna and jedan, competing and computing.
+    """
     for at in range(1, len(word) - 1):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
-        yield head + tail[0] + letter + tail[1:]
+        if len(tail) > 1:
+            yield head + tail[0] + letter + tail[1:]
         yield head + letter + letter + tail
         if letter == tail[0]:
             yield head + tail
-        if len(word) >= _LONG_WORD and len(tail) > 2:
-            rest = tail if letter in _VOWELS else letter + tail
-            yield from (head + vowel + rest for vowel in _VOWELS)
+        if len(word) >= _LONG_WORD and len(tail) > 2 and letter not in _VOWELS:
+            yield from (head + vowel + letter + tail for vowel in _VOWELS)
 
 
 def _is_misspelt(word: str, holders: int, norms: ClassNorms) -> bool:
-    """Return whether more submissions than a word's `holders` have it with one slip corrected.
+    """Return whether several times a word's `holders` have it with one slip corrected.
 
     No dictionary knows every course's language, but the class does.
     """
     corrections = hashes_of(list(_suggest_corrections(word)))
     _, their_holders = norms.words.look_up(in_view(View.WORDS, corrections))
-    return bool((their_holders > holders).any())
+    return bool((their_holders >= _USUAL_PER_ODD * holders).any())
 
 
 @cached_per_side

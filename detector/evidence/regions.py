@@ -8,7 +8,15 @@ import numpy as np
 from detector.evidence.alignment import Alignment
 from detector.evidence.sides import Lexemes, Side, cached_per_batch, merge_lexemes
 from detector.evidence.token_batch import TokenBatch
-from detector.model.evidence import CHANGED, NOT_COMPARED, ONLY_HERE, SAME, Region, Span
+from detector.model.evidence import (
+    CHANGED,
+    NOT_COMPARED,
+    NOT_COUNTED,
+    ONLY_HERE,
+    SAME,
+    Region,
+    Span,
+)
 from detector.support.arrays import Ints, Mask, find_runs, mark_changes, totals_before
 
 # The state of a lexeme, as a number for arrays, and the letter that it has in a region's marks.
@@ -150,7 +158,7 @@ def make_regions(alignment: Alignment, a: Side, b: Side, anchors: Iterable[str])
             a=a_span,
             b=b_span,
             tokens=size,
-            others=0,
+            others=NOT_COUNTED,
             similar=passage.similar,
             marks_a=a_marks,
             marks_b=b_marks,

@@ -1,5 +1,6 @@
 """Sure places to start from: runs of statements or tokens that two works have alike."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import eq
 from typing import Literal, NamedTuple
@@ -26,6 +27,7 @@ _MOST_PAIRINGS = 16  # past this, a repeated statement's nth use meets only the 
 _LEAST_KEYWORDS = 3  # that two similar sentences share; any two on one subject share fewer
 _LEAST_SHARE = 0.5  # of two sentences' keywords together
 _MOST_USES = 40  # a keyword in more of a document's sentences tells none from another
+_HEAVY = 30  # the weight of a run that is linked in whichever files it lies
 
 Key = Literal["wording", "shape", "form"]
 
@@ -63,18 +65,27 @@ def _index_statements(own: Statements, statements: list[int], hashes: list[int])
 
 
 @cached_per_side
-def _index_side(side: Side) -> dict[Key, _KeyIndex]:
-    """Return a side's statements, indexed by each kind of key.
-
-    By form, only the statements that have an effect are there, so that padding parts no run.
-    """
+def _index_by_wording(side: Side) -> _KeyIndex:
+    """Return a side's statements, indexed by their very tokens."""
     own = side.statements
-    every = list(range(len(own)))
-    return {
-        "wording": _index_statements(own, every, own.wording),
-        "shape": _index_statements(own, every, own.shape),
-        "form": _index_statements(own, [n for n in every if own.form[n]], own.form),
-    }
+    return _index_statements(own, list(range(len(own))), own.wording)
+
+
+@cached_per_side
+def _index_by_shape(side: Side) -> _KeyIndex:
+    """Return a side's statements, indexed by their tokens without names and values."""
+    own = side.statements
+    return _index_statements(own, list(range(len(own))), own.shape)
+
+
+@cached_per_side
+def _index_by_form(side: Side) -> _KeyIndex:
+    """Return a side's statements by canonical form, without padding, which would part a run."""
+    own = side.statements
+    return _index_statements(own, [n for n, form in enumerate(own.form) if form], own.form)
+
+
+_INDEXERS = {"wording": _index_by_wording, "shape": _index_by_shape, "form": _index_by_form}
 
 
 def weigh_run(a: Statements, b: Statements, ours: Sequence[int], theirs: Sequence[int]) -> int:
@@ -102,16 +113,22 @@ def _find_equal_keys(a: _KeyIndex, b: _KeyIndex) -> list[tuple[int, int]]:
 
 
 def find_statement_runs(
-    a_side: Side, b_side: Side, by: Key, least_weight: int = LEAST_WEIGHT
+    a_side: Side, b_side: Side, by: Key, free: tuple[bytearray, bytearray], least_weight: int
 ) -> list[Seed]:
-    """Return the maximal runs of statements with equal keys on two sides, if they weigh enough."""
-    a, b = _index_side(a_side)[by], _index_side(b_side)[by]
+    """Return the maximal runs of statements with equal keys on two sides, if they weigh enough.
+
+    `free` tells which statements of each side are not yet linked. A run must have such a pair.
+    """
+    a, b = _INDEXERS[by](a_side), _INDEXERS[by](b_side)
+    a_free, b_free = free
     own, other = a_side.statements, b_side.statements
     seeds = []
     last_end: dict[int, int] = {}  # by how far side b is shifted
     for start, their_start in _find_equal_keys(a, b):
         shift = their_start - start
         if start < last_end.get(shift, 0):
+            continue
+        if not (a_free[a.statements[start]] and b_free[b.statements[their_start]]):
             continue
         end, limit = start + 1, min(len(a.keys), len(b.keys) - shift)
         while min(start, start + shift) > 0 and a.keys[start - 1] == b.keys[start - 1 + shift]:
@@ -126,6 +143,32 @@ def find_statement_runs(
             rank = -weight - same_names, abs(ours[0] - theirs[0])
             seeds.append(Seed(rank, weight, ours, theirs, is_unbroken=by != "form"))
     return seeds
+
+
+def select_in_like_files(seeds: list[Seed], links: list[Link], a: Side, b: Side) -> list[Seed]:
+    """Return the heavy seeds, and the light ones that lie in a file and the one most like it.
+
+    On a sheet, the answers to different questions share everyday lines that mean nothing.
+    `links` are those that are already made.
+    """
+    if len(a.documents) == 1 or len(b.documents) == 1:
+        return seeds
+    a_file, b_file = a.statements.file_of, b.statements.file_of
+    files = [(a_file[seed.ours[0]], b_file[seed.theirs[0]]) for seed in seeds]
+    weights = Counter[tuple[int, int]]()
+    for link in links:
+        weights[a.written.file.item(link.a_start), b.written.file.item(link.b_start)] += (
+            link.size**2
+        )
+    like = set(weights)
+    for seed, (x, y) in zip(seeds, files, strict=True):
+        weights[x, y] += seed.weight**2  # many light runs say less than one heavy run
+        if seed.weight >= _HEAVY:
+            like.add((x, y))
+    heaviest_last = sorted(weights, key=weights.__getitem__)
+    like.update({x: (x, y) for x, y in heaviest_last}.values())
+    like.update({y: (x, y) for x, y in heaviest_last}.values())
+    return [seed for seed, own in zip(seeds, files, strict=True) if own in like]
 
 
 @cached_per_side

@@ -1,6 +1,6 @@
 """One submission's code, or its prose, in the forms that comparing it with another needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -12,6 +12,8 @@ from detector.parse.tokens import Kind, Tokens
 from detector.support.arrays import Hashes, Ints, Mask, Result, find_runs, mark_changes
 
 _LONGEST_PUNCTUATION = 8  # characters between two words of prose; more is text that is not compared
+
+TwinFiles = Mapping[int, int]  # side b's identical file, by the number of side a's
 
 
 def cached_per_side(function: Callable[["Side"], Result]) -> Callable[["Side"], Result]:
@@ -91,7 +93,12 @@ def _split_streams(batch: TokenBatch) -> list[tuple[Tokens, Hashes, Statements, 
     tokens = batch.split_by_work(batch.own.written)
     comments = batch.split_by_work(batch.whole.comments)
     return [
-        (tokens[work], spellings[part], Statements(batch.table, part), comments[work])
+        (
+            tokens[work],
+            spellings[part],
+            Statements(batch.table, part, tokens[work].file),
+            comments[work],
+        )
         for work, part in enumerate(parts)
     ]
 

@@ -19,7 +19,8 @@ class Statements:
     What is read item by item is in lists and memory views, which are faster than arrays.
     """
 
-    def __init__(self, table: StatementTable, tokens: slice) -> None:
+    def __init__(self, table: StatementTable, tokens: slice, files: Ints) -> None:
+        """Take a work's `tokens` from the table. `files` has the number of each one's file."""
         # By statement.
         own = slice(*table.starts.searchsorted((tokens.start, tokens.stop)))
         self.bounds = np.append(table.starts[own], tokens.stop) - tokens.start
@@ -35,6 +36,7 @@ class Statements:
         pieces = table.piece[first_tokens]
         self.piece_of: list[int] = pieces.tolist()
         self.function_of: list[int] = table.tokens.function[first_tokens].tolist()
+        self.file_of: list[int] = files[self.bounds[:-1]].tolist()
         self.piece_bounds = {*mark_changes(pieces).nonzero()[0].tolist(), len(pieces)}
 
         # By token.
@@ -63,6 +65,10 @@ class Statements:
     def tokens(self, statement: int) -> range:
         """Return the numbers of a statement's tokens."""
         return range(self.starts[statement], self.starts[statement + 1])
+
+    def in_file(self, file: int) -> range:
+        """Return the numbers of a file's statements."""
+        return range(bisect_left(self.file_of, file), bisect_left(self.file_of, file + 1))
 
     def holding(self, tokens: Ints) -> Ints:
         """Return the statement that holds each of some tokens."""

@@ -1,8 +1,8 @@
 """What a close look at a pair finds. results.json stores `Evidence` field for field."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, TypeVar
 
@@ -31,6 +31,7 @@ QuirkKind = Literal["comment", "misspelling", "string", "number", "dead-code"]
 # What a stretch of a region is. The last is starter code, or text that is not compared.
 SAME, CHANGED, ONLY_HERE, NOT_COMPARED = "scon"
 MOST_HOLDERS_NAMED = 20
+NOT_COUNTED = -1  # in place of a number of others. It is not 0, which would say that there are none
 _MARK = re.compile(r"([a-z])(\d+)")
 
 
@@ -64,11 +65,22 @@ class Region(Struct, frozen=True, order=True):
     marks_a: str = ""  # see `stretches`
     marks_b: str = ""
     anchors: str = ""  # see `opposite_places`
+    near: int = 0  # how many more have nearly all of it; sought only where few others have it
 
     @property
     def spread(self) -> int:
         """Return about how many other submissions have this region in some form."""
-        return max(self.others, self.similar)
+        return max(self.others, self.similar, 0)
+
+    @property
+    def is_counted(self) -> bool:
+        """Return whether anything is known of how many others have this region."""
+        return self.spread > 0 or NOT_COUNTED not in (self.others, self.similar)
+
+    @property
+    def is_unique(self) -> bool:
+        """Return whether both sides have this region, and no other submission has most of it."""
+        return self.others == self.similar == 0
 
 
 def stretches(span: Span, marks: str) -> Iterator[tuple[str, int, int]]:
@@ -100,6 +112,7 @@ class Identical(Struct, frozen=True):
     apart_from: ApartFrom
     a: Span | None  # None for a whole submission
     b: Span | None
+    others: int = NOT_COUNTED  # how many other submissions have it, as either side wrote it
 
 
 class Counterpart(Struct, frozen=True):
@@ -130,6 +143,13 @@ class Quirk(Struct, frozen=True):
     b: Span
     others: int
     holders: tuple[str, ...] = ()
+    similar: int = 0  # how many others have most of it
+    near: int = 0  # how many have nearly all of it, apart from `others`
+
+    @property
+    def spread(self) -> int:
+        """Return how many other submissions have all or most of this detail."""
+        return max(self.others, self.similar)
 
 
 class Source(Struct, frozen=True):
@@ -158,6 +178,7 @@ class Evidence:
     counterparts: tuple[Counterpart, ...] = ()  # each pair of files, and then its functions
     sources_a: tuple[Source, ...] = ()  # empty unless the work has several
     sources_b: tuple[Source, ...] = ()
+    is_brief: bool = False  # only long unchanged runs were sought, and nothing was counted
 
     def turned(self) -> "Evidence":
         """Return this evidence with sides a and b exchanged."""
@@ -188,21 +209,7 @@ class Evidence:
             ),
             self.sources_b,
             self.sources_a,
-        )
-
-    def under(self, ids: Mapping[str, str]) -> "Evidence":
-        """Return this evidence with the id of each holder and source replaced as `ids` says."""
-
-        def rename_holders(row: Held) -> Held:
-            """Return a region or quirk with its holders' ids replaced, and sorted again."""
-            return replace_fields(row, holders=tuple(sorted(ids[id] for id in row.holders)))
-
-        return replace(
-            self,
-            regions=tuple(map(rename_holders, self.regions)),
-            quirks=tuple(map(rename_holders, self.quirks)),
-            sources_a=tuple(Source(ids[row.id], row.share) for row in self.sources_a),
-            sources_b=tuple(Source(ids[row.id], row.share) for row in self.sources_b),
+            self.is_brief,
         )
 
 

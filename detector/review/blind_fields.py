@@ -76,15 +76,17 @@ FIELD_RULES: dict[type, FieldRules] = {
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),
     Evidence: FieldRules(
         kept="regions matched_a matched_b longest identical disguises counterparts sources_a"
-        " sources_b",
+        " sources_b is_brief",
         withheld="renaming quirks",
     ),
-    Region: FieldRules(kept="a b tokens others similar marks_a marks_b anchors", ids="holders"),
+    Region: FieldRules(
+        kept="a b tokens others similar near marks_a marks_b anchors", ids="holders"
+    ),
     Span: FieldRules(kept="file start end"),
-    Identical: FieldRules(kept="level apart_from a b"),
+    Identical: FieldRules(kept="level apart_from a b others"),
     Counterpart: FieldRules(kept="level a b share_a share_b apart_from"),
     Renaming: FieldRules(kept="uses", withheld="a b"),
-    Quirk: FieldRules(kept="kind a b others", ids="holders", withheld="text"),
+    Quirk: FieldRules(kept="kind a b others similar near", ids="holders", withheld="text"),
     Source: FieldRules(kept="share", ids="id"),
 }
 

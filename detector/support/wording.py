@@ -40,14 +40,33 @@ def series(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
-def rarity(others: int, similar: int = 0) -> str:
+def _say_who_has(number: int) -> str:
+    """Return a number of others with its verb: "1 other has", "2 others have"."""
+    return f"{count(number, 'other')} {'has' if number == 1 else 'have'}"
+
+
+def describe_holders(others: int, near: int = 0, similar: int = 0) -> str:
     """Return a phrase that says how many others have a passage, as in "2 others have this".
 
-    `others` have exactly this, which was counted. `similar` is an estimate, and reads as one.
+    `others` have exactly this, and `near` more have nearly all of it. `similar` is an estimate
+    of all who have much of it, and reads as one. A negative number was not counted, and if nothing
+    is known the phrase is empty.
     """
-    verb = "has" if others <= 1 else "have"
-    who = count(others, "other") if others else "no one else"
-    if similar <= 2 * others:
-        return f"{who} {verb} this"
-    parts = f"about {similar:,} {'has' if similar == 1 else 'have'} parts like it"
-    return f"{who} {verb} exactly this; {parts}"
+    if others == similar == 0:
+        return "no one else has this"
+    is_widespread = similar > 2 * (others + near)
+    phrases = []
+    if others > 0:
+        phrases.append(f"{_say_who_has(others)} {'exactly ' * bool(near or is_widespread)}this")
+    if near and others:
+        phrases.append(f"{near:,} more {'has' if near == 1 else 'have'} nearly all of it")
+    elif near:
+        phrases.append(f"{_say_who_has(near)} nearly all of this")
+    if is_widespread and similar > 0:
+        phrases.append(f"about {_say_who_has(similar)} parts like {'it' if phrases else 'this'}")
+    return "; ".join(phrases)
+
+
+def describe_unit_holders(others: int) -> str:
+    """Return a phrase such as "2 others have it too"; "" if no one is known to."""
+    return f"{_say_who_has(others)} it too" if others > 0 else ""

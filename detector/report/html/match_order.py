@@ -9,7 +9,7 @@ from detector.model.evidence import Evidence, Region
 from detector.model.judging import Answer
 from detector.model.submissions import Submission
 from detector.report.html.vocabulary import CODE, Vocabulary
-from detector.support.wording import count, rarity
+from detector.support.wording import count, describe_holders
 
 _LEAST_IN_A_PART = 0.05  # of a passage; less is an import or a brace
 
@@ -23,7 +23,7 @@ class Match:
     number: int  # from 1, down the left side
     region: Region
     size: str
-    rarity: str
+    rarity: str  # empty if its holders were not counted
     is_rare: bool
     part: str
 
@@ -95,8 +95,8 @@ def label_matches(
             number,
             region,
             count(region.tokens, (prose if work.files[region.a.file].is_prose else CODE).unit),
-            rarity(region.others, region.similar),
-            region.spread <= few,
+            describe_holders(region.others, region.near, region.similar),
+            region.is_counted and region.spread <= few,
             _name_parts_of(region, answers),
         )
         for number, region in enumerate(regions, 1)

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from detector.model.evidence import Evidence, Quirk, Span
+from detector.model.evidence import NOT_COUNTED, Counterpart, Evidence, Quirk, Span
 from detector.model.results import Pair, Results
 from detector.report.html.vocabulary import Vocabulary
-from detector.support.wording import percent, rarity, score
+from detector.support.wording import describe_holders, describe_unit_holders, percent, score
 
 _BLOCK_COMMENT_FRAME = re.compile(r"\A/\*+|(?<!\*)\*+/\Z|^[ \t]*\*+(?![*/])", re.MULTILINE)
 
@@ -50,7 +50,8 @@ def make_detail_row(quirk: Quirk, words: Vocabulary) -> Detail:
     is_block = quirk.kind == "comment" and quirk.text.startswith("/*")
     text = _BLOCK_COMMENT_FRAME.sub("", quirk.text).strip() if is_block else quirk.text
     more = "…" if quirk.a.end - quirk.a.start > len(quirk.text) else ""
-    return Detail(words.noun(quirk.kind), text + more, rarity(quirk.others))
+    holders = describe_holders(quirk.others, quirk.near, quirk.similar)
+    return Detail(words.noun(quirk.kind), text + more, holders)
 
 
 def make_part_rows(pair: Pair, results: Results) -> list[PartRow]:
@@ -70,6 +71,24 @@ def make_part_rows(pair: Pair, results: Results) -> list[PartRow]:
         )
         for part in pair.parts
     ]
+
+
+def _count_unit_holders(row: Counterpart, evidence: Evidence) -> int:
+    """Return how many others have the identical file or function that a row names."""
+    for unit in evidence.identical:
+        if unit.level != row.level or unit.a is None or unit.a.file != row.a.file:
+            continue
+        if row.level == "file" or unit.a.start <= row.a.start < unit.a.end:
+            return unit.others
+    return NOT_COUNTED
+
+
+def _describe_identity(row: Counterpart, evidence: Evidence, words: Vocabulary) -> str:
+    """Return that a row's two sides are identical, and how many others have it; or else ""."""
+    if not row.apart_from:
+        return ""
+    holders = describe_unit_holders(_count_unit_holders(row, evidence))
+    return f"identical{words.apart_from[row.apart_from]}{holders and '; '}{holders}"
 
 
 def make_counterpart_rows(
@@ -94,7 +113,7 @@ def make_counterpart_rows(
             name(pair.b, row.b, row.level),
             percent(row.share_a),
             percent(row.share_b),
-            f"identical{words.apart_from[row.apart_from]}" if row.apart_from else "",
+            _describe_identity(row, evidence, words),
             _format_link_target(row.a, row.b),
         )
         for row in evidence.counterparts

@@ -173,14 +173,16 @@ def make_page(pair: Pair, results: Results, usual: float | None) -> Page:
         rows=rows,
         matches=matches,
         likeness=[
-            *reasons.circumstances(pair, a, b),
-            *reasons.likeness(evidence, names, find_main_file(pair, results), table, words),
-            *reasons.limits(evidence, a, b),
+            *reasons.describe_circumstances(pair, a, b),
+            *reasons.describe_likeness(
+                evidence, names, find_main_file(pair, results), table, words
+            ),
+            *reasons.describe_limits(evidence, a, b),
         ],
         parts=page_tables.make_part_rows(pair, results),
         counterparts=table,
         details=[page_tables.make_detail_row(quirk, words) for quirk in evidence.quirks],
-        differences=reasons.differences(evidence, words),
+        differences=reasons.describe_differences(evidence, words),
         standing=list(standing(pair, results, usual, fellows, words)),
     )
 

@@ -9,7 +9,7 @@ from typing import Any
 from detector.model.results import Entry, Results, Status
 from detector.report import sentences
 from detector.report.html.pages import find_main_file
-from detector.report.html.reasons import one_line
+from detector.report.html.reasons import summarize_evidence
 from detector.report.html.vocabulary import choose_vocabulary
 from detector.review.spellings import list_other_spellings, map_plain_letters
 from detector.review.student_matching import MarkableStudent, StudentIndex
@@ -72,7 +72,7 @@ def _make_pair_rows(results: Results, place: Mapping[str, int]) -> Iterator[list
         row += [pair.relation, parts, int((pair.a, pair.b) in new)]
         if seen := pair.evidence:
             words = choose_vocabulary(results, (pair.a, pair.b))
-            reason = one_line(seen, find_main_file(pair, results), words)
+            reason = summarize_evidence(seen, find_main_file(pair, results), words)
             row += [rank + 1, seen.matched_a, seen.matched_b, reason]
         elif lost := sentences.describe_lost_page(pair):
             row += [None, None, None, lost.capitalize()]

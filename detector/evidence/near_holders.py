@@ -1,0 +1,119 @@
+"""Find the works that have much of a text in one place, though not all of it.
+
+A search for the whole text misses a classmate who changed one character of it. So long pieces of
+the text are searched for, and wherever several turn up, its short pieces are counted nearby.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from detector.evidence.text_search import find_holders
+from detector.support.arrays import Ints
+
+_PROBE = 16  # bytes of a piece that is searched for in the class: about a statement, or 3 words
+_PIECE = 8  # bytes of a piece that is counted nearby; one changed character costs one piece
+_LEAST_PROBES = 0.2  # share; a work with fewer can hardly have most of the text
+_MANY_PROBES = 0.6  # share; a work with fewer cannot have nearly all of it
+_BEST_OF_THE_REST = 4  # works with fewer that are tried: enough to tell that a text is not unique
+_PROBES_TRIED = 3  # since one may turn up by chance, far from the rest
+_MOST_PLACES = 6  # that are tried in one work, which bounds the cost of a repetitive one
+_NEARLY_ALL, _MOST = 0.8, 0.5  # shares of a text's pieces
+
+
+class NearHolders(NamedTuple):
+    """The numbers of the works that have much of a text."""
+
+    nearly_all: set[int]
+    most: set[int]  # of the text, or of what its versions have in common; includes `nearly_all`
+
+
+def _cut_into_pieces(text: bytes, size: int) -> list[bytes]:
+    """Return a text's pieces of that size, end to end. The last may overlap the one before it."""
+    if len(text) < size:
+        return []
+    last = len(text) - size
+    return [text[start : start + size] for start in (*range(0, last, size), last)]
+
+
+def _find_common_pieces(text: bytes, versions: Collection[bytes]) -> list[bytes]:
+    """Return the pieces of a text that every version has; none, unless that is most of them."""
+    pieces = common = _cut_into_pieces(text, _PIECE)
+    for version in versions:
+        if version != text:
+            common = [piece for piece in common if piece in version]
+    return common if len(common) > _MOST * len(pieces) else []
+
+
+def share_most_text(versions: Collection[bytes]) -> bool:
+    """Return whether most of each version of a text stands word for word in the others too."""
+    return len(versions) == 1 or all(_find_common_pieces(text, versions) for text in versions)
+
+
+def _find_places(work: bytes, probes: Sequence[bytes], text: bytes) -> Iterator[bytes]:
+    """Yield the stretches of a work in which a text may lie, judged by where its probes are."""
+    margin = len(text) // 4 + 2 * _PROBE  # for what the work has added
+    tried: list[int] = []
+    for probe in probes:
+        offset, at = text.index(probe), work.find(probe)
+        while at >= 0 and len(tried) < _MOST_PLACES:
+            start = at - offset
+            if all(abs(start - earlier) > margin // 2 for earlier in tried):
+                tried.append(start)
+                yield work[max(start - margin, 0) : start + len(text) + margin]
+            at = work.find(probe, at + margin // 2)
+
+
+def _measure_share(pieces: Sequence[bytes], stretch: bytes) -> float:
+    """Return the share of some pieces that a stretch holds; 0 if there are no pieces."""
+    return sum(map(stretch.__contains__, pieces)) / max(len(pieces), 1)
+
+
+def _find_candidates(
+    text: bytes, holders: Mapping[bytes, Ints]
+) -> Iterator[tuple[int, list[bytes]]]:
+    """Yield the works that have the most of a text's probes, each with the rarest that it has."""
+    probes = sorted(dict.fromkeys(_cut_into_pieces(text, _PROBE)), key=lambda p: len(holders[p]))
+    if not probes:
+        return
+    works = np.concatenate([holders[probe] for probe in probes])
+    probe_of = np.arange(len(probes)).repeat([len(holders[probe]) for probe in probes])
+    shares = np.bincount(works) / len(probes)
+    best_first = (-shares).argsort(kind="stable")
+    tried = best_first[: np.count_nonzero(shares >= _MANY_PROBES) + _BEST_OF_THE_REST]
+    for work in tried[shares[tried] >= _LEAST_PROBES].tolist():
+        yield work, [probes[n] for n in probe_of[works == work][:_PROBES_TRIED].tolist()]
+
+
+def find_near_holders(
+    wanted: Sequence[Collection[bytes]], works: Sequence[bytes]
+) -> list[NearHolders]:
+    """Return, for each set of versions of a text, the works that have much of any version."""
+    texts = {text for versions in wanted for text in versions}
+    probes = sorted({probe for text in texts for probe in _cut_into_pieces(text, _PROBE)})
+    holders = dict(zip(probes, find_holders(probes, works), strict=True))
+    return [_search_near(versions, holders, works) for versions in wanted]
+
+
+def _search_near(
+    versions: Collection[bytes], holders: Mapping[bytes, Ints], works: Sequence[bytes]
+) -> NearHolders:
+    """Return the works that have much of any version of a text, given who has each probe."""
+    found = NearHolders(set(), set())
+    for text in sorted(versions):
+        pieces = _cut_into_pieces(text, _PIECE)
+        common = _find_common_pieces(text, versions) if len(versions) > 1 else []
+        for work, probes in _find_candidates(text, holders):
+            if work in found.nearly_all or any(own in works[work] for own in versions):
+                found.nearly_all.add(work)
+                continue
+            for stretch in _find_places(works[work], probes, text):
+                share = _measure_share(pieces, stretch)
+                if share >= _NEARLY_ALL:
+                    found.nearly_all.add(work)
+                    break
+                if share > _MOST or _measure_share(common, stretch) > _MOST:
+                    found.most.add(work)
+    found.most.update(found.nearly_all)
+    return found
