@@ -46,7 +46,7 @@ def test_the_audit_catches_each_kind_of_false_claim(java):
         quirks=(Quirk("dead-code", "", first.a, first.b, first.others),),
     )
     findings = audit(replace(java, pairs=Pairs.from_list([changed(java.pairs[0], evidence=wrong)])))
-    kinds = {"rarity", "same", "share", "identity", "renaming", "unused"}
+    kinds = {"rarity", "holders", "same", "share", "identity", "renaming", "unused"}
     assert {kind for kind, _ in findings.false} == kinds
 
 

@@ -142,3 +142,10 @@ def test_neither_a_short_passage_nor_a_common_one_makes_a_source_of_a_patchwork(
         Alignment([rare, common, short], tokens, tokens, every, every, every)
     )
     assert ours.rare.nonzero()[0].tolist() == list(range(50))
+
+
+def test_a_light_run_is_not_linked_between_the_answers_to_different_questions():
+    first, second = function("first"), function("second")
+    line = "show(near * 3 + far - near // 4, near)\n"
+    regions = evidence_of([first + line, second], [first, second + line]).regions
+    assert {(region.a.file, region.b.file) for region in regions} == {(0, 0), (1, 1)}

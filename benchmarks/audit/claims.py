@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 
 from detector.model.evidence import Evidence, Identical, Quirk, Region, Renaming, Span
@@ -14,6 +15,10 @@ Claim = tuple[str, bool, str]  # its kind, whether it is true, and what it says
 
 # A grammar reads a few things as more or fewer tokens than a pattern does: macros, `-1`, `>>`.
 SHARE_TOLERANCE = 0.03
+# A third work that has this share of a passage's characters, in runs of some length and in one
+# place, has most of it beyond doubt. The scan draws its own line lower.
+NEAR_SHARE = 0.85
+_SHORTEST_RUN = 10  # characters
 _NAME = re.compile(r"[^\W\d]\w*")
 _NO_TYPES = "return new throw throws else case import extends implements in not and or if while"
 _KEYWORDS = {"if", "else", "for", "while", "do", "return", "int", "char", "double", "float", "void"}
@@ -42,6 +47,24 @@ def _hide_names(tokens: Sequence[Token]) -> list[str]:
     return ["x" if _NAME.fullmatch(t.text) and t.text not in _KEYWORDS else t.text for t in tokens]
 
 
+def _measure_near_share(text: str, work: str) -> float:
+    """Return the largest share of a text's characters that a work has in one place."""
+    step = max(_SHORTEST_RUN, len(text) // 40)
+    offsets = range(0, len(text) - _SHORTEST_RUN + 1, step)
+    found = [(work.find(text[at : at + _SHORTEST_RUN]), at) for at in offsets]
+    starts = [place - at for place, at in found if place >= 0]
+    if 2 * len(starts) < len(found):
+        return 0
+    best, margin = 0.0, len(text) // 3 + _SHORTEST_RUN
+    for start in {start // margin * margin for start in starts}:
+        stretch = work[max(start - margin, 0) : start + len(text) + 2 * margin]
+        if 2 * sum(text[at : at + _SHORTEST_RUN] in stretch for at in offsets) < len(offsets):
+            continue
+        blocks = SequenceMatcher(None, text, stretch, autojunk=False).get_matching_blocks()
+        best = max(best, sum(b.size for b in blocks if b.size >= _SHORTEST_RUN) / len(text))
+    return best
+
+
 class Auditor:
     def __init__(self, works: Mapping[str, Work], results: Results) -> None:
         self._works, self._results = works, results
@@ -52,19 +75,58 @@ class Auditor:
         works = self._works.items()
         return {id for id, work in works if text in (work.code if is_code else work.letters)}
 
-    def _check_rarity(self, pair: Pair, row: Region | Quirk) -> Claim:
-        """Check the stated number of others who have a region or quirk."""
-        holders = set[str]()
+    def _list_versions(self, pair: Pair, row: Region | Quirk) -> set[tuple[str, bool]]:
+        """Return each side's text of a region or quirk, and whether it is looked for as code."""
+        versions = set()
         for id, span in ((pair.a, row.a), (pair.b, row.b)):
             file = self._works[id].files[span.file]
             is_code = isinstance(row, Region) or row.kind in ("number", "dead-code")
             if is_code and not file.is_prose:
-                holders |= self._holders(file.code(span.start, span.end), is_code=True)
+                versions.add((file.code(span.start, span.end), True))
             else:
-                holders |= self._holders(letters(file.text[span.start : span.end]), is_code=False)
+                versions.add((letters(file.text[span.start : span.end]), False))
+        return versions
+
+    def _check_rarity(self, pair: Pair, row: Region | Quirk) -> Claim:
+        """Check the stated number of others who have a region or quirk."""
+        holders = set[str]()
+        for text, is_code in self._list_versions(pair, row):
+            holders |= self._holders(text, is_code=is_code)
         holders -= {pair.a, pair.b}
         is_true = row.others == len(holders) and holders >= set(row.holders)
         return "rarity", is_true, f"{row.others} others have {row.a}; {len(holders)} do"
+
+    def _check_uniqueness(self, pair: Pair, region: Region) -> Claim:
+        """Check that no third work has nearly all of a region that is said to be in no other."""
+        for text, is_code in self._list_versions(pair, region):
+            for id, work in self._works.items():
+                if id in (pair.a, pair.b):
+                    continue
+                share = _measure_near_share(text, work.code if is_code else work.letters)
+                if share >= NEAR_SHARE:
+                    return "unique", False, f"no one else has {region.a}; {id} has {share:.0%}"
+        return "unique", True, f"no one else has {region.a}"
+
+    def _check_unit_holders(self, pair: Pair, row: Identical) -> Claim:
+        """Check the stated number of others who have an identical file, function or work."""
+        holders = set[str]()
+        for id, span in ((pair.a, row.a), (pair.b, row.b)):
+            having = set(self._works)
+            for file, start, end in self._locate_unit(id, row, span):
+                text = letters(file.text[start:end]) if file.is_prose else file.code(start, end)
+                having &= self._holders(text, is_code=not file.is_prose)
+            holders |= having
+        number = len(holders - {pair.a, pair.b})
+        return "holders", row.others == number, f"{number} others have {row}"
+
+    def _locate_unit(
+        self, id: str, row: Identical, span: Span | None
+    ) -> list[tuple[File, int, int]]:
+        """Return the files and the ranges of characters that make one side of an identical unit."""
+        files = self._works[id].files
+        if span and row.level != "file":
+            return [(files[span.file], span.start, span.end)]
+        return [(file, 0, len(file.text)) for file in ([files[span.file]] if span else files)]
 
     def _check_sameness(self, pair: Pair, region: Region) -> Claim:
         """Check that what a region marks as the same is there on both sides."""
@@ -119,16 +181,8 @@ class Auditor:
         """Check that two units are identical, apart from what the evidence says."""
         sides = []
         for id, span in ((pair.a, row.a), (pair.b, row.b)):
-            files = self._works[id].files
-            whole = [(file, 0, len(file.text)) for file in files]
-            if span:
-                whole = [
-                    whole[span.file]
-                    if row.level == "file"
-                    else (files[span.file], span.start, span.end)
-                ]
             units = []
-            for file, start, end in whole:
+            for file, start, end in self._locate_unit(id, row, span):
                 tokens = file.between(start, end)
                 if row.apart_from == "nothing":
                     units.append(file.text[start:end])
@@ -156,7 +210,10 @@ class Auditor:
         seen = pair.evidence
         assert seen
         turned = seen.turned()
-        yield from (self._check_rarity(pair, row) for row in (*seen.regions, *seen.quirks))
+        if not seen.is_brief:
+            yield from (self._check_rarity(pair, row) for row in (*seen.regions, *seen.quirks))
+            yield from (self._check_unit_holders(pair, row) for row in seen.identical)
+        yield from (self._check_uniqueness(pair, row) for row in seen.regions if row.is_unique)
         yield from (self._check_sameness(pair, region) for region in seen.regions)
         yield from (self._check_share(pair.a, seen), self._check_share(pair.b, turned))
         yield from (self._check_identity(pair, row) for row in seen.identical)

@@ -118,30 +118,26 @@ def _list_members(pairs: Sequence[MemberPair]) -> list[int]:
     return list(dict.fromkeys(member for pair in pairs for member in pair))
 
 
+def _count_holders(members: Sequence[int], index: Index) -> HolderCounts:
+    """Return how many works have each fingerprint that one of some members shares."""
+    columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
+    return HolderCounts(index.hashes[columns], index.holders[columns])
+
+
 def _make_task(
-    chunk: Sequence[MemberPair],
-    brief: Set[MemberPair],
-    cohort: Cohort,
-    index: Index,
-    norms: ClassNorms,
+    chunk: Sequence[MemberPair], cohort: Cohort, index: Index, norms: ClassNorms, *, is_brief: bool
 ) -> Examination:
-    """Return all that a worker needs to examine a chunk of pairs."""
+    """Return all that a worker needs to examine a chunk of pairs, briefly or in full."""
     members = _list_members(chunk)
     batch = Batch(
         [cohort.members[m].files for m in members],
         [cohort.starters[m] for m in members],
         parses=[cohort.found[m].parses for m in members],
+        written_only=is_brief,
     )
-    columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
-    counts = HolderCounts(index.hashes[columns], index.holders[columns])
+    counts = HolderCounts.empty() if is_brief else _count_holders(members, index)
     local = {member: number for number, member in enumerate(members)}
-    return Examination(
-        batch,
-        counts,
-        norms,
-        pairs=[(local[a], local[b]) for a, b in chunk],
-        brief={(local[a], local[b]) for a, b in chunk if (a, b) in brief},
-    )
+    return Examination(batch, counts, norms, [(local[a], local[b]) for a, b in chunk])
 
 
 def _find_pair_at_fault(
@@ -175,10 +171,15 @@ def examine_pairs(
     findings: dict[MemberPair, PairFindings] = {}
     listings: dict[int, tuple[Listing, ...]] = {}
     failures: dict[MemberPair, EvidenceFailure] = {}
-    waiting = list(split_into_chunks(pairs, cohort.members, pool))
+    waiting = [
+        *split_into_chunks([pair for pair in pairs if pair not in brief], cohort.members, pool),
+        *split_into_chunks([pair for pair in pairs if pair in brief], cohort.members, pool),
+    ]
     while chunks := [chunk for chunk in waiting if chunk]:
         waiting = []
-        tasks = [_make_task(chunk, brief, cohort, index, norms) for chunk in chunks]
+        tasks = [
+            _make_task(chunk, cohort, index, norms, is_brief=chunk[0] in brief) for chunk in chunks
+        ]
         answers = pool.map(examine, tasks, guarded=True, seconds=limits.PAIR_EVIDENCE_SECONDS)
         for number, answer in answers:
             chunk = chunks[number]

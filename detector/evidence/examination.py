@@ -4,7 +4,7 @@ Tokens are made again for these submissions, so that a scan need not keep everyo
 Code and prose part ways here: each is compared with its own kind, and the findings are joined.
 """
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -53,11 +53,10 @@ _Work = dict[bool, Side]  # its code and its prose, by `is_prose`
 class Examination:
     """A worker's task: some pairs, their works, and what is needed of the rest of the class."""
 
-    batch: Batch  # may hold both code and prose
+    batch: Batch  # may hold both code and prose; if `written_only`, the pairs get a brief look
     counts: HolderCounts  # of the batch's fingerprints in VIEWS_COUNTED
     norms: ClassNorms
     pairs: Sequence[tuple[int, int]]  # by their numbers in the batch
-    brief: Set[tuple[int, int]] = frozenset()  # those of the pairs that get only a quick look
 
     @property
     def first_pair_item(self) -> int:
@@ -249,7 +248,7 @@ def examine(task: Examination) -> BatchFindings:
     pairs = []
     for item, (a, b) in enumerate(task.pairs, task.first_pair_item):
         announce(item)
-        if (a, b) in task.brief:
+        if task.batch.written_only:
             pairs.append(_examine_briefly(works[a], works[b]))
         else:
             pairs.append(_examine_pair(works[a], works[b], task.norms))
@@ -259,5 +258,5 @@ def examine(task: Examination) -> BatchFindings:
 
 def make_listings(files: Sequence[SourceFile]) -> tuple[Listing, ...]:
     """Return one work's files, ready to show, with no starter code marked."""
-    [work] = _tokenize_works(Batch([files], [Starter()]), HolderCounts.empty())
+    [work] = _tokenize_works(Batch([files], [Starter()], written_only=True), HolderCounts.empty())
     return _list_files(work)

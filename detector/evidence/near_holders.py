@@ -14,6 +14,7 @@ from detector.support.arrays import Ints
 
 _PROBE = 16  # bytes of a piece that is searched for in the class: about a statement, or 3 words
 _PIECE = 8  # bytes of a piece that is counted nearby; one changed character costs one piece
+_MOST_PIECES = {_PROBE: 32, _PIECE: 100}  # by size; enough to tell a share to a few points
 _LEAST_PROBES = 0.2  # share; a work with fewer can hardly have most of the text
 _MANY_PROBES = 0.6  # share; a work with fewer cannot have nearly all of it
 _BEST_OF_THE_REST = 4  # works with fewer that are tried: enough to tell that a text is not unique
@@ -30,11 +31,11 @@ class NearHolders(NamedTuple):
 
 
 def _cut_into_pieces(text: bytes, size: int) -> list[bytes]:
-    """Return a text's pieces of that size, end to end. The last may overlap the one before it."""
+    """Return a text's pieces of that size, end to end; of a long text, an even sample of them."""
     if len(text) < size:
         return []
-    last = len(text) - size
-    return [text[start : start + size] for start in (*range(0, last, size), last)]
+    last, step = len(text) - size, max(size, len(text) // _MOST_PIECES[size])
+    return [text[start : start + size] for start in (*range(0, last, step), last)]
 
 
 def _find_common_pieces(text: bytes, versions: Collection[bytes]) -> list[bytes]:
@@ -105,8 +106,7 @@ def _search_near(
         pieces = _cut_into_pieces(text, _PIECE)
         common = _find_common_pieces(text, versions) if len(versions) > 1 else []
         for work, probes in _find_candidates(text, holders):
-            if work in found.nearly_all or any(own in works[work] for own in versions):
-                found.nearly_all.add(work)
+            if work in found.nearly_all:
                 continue
             for stretch in _find_places(works[work], probes, text):
                 share = _measure_share(pieces, stretch)

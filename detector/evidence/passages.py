@@ -15,7 +15,7 @@ from detector.support.arrays import Hashes, Ints, unpack_columns
 SHORTEST = 12  # tokens of code; shorter matches are mostly chance
 _LONGEST_GAP = 30  # tokens that have an effect; padding inside a function is bridged at any length
 _GAP_PER_TOKEN = 2  # of the shorter part, so that a stray `i++` does not stretch a passage
-_TOKENS_PER_PRINT = 4  # a copy keeps a fingerprint for every token or two; a loose likeness few
+_TOKENS_PER_PRINT = 10  # a renamed copy has one in common for every 3 tokens; a loose likeness few
 # A passage is shown if it meets any one of these.
 _ALWAYS_SHOWN_TOKENS = 24  # however many others have it
 _FEW_OTHERS = 2  # a passage that no more have is rare
@@ -105,11 +105,11 @@ class _PlacedPrints(NamedTuple):
 
 
 @cached_per_batch
-def _place_prints(batch: TokenBatch) -> list[list[_PlacedPrints]]:
-    """Return, for each work, the short and the long fingerprints that it shares with anyone."""
-    by_work: list[list[_PlacedPrints]] = [[] for _ in batch.file_numbers]
-    for views in ((View.RENAMED, View.FORM), (View.PASSAGE,)):
-        prints = batch.prints[of_views(batch.prints.hashes, views)]
+def _place_prints(batch: TokenBatch) -> list[dict[View, _PlacedPrints]]:
+    """Return, for each work and by view, the fingerprints that it shares with anyone."""
+    by_work: list[dict[View, _PlacedPrints]] = [{} for _ in batch.file_numbers]
+    for view in (View.RENAMED, View.FORM, View.PASSAGE):
+        prints = batch.prints[of_views(batch.prints.hashes, [view])]
         shared, holders = batch.counts.look_up(prints.hashes)
         order = prints.place[shared].argsort(kind="stable")
         shared, holders = shared[order], holders[order]
@@ -117,27 +117,31 @@ def _place_prints(batch: TokenBatch) -> list[list[_PlacedPrints]]:
         file = unpack_columns(place)[0]
         tokens = batch.next_own_tokens(place, file)
         for tables, part in zip(by_work, batch.slices_by_work(file), strict=True):
-            tables.append(_PlacedPrints(tokens[part].tolist(), hashes[part], holders[part]))
+            tables[view] = _PlacedPrints(tokens[part].tolist(), hashes[part], holders[part])
     return by_work
 
 
-def _estimate_others(passage: MatchedPassage, a: Side, b: Side) -> int:
-    """Return the median number of other works that have the fingerprints common to a passage.
+def _count_others(passage: MatchedPassage, a: Side, b: Side, view: View) -> list[int]:
+    """Return how many other works have each fingerprint that a passage has on both sides."""
+    ours = _place_prints(a)[view].count_holders_between(passage.a_start, passage.a_end)
+    theirs = _place_prints(b)[view].count_holders_between(passage.b_start, passage.b_end)
+    return [ours[key] - 2 for key in ours.keys() & theirs.keys()]
 
-    Long ones count apart: a passage can be unique though it is built of everyday lines. If the two
-    sides have too few in common to tell, the result is NOT_COUNTED.
+
+def _estimate_others(passage: MatchedPassage, a: Side, b: Side) -> int:
+    """Return about how many other works have much of a passage, or NOT_COUNTED if that is unknown.
+
+    It is the median over the fingerprints. Long ones count apart: a passage can be unique though
+    it is built of everyday lines. The result is 0 only if the two sides are the same but for names
+    in much of the passage, since two loosely alike stretches are in no other work anyway.
     """
-    medians, in_common = [], 0
-    for our_prints, their_prints in zip(_place_prints(a), _place_prints(b), strict=True):
-        ours = our_prints.count_holders_between(passage.a_start, passage.a_end)
-        theirs = their_prints.count_holders_between(passage.b_start, passage.b_end)
-        counts = sorted(map(ours.__getitem__, ours.keys() & theirs.keys()))
-        in_common += len(counts)
-        if counts:
-            medians.append(counts[len(counts) // 2] - 2)
-    if not medians or (min(medians) == 0 and in_common * _TOKENS_PER_PRINT < passage.size):
-        return NOT_COUNTED
-    return min(medians)
+    renamed = _count_others(passage, a, b, View.RENAMED)
+    short = renamed + _count_others(passage, a, b, View.FORM)
+    long = _count_others(passage, a, b, View.PASSAGE)
+    medians = [sorted(counts)[len(counts) // 2] for counts in (short, long) if counts]
+    others = min(medians, default=NOT_COUNTED)
+    is_loose = len(renamed) * _TOKENS_PER_PRINT < passage.size
+    return NOT_COUNTED if others == 0 and is_loose else others
 
 
 def gather_links(

@@ -138,6 +138,7 @@ def make_statement_table(own: Streams, is_given: Mask) -> StatementTable:
     run[at] = hashes
     term, operator = _split_terms_from_operators(own, origin, is_content)
     neighbours_before, neighbours_after = _count_neighbours(form, piece[starts])
+    is_live = (form > 0) | (len(own.canonical) == 0)  # with no canonical form, nothing is padding
     is_name_in_form = own.canonical.kind == Kind.NAME
     return StatementTable(
         tokens=tokens,
@@ -158,7 +159,7 @@ def make_statement_table(own: Streams, is_given: Mask) -> StatementTable:
         mate=find_brace_mates(tokens) - np.arange(size),
         is_name=tokens.kind == Kind.NAME,
         names_before=totals_before(tokens.kind == Kind.NAME),
-        live_before=totals_before((form > 0)[statement]),
+        live_before=totals_before(is_live[statement]),
         form_names=own.canonical.text[is_name_in_form],
         form_origin=origin[is_name_in_form],
     )

@@ -29,6 +29,8 @@ from detector.support.arrays import (
 )
 from detector.support.worker import announce
 
+_NO_PRINTS = Prints(np.zeros(0, np.uint64), np.zeros(0, np.int64))
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -39,6 +41,7 @@ class Batch:
     refused: dict[int, str] = field(default_factory=dict)  # files to skip, by number in the batch
     neutral: bool = False  # whether to make the view that holds across languages
     parses: Sequence[Parses] = ()  # by submission: those that are known; they spare the parser
+    written_only: bool = False  # whether to do without canonical form and fingerprints
 
 
 @dataclass(frozen=True)
@@ -101,7 +104,7 @@ def read_batch(batch: Batch) -> TokenizedBatch:
             sources.append(
                 FileText(owner, file.language, document.text, document.stretches, file.path, parses)
             )
-    streams = tokenize(sources, announce)
+    streams = tokenize(sources, announce, written_only=batch.written_only)
     first_files = np.cumsum([0, *map(len, batch.files)])
     holders = {
         starter: np.repeat([own is starter for own in batch.starters], np.diff(first_files))
@@ -111,7 +114,7 @@ def read_batch(batch: Batch) -> TokenizedBatch:
     for starter, is_holder in holders.items():
         is_given |= find_starter_tokens(streams.written, starter) & is_holder[streams.written.file]
     own = own_work(streams, is_given)
-    prints = fingerprint(own, neutral=batch.neutral)
+    prints = _NO_PRINTS if batch.written_only else fingerprint(own, neutral=batch.neutral)
     for starter, is_holder in holders.items():
         kept = ~(mark_among(starter.fingerprints, prints.hashes) & is_holder[prints.file])
         prints = prints[kept]

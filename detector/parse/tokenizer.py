@@ -16,6 +16,7 @@ from detector.parse.languages import Grammar, Language, Lexer, Scanner, language
 from detector.parse.lexers import join_lexed, run_lexer, run_scanner
 from detector.parse.macros import Macros
 from detector.parse.prose import chinese_word_starts, normalise_prose, prose_streams
+from detector.parse.roles import Role
 from detector.parse.structure import lexed_streams
 from detector.parse.syntax import Syntax, read_syntax
 from detector.parse.tokens import NO_TOKENS, Kind, Streams, Tokens
@@ -171,10 +172,13 @@ def _renumber_for_batch(streams: Streams, files: Ints, part: int, parts: int) ->
     return streams.changed(placed)
 
 
-def tokenize(sources: Sequence[FileText], announce: Announce = lambda _: None) -> Streams:
+def tokenize(
+    sources: Sequence[FileText], announce: Announce = lambda _: None, *, written_only: bool = False
+) -> Streams:
     """Return the token streams of whole submissions' files, which are all code or all prose.
 
-    `announce` hears which file is being worked on, if any one is.
+    `announce` hears which file is being worked on, if any one is. With `written_only`, code that
+    has a grammar gets no canonical form, which takes half of the time.
     """
     by_language: defaultdict[str, dict[int, FileText]] = defaultdict(dict)
     for number, source in enumerate(sources):
@@ -201,7 +205,11 @@ def tokenize(sources: Sequence[FileText], announce: Announce = lambda _: None) -
     used = [names(part) for part in range(len(read))] if len(read) > 1 else []
     parts = []
     for part, one in enumerate(read):
-        if isinstance(one, Syntax):
+        if isinstance(one, Syntax) and written_only:
+            one = Streams(
+                one.tokens[~one.are(Role.END)], NO_TOKENS, one.comments, one.words, NO_TOKENS
+            )
+        elif isinstance(one, Syntax):
             elsewhere = np.concatenate([NO_TOKENS.text, *used[:part], *used[part + 1 :]])
             one = canonical_streams(one, np.sort(elsewhere))
         parts.append(_renumber_for_batch(one, files[part], part, len(read)))

@@ -22,9 +22,9 @@ WHY = "lining up the two works took longer than is allowed"
 def evidence_fails_for_one_pair(monkeypatch):
     examine_pairs = pipeline.examine_pairs
 
-    def examine_all_but_one(pool, cohort, index, pairs, progress):
+    def examine_all_but_one(pool, cohort, index, pairs, *rest):
         lost = [pair for pair in pairs if {cohort.members[n].id for n in pair} == set(LOST)]
-        seen = examine_pairs(pool, cohort, index, [p for p in pairs if p not in lost], progress)
+        seen = examine_pairs(pool, cohort, index, [p for p in pairs if p not in lost], *rest)
         return replace(seen, failures=dict.fromkeys(lost, EvidenceFailure.TIME_LIMIT))
 
     monkeypatch.setattr(pipeline, "examine_pairs", examine_all_but_one)

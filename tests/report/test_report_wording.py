@@ -70,3 +70,8 @@ def test_quotations_are_mentioned_only_where_there_is_a_document(scanned):
     for words in (CODE, CODE_AND_PROSE):
         said = " ".join(standing(results.pairs[0], results, None, 0, words))
         assert ("quotation" in said) == (words is CODE_AND_PROSE)
+
+
+def test_grey_is_not_said_to_be_given_to_everyone_as_it_stands(visit, scanned):
+    legend = visit(scanned[0], "#pair/dmitri.py/hana.py").locator(".legend")
+    expect(legend).to_contain_text("like what the instructor supplied, what nearly everyone has")
