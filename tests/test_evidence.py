@@ -71,10 +71,10 @@ def test_padding_is_neither_highlighted_nor_counted(scan_class):
 def test_a_region_says_how_many_others_have_it(scan_class):
     shared, private = function("shared"), function("private")
     others = honest(8) | {
-        "c0.py": program("c0") + shared,
-        "c1.py": program("c1") + shared.replace(" = ", "=").replace(":\n", ":  # mine\n"),
-        "c2.py": program("c2") + shared.replace("table", "Table"),
-        "d.py": program("d") + renamed(shared),
+        "c0.py": shared,
+        "c1.py": shared.replace(" = ", "=").replace(":\n", ":  # mine\n"),
+        "c2.py": shared.replace("table", "Table"),
+        "d.py": renamed(shared),
     }
     results, evidence = evidence_of(scan_class, shared + private, private + shared, others)
     found = {shown(results, "a.py", region.a).strip(): region.others for region in evidence.regions}

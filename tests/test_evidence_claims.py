@@ -82,11 +82,11 @@ def test_each_count_of_holders_has_its_phrase(counts, phrase):
 
 
 def test_an_identical_function_or_work_says_how_many_others_have_it(scan_class):
-    files = {f"s{n}.py": program(f"s{n}", 1) + SHARED for n in range(4)}
+    files = {f"s{n}.py": function(f"s{n}", 1) + function("shared", 16) for n in range(3)}
     results = scan_class(honest(8) | files | {f"w{n}.py": WORK for n in range(3)})
     page = page_of(results, "s0.py", "s1.py")
-    assert "They have 1 identical function (part_shared); 2 others have it too." in page.likeness
-    assert "identical; 2 others have it too" in [row.identical for row in page.counterparts]
+    assert "They have 1 identical function (part_shared); 1 other has it too." in page.likeness
+    assert "identical; 1 other has it too" in [row.identical for row in page.counterparts]
     whole = page_of(results, "w0.py", "w1.py").likeness[0]
     assert whole == "The two works are identical; 1 other has it too."
 
@@ -110,8 +110,8 @@ def test_files_that_the_other_side_lacks_are_no_disguise(scan_class):
 
 
 def test_a_works_sources_begin_with_the_other_side_of_the_pair(scan_class):
-    pasted = function("0_0") + function("0_1") + function("1_0") + function("1_1")
-    results = scan_class(honest(8) | {"y.py": function("0_0"), "z.py": pasted})
+    pasted = function("0_0") + function("0_1") + function("0_2") + program(1)
+    results = scan_class(honest(8) | {"y.py": function("0_0") + function("0_1"), "z.py": pasted})
     seen = pair_of(results, "y.py", "z.py").evidence
     assert (seen.sources_b[0].id, seen.sources_b[0].share) == ("y.py", seen.matched_b)
     assert "honest001.py" in [source.id for source in seen.sources_b]

@@ -16,8 +16,7 @@ _PROBE = 16  # bytes of a piece that is searched for in the class: about a state
 _PIECE = 8  # bytes of a piece that is counted nearby; one changed character costs one piece
 _MOST_PIECES = {_PROBE: 32, _PIECE: 100}  # by size; enough to tell a share to a few points
 _LEAST_PROBES = 0.2  # share; a work with fewer can hardly have most of the text
-_MANY_PROBES = 0.6  # share; a work with fewer cannot have nearly all of it
-_BEST_OF_THE_REST = 4  # works with fewer that are tried: enough to tell that a text is not unique
+_MOST_MISSES = 10  # works that lack much of the text; those with fewer probes are then not tried
 _PROBES_TRIED = 3  # since one may turn up by chance, far from the rest
 _MOST_PLACES = 6  # that are tried in one work, which bounds the cost of a repetitive one
 _NEARLY_ALL, _MOST = 0.8, 0.5  # shares of a text's pieces
@@ -74,7 +73,7 @@ def _measure_share(pieces: Sequence[bytes], stretch: bytes) -> float:
 def _find_candidates(
     text: bytes, holders: Mapping[bytes, Ints]
 ) -> Iterator[tuple[int, list[bytes]]]:
-    """Yield the works that have the most of a text's probes, each with the rarest that it has."""
+    """Yield the works that have a text's probes, most first, each with the rarest that it has."""
     probes = sorted(dict.fromkeys(_cut_into_pieces(text, _PROBE)), key=lambda p: len(holders[p]))
     if not probes:
         return
@@ -82,8 +81,7 @@ def _find_candidates(
     probe_of = np.arange(len(probes)).repeat([len(holders[probe]) for probe in probes])
     shares = np.bincount(works) / len(probes)
     best_first = (-shares).argsort(kind="stable")
-    tried = best_first[: np.count_nonzero(shares >= _MANY_PROBES) + _BEST_OF_THE_REST]
-    for work in tried[shares[tried] >= _LEAST_PROBES].tolist():
+    for work in best_first[: np.count_nonzero(shares >= _LEAST_PROBES)].tolist():
         yield work, [probes[n] for n in probe_of[works == work][:_PROBES_TRIED].tolist()]
 
 
@@ -105,9 +103,8 @@ def _search_near(
     for text in sorted(versions):
         pieces = _cut_into_pieces(text, _PIECE)
         common = _find_common_pieces(text, versions) if len(versions) > 1 else []
+        misses = 0
         for work, probes in _find_candidates(text, holders):
-            if work in found.nearly_all:
-                continue
             for stretch in _find_places(works[work], probes, text):
                 share = _measure_share(pieces, stretch)
                 if share >= _NEARLY_ALL:
@@ -115,5 +112,8 @@ def _search_near(
                     break
                 if share > _MOST or _measure_share(common, stretch) > _MOST:
                     found.most.add(work)
+            misses += work not in found.nearly_all
+            if misses == _MOST_MISSES:
+                break
     found.most.update(found.nearly_all)
     return found
