@@ -62,7 +62,7 @@ def test_a_renamed_copy_is_unique_but_a_loose_likeness_is_not(scan_class):
     b = b.replace("x, [x]", "x, [y]").replace("y, [y]", "y, [x], None")
     results = scan_class({"a.py": a, "b.py": b, "c.py": WORK, "d.py": renamed(WORK)})
     assert [r.is_unique for r in pair_of(results, "c.py", "d.py").evidence.regions] == [True]
-    assert [match.rarity for match in page_of(results, "a.py", "b.py").matches] == [""]
+    assert [r.is_unique for r in pair_of(results, "a.py", "b.py").evidence.regions] == [False]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_renamed_copy_is_unique_but_a_loose_likeness_is_not(scan_class):
         ((0, 0, 30), "about 30 others have parts like this"),
         ((1, 1, 2), "1 other has exactly this; 1 more has nearly all of it"),
         ((9, 0, 10), "9 others have this"),
-        ((0, 0, -1), ""),
+        ((0, 0, -1), "the two versions differ too much to tell how rare this is"),
         ((-1, 0, -1), ""),
     ],
 )

@@ -49,11 +49,13 @@ def describe_holders(others: int, near: int = 0, similar: int = 0) -> str:
     """Return a phrase that says how many others have a passage, as in "2 others have this".
 
     `others` have exactly this, and `near` more have nearly all of it. `similar` is an estimate
-    of all who have much of it, and reads as one. A negative number was not counted, and if nothing
-    is known the phrase is empty.
+    of all who have much of it, and reads as one. A negative number was not counted, and if
+    neither was, the phrase is empty.
     """
     if others == similar == 0:
         return "no one else has this"
+    if others == 0 and similar < 0:
+        return "the two versions differ too much to tell how rare this is"
     is_widespread = similar > 2 * (others + near)
     phrases = []
     if others > 0:

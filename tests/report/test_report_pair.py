@@ -64,7 +64,7 @@ def test_files_are_paired_and_starter_code_is_greyed(visit, scanned_java):
     )
     assert left.index("Spot.java") == right.index("Bay.java")
     assert "public interface Garage" in "".join(page.locator(".starter").all_text_contents())
-    expect(page.locator("#about-match")).to_contain_text("no one else has this")
+    expect(page.locator("ul.strongest")).to_contain_text("no one else has this")
     expect(page.locator(".renaming")).to_contain_text("spots")
 
 

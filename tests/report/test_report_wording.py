@@ -1,12 +1,11 @@
 """Sentences that must say no more than the scan found."""
 
 from classes import SAMPLES, honest, program, renamed, write
-from msgspec.structs import replace
 from playwright.sync_api import expect
 from test_invented_classes import in_java
 
 import detector
-from detector.report.html.standing import standing
+from detector.report.html.standing import explain_standing
 from detector.report.html.vocabulary import CODE, CODE_AND_PROSE
 from detector.support.wording import score
 
@@ -19,10 +18,10 @@ def test_hatching_does_not_say_that_the_other_side_lacks_the_text(visit, scanned
 
 def test_the_score_is_given_as_one_way_to_a_flag(visit, scanned):
     page = visit(scanned[0], "#pair/dmitri.py/hana.py")
-    expect(page.locator(".standing")).to_contain_text("points is enough, and it has")
+    expect(page.locator(".standing")).to_contain_text("points at any score")
     rule = page.text_content("#scan")
     assert "not a count of tokens" in rule
-    assert "unless it is of permitted partners" in rule
+    assert "own works, are never flagged" in rule
     assert "translations" not in rule
 
 
@@ -34,22 +33,19 @@ def test_a_translated_pairs_page_says_that_it_is_a_translation(visit, tmp_path):
     expect(page.locator(".evidence")).to_contain_text(
         "One work is in java and the other in python. They were compared as translations"
     )
-    expect(page.locator(".standing")).to_contain_text("It is flagged as translated")
-    expect(page.locator(".standing")).not_to_contain_text("points")  # the class's do not apply
+    expect(page.locator(".standing")).to_contain_text("It is flagged as a translation")
     expect(page.locator("#scan")).to_contain_text("as translations, with other figures")
 
 
-def test_a_sheet_gives_what_makes_each_part_strong(visit, tmp_path):
+def test_a_sheet_gives_what_flags_a_pair_in_each_part(visit, tmp_path):
     results = detector.scan(SAMPLES / "sheet" / "submissions", output=tmp_path / "report", jobs=1)
     page = visit(tmp_path / "report", "#scan")
     assert results.parts
     for part in results.parts:
         expect(page.locator("#scan li", has_text=f"{part.name} (")).to_contain_text(
-            f"strong from {score(part.standard.strong_score)} with {part.standard.strong_tokens}"
+            f"a score of {score(part.standard.score)} with {part.standard.rare_tokens}"
         )
-    expect(page.locator("#scan")).to_contain_text("two parts are each enough by themselves")
-    added_up = replace(results.pairs[0], reason="parts")
-    assert "over seven tenths of a flag" in " ".join(standing(added_up, results, None, 0, CODE))
+    expect(page.locator("#scan")).to_contain_text("or holds in two parts")
 
 
 def test_a_shared_quotation_is_said_to_match_and_not_to_score(visit, tmp_path):
@@ -68,7 +64,7 @@ def test_a_shared_quotation_is_said_to_match_and_not_to_score(visit, tmp_path):
 def test_quotations_are_mentioned_only_where_there_is_a_document(scanned):
     results = scanned[1]
     for words in (CODE, CODE_AND_PROSE):
-        said = " ".join(standing(results.pairs[0], results, None, 0, words))
+        said = " ".join(explain_standing(results.pairs[0], results, 0, words))
         assert ("quotation" in said) == (words is CODE_AND_PROSE)
 
 
