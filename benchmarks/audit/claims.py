@@ -38,7 +38,9 @@ def _defines(work: Work, name: str) -> bool:
     """Return whether a name follows a type, stands in a declaration, or is given a value."""
     word = rf"(?!(?:{_NO_TYPES.replace(' ', '|')}) )[^\W\d]\w*"
     typed = rf" (?:{word}|[\]>}}])(?: [*&.])* {name} "
-    listed = rf" {word}(?: \*)* \w+ (?:[^;]* )?[,(](?: [*&])* {name} (?:[,;=\[):]|in |\( \d+ \))"
+    listed = (
+        rf" (?:{word}|>)(?: \*)* \w+ (?:[^;]* )?[,(](?: [*&])* {name} (?:[,;=\[):]|in |\( \d+ \))"
+    )
     return any(re.search(form, work.bare) for form in (typed, rf" {name}(?: , \w+)* = ", listed))
 
 

@@ -4,7 +4,7 @@ Tokens are made again for these submissions, so that a scan need not keep everyo
 Code and prose part ways here: each is compared with its own kind, and the findings are joined.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -136,13 +136,24 @@ def _find_identical_works(ours: _Work, theirs: _Work) -> Identical | None:
     return Identical("submission", greatest_difference(filter(None, differences)), None, None)
 
 
+def _measure_works(
+    ours: _Work, theirs: _Work, alignments: Mapping[bool, Alignment]
+) -> tuple[Coverage, Coverage]:
+    """Return which tokens of each whole work match, given the alignments by `is_prose`."""
+    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
+    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    for kind, alignment in alignments.items():
+        a_parts[kind], b_parts[kind] = measure_coverage(alignment)
+    a_coverage = Coverage.concatenate(list(a_parts.values()))
+    return a_coverage, Coverage.concatenate(list(b_parts.values()))
+
+
 def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings:
     """Return the evidence that two works give, comparing code with code and prose with prose."""
     regions, quirks = list[tuple[Region, Versions]](), list[tuple[Quirk, Versions]]()
     renamings, disguises = list[Renaming](), list[Disguise]()
     identical, counterparts = list[Identical](), list[Counterpart]()
-    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
-    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    alignments = {}
     for is_prose in sorted(ours.keys() & theirs.keys()):
         a, b = ours[is_prose], theirs[is_prose]
         units = find_identical_units(a, b)
@@ -154,12 +165,11 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
         identical += units
         counterparts += find_counterparts(compared.alignment, a, b, units)
         quirks += [(quirk, _quirk_versions(quirk, a, b)) for quirk in find_quirks(a, b, norms)]
-        a_parts[is_prose], b_parts[is_prose] = measure_coverage(compared.alignment)
+        alignments[is_prose] = compared.alignment
 
     regions.sort(key=lambda row: row[0])
     whole = _find_identical_works(ours, theirs)
-    a_coverage = Coverage.concatenate(list(a_parts.values()))
-    b_coverage = Coverage.concatenate(list(b_parts.values()))
+    a_coverage, b_coverage = _measure_works(ours, theirs, alignments)
     evidence = Evidence(
         regions=tuple(region for region, _ in regions),
         matched_a=a_coverage.share,
@@ -173,6 +183,8 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
     )
     return PairFindings(
         evidence,
+        a_coverage,
+        b_coverage,
         region_versions=[versions for _, versions in regions],
         quirk_versions=[versions for _, versions in quirks],
         unit_texts=[
@@ -182,28 +194,22 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
             }
             for unit in evidence.identical
         ],
-        a_coverage=a_coverage,
-        b_coverage=b_coverage,
     )
 
 
 def _examine_briefly(ours: _Work, theirs: _Work) -> PairFindings:
     """Return only the long unchanged runs and the identical units of two works, uncounted."""
-    regions, identical = list[Region](), list[Identical]()
-    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
-    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    regions, identical, alignments = list[Region](), list[Identical](), {}
     for is_prose in sorted(ours.keys() & theirs.keys()):
         a, b = ours[is_prose], theirs[is_prose]
         units = find_identical_units(a, b)
-        alignment = align_briefly(a, b, list_twin_files(units))
+        alignments[is_prose] = alignment = align_briefly(a, b, list_twin_files(units))
         find_anchors = find_sentence_anchors if is_prose else find_line_anchors
         regions += make_regions(alignment, a, b, find_anchors(alignment, a, b))
         identical += units
-        a_parts[is_prose], b_parts[is_prose] = measure_coverage(alignment)
 
     whole = _find_identical_works(ours, theirs)
-    a_coverage = Coverage.concatenate(list(a_parts.values()))
-    b_coverage = Coverage.concatenate(list(b_parts.values()))
+    a_coverage, b_coverage = _measure_works(ours, theirs, alignments)
     evidence = Evidence(
         regions=tuple(sorted(regions)),
         matched_a=a_coverage.share,
