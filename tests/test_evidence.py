@@ -71,10 +71,10 @@ def test_padding_is_neither_highlighted_nor_counted(scan_class):
 def test_a_region_says_how_many_others_have_it(scan_class):
     shared, private = function("shared"), function("private")
     others = honest(8) | {
-        "c0.py": program("c0") + shared,
-        "c1.py": program("c1") + shared.replace(" = ", "=").replace(":\n", ":  # mine\n"),
-        "c2.py": program("c2") + shared.replace("table", "Table"),
-        "d.py": program("d") + renamed(shared),
+        "c0.py": shared,
+        "c1.py": shared.replace(" = ", "=").replace(":\n", ":  # mine\n"),
+        "c2.py": shared.replace("table", "Table"),
+        "d.py": renamed(shared),
     }
     results, evidence = evidence_of(scan_class, shared + private, private + shared, others)
     found = {shown(results, "a.py", region.a).strip(): region.others for region in evidence.regions}
@@ -134,7 +134,7 @@ def test_each_kind_of_rare_thing_that_both_have_is_a_quirk(scan_class):
 
 
 def test_a_misspelling_is_quoted_with_its_capital(scan_class):
-    others = {name: f"# We receive values.\n{text}" for name, text in honest(4).items()}
+    others = {name: f"# We receive values.\n{text}" for name, text in honest(6).items()}
     a, b = (f"# Recieve {what}\n{WORK}" for what in ("it", "them"))
     _, evidence = evidence_of(scan_class, a, b, others)
     assert [q.text for q in evidence.quirks if q.kind == "misspelling"] == ["Recieve"]

@@ -4,25 +4,32 @@ Tokens are made again for these submissions, so that a scan need not keep everyo
 Code and prose part ways here: each is compared with its own kind, and the findings are joined.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from detector.evidence.alignment import Alignment, align_code, align_prose
+from detector.evidence.alignment import Alignment, align_briefly, align_code, align_prose
 from detector.evidence.anchors import find_line_anchors, find_sentence_anchors
 from detector.evidence.counterparts import find_counterparts
 from detector.evidence.disguises import find_code_disguises, find_prose_disguises
-from detector.evidence.holders import Versions, versions_as_code, versions_as_words
+from detector.evidence.holders import (
+    UnitTexts,
+    Versions,
+    transcribe_unit,
+    versions_as_code,
+    versions_as_words,
+)
 from detector.evidence.identical_units import (
     classify_whole_sides,
     find_identical_units,
     greatest_difference,
+    list_twin_files,
 )
 from detector.evidence.patchwork import Coverage, measure_coverage
 from detector.evidence.quirks import ClassNorms, find_quirks
 from detector.evidence.regions import make_regions
 from detector.evidence.renamings import find_renamings
-from detector.evidence.sides import Side
+from detector.evidence.sides import Side, TwinFiles
 from detector.evidence.token_batch import HolderCounts, TokenBatch
 from detector.fingerprint.batches import Batch
 from detector.fingerprint.starter import Starter
@@ -46,7 +53,7 @@ _Work = dict[bool, Side]  # its code and its prose, by `is_prose`
 class Examination:
     """A worker's task: some pairs, their works, and what is needed of the rest of the class."""
 
-    batch: Batch  # may hold both code and prose
+    batch: Batch  # may hold both code and prose; if `written_only`, the pairs get a brief look
     counts: HolderCounts  # of the batch's fingerprints in VIEWS_COUNTED
     norms: ClassNorms
     pairs: Sequence[tuple[int, int]]  # by their numbers in the batch
@@ -62,10 +69,12 @@ class PairFindings:
     """What can be found from two works alone. Who else has each thing is not yet counted."""
 
     evidence: Evidence
-    region_versions: list[Versions]  # what to look for in the class, for each region
-    quirk_versions: list[Versions]
     a_coverage: Coverage
     b_coverage: Coverage
+    # What to look for in the class. After a brief look there is nothing.
+    region_versions: Sequence[Versions] = ()
+    quirk_versions: Sequence[Versions] = ()
+    unit_texts: Sequence[UnitTexts] = ()
 
 
 @dataclass(frozen=True)
@@ -85,9 +94,9 @@ class _Comparison(NamedTuple):
     disguises: tuple[Disguise, ...]
 
 
-def _compare_code(a: Side, b: Side) -> _Comparison:
+def _compare_code(a: Side, b: Side, twins: TwinFiles) -> _Comparison:
     """Return the alignment of two programs, with its regions, renamings and disguises."""
-    alignment = align_code(a, b)
+    alignment = align_code(a, b, twins)
     regions = make_regions(alignment, a, b, find_line_anchors(alignment, a, b))
     renamings = find_renamings(alignment, a, b)
     return _Comparison(
@@ -98,9 +107,9 @@ def _compare_code(a: Side, b: Side) -> _Comparison:
     )
 
 
-def _compare_prose(a: Side, b: Side) -> _Comparison:
+def _compare_prose(a: Side, b: Side, twins: TwinFiles) -> _Comparison:
     """Return the alignment of two texts, with its regions and disguises."""
-    alignment = align_prose(a, b)
+    alignment = align_prose(a, b, twins)
     regions = make_regions(alignment, a, b, find_sentence_anchors(alignment, a, b))
     return _Comparison(
         alignment,
@@ -127,29 +136,40 @@ def _find_identical_works(ours: _Work, theirs: _Work) -> Identical | None:
     return Identical("submission", greatest_difference(filter(None, differences)), None, None)
 
 
+def _measure_works(
+    ours: _Work, theirs: _Work, alignments: Mapping[bool, Alignment]
+) -> tuple[Coverage, Coverage]:
+    """Return which tokens of each whole work match, given the alignments by `is_prose`."""
+    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
+    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    for kind, alignment in alignments.items():
+        a_parts[kind], b_parts[kind] = measure_coverage(alignment)
+    a_coverage = Coverage.concatenate(list(a_parts.values()))
+    return a_coverage, Coverage.concatenate(list(b_parts.values()))
+
+
 def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings:
     """Return the evidence that two works give, comparing code with code and prose with prose."""
     regions, quirks = list[tuple[Region, Versions]](), list[tuple[Quirk, Versions]]()
     renamings, disguises = list[Renaming](), list[Disguise]()
     identical, counterparts = list[Identical](), list[Counterpart]()
-    a_parts = {kind: Coverage.empty(len(side.written)) for kind, side in ours.items()}
-    b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
+    alignments = {}
     for is_prose in sorted(ours.keys() & theirs.keys()):
         a, b = ours[is_prose], theirs[is_prose]
-        compared = _compare_prose(a, b) if is_prose else _compare_code(a, b)
         units = find_identical_units(a, b)
+        compare = _compare_prose if is_prose else _compare_code
+        compared = compare(a, b, list_twin_files(units))
         regions += compared.regions
         renamings += compared.renamings
         disguises += compared.disguises
         identical += units
         counterparts += find_counterparts(compared.alignment, a, b, units)
         quirks += [(quirk, _quirk_versions(quirk, a, b)) for quirk in find_quirks(a, b, norms)]
-        a_parts[is_prose], b_parts[is_prose] = measure_coverage(compared.alignment)
+        alignments[is_prose] = compared.alignment
 
     regions.sort(key=lambda row: row[0])
     whole = _find_identical_works(ours, theirs)
-    a_coverage = Coverage.concatenate(list(a_parts.values()))
-    b_coverage = Coverage.concatenate(list(b_parts.values()))
+    a_coverage, b_coverage = _measure_works(ours, theirs, alignments)
     evidence = Evidence(
         regions=tuple(region for region, _ in regions),
         matched_a=a_coverage.share,
@@ -163,11 +183,45 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
     )
     return PairFindings(
         evidence,
+        a_coverage,
+        b_coverage,
         region_versions=[versions for _, versions in regions],
         quirk_versions=[versions for _, versions in quirks],
-        a_coverage=a_coverage,
-        b_coverage=b_coverage,
+        unit_texts=[
+            {
+                transcribe_unit(unit, unit.a, ours.values()),
+                transcribe_unit(unit, unit.b, theirs.values()),
+            }
+            for unit in evidence.identical
+        ],
     )
+
+
+def _examine_briefly(ours: _Work, theirs: _Work) -> PairFindings:
+    """Return only the long unchanged runs and the identical units of two works, uncounted."""
+    regions, identical, alignments = list[Region](), list[Identical](), {}
+    for is_prose in sorted(ours.keys() & theirs.keys()):
+        a, b = ours[is_prose], theirs[is_prose]
+        units = find_identical_units(a, b)
+        alignments[is_prose] = alignment = align_briefly(a, b, list_twin_files(units))
+        find_anchors = find_sentence_anchors if is_prose else find_line_anchors
+        regions += make_regions(alignment, a, b, find_anchors(alignment, a, b))
+        identical += units
+
+    whole = _find_identical_works(ours, theirs)
+    a_coverage, b_coverage = _measure_works(ours, theirs, alignments)
+    evidence = Evidence(
+        regions=tuple(sorted(regions)),
+        matched_a=a_coverage.share,
+        matched_b=b_coverage.share,
+        longest=max((region.tokens for region in regions), default=0),
+        identical=(whole,) if whole else tuple(identical),
+        renaming=(),
+        disguises=(),
+        quirks=(),
+        is_brief=True,
+    )
+    return PairFindings(evidence, a_coverage, b_coverage)
 
 
 def _tokenize_works(batch: Batch, counts: HolderCounts) -> list[_Work]:
@@ -200,12 +254,15 @@ def examine(task: Examination) -> BatchFindings:
     pairs = []
     for item, (a, b) in enumerate(task.pairs, task.first_pair_item):
         announce(item)
-        pairs.append(_examine_pair(works[a], works[b], task.norms))
+        if task.batch.written_only:
+            pairs.append(_examine_briefly(works[a], works[b]))
+        else:
+            pairs.append(_examine_pair(works[a], works[b], task.norms))
     announce(None)
     return BatchFindings(pairs, list(map(_list_files, works)))
 
 
 def make_listings(files: Sequence[SourceFile]) -> tuple[Listing, ...]:
     """Return one work's files, ready to show, with no starter code marked."""
-    [work] = _tokenize_works(Batch([files], [Starter()]), HolderCounts.empty())
+    [work] = _tokenize_works(Batch([files], [Starter()], written_only=True), HolderCounts.empty())
     return _list_files(work)
