@@ -33,6 +33,7 @@ from detector.score.records import add_case_numbers, record_entries, record_pair
 from detector.support.pool import Pool
 
 _MOST_BYTES_KEPT_PARSED = 40_000_000  # parses take four times as much; they spare a second parse
+_MOST_UNFLAGGED_IN_FULL = 20  # the nearest misses; the other closest matches get a brief look
 
 Choice = Callable[[Ranking, Cohort, PairJudge], Ranking]
 
@@ -122,7 +123,9 @@ def examine_class(
     place = {member.id: number for number, member in enumerate(cohort.members)}
     chosen = {rank: pairs[rank] for rank in ranking.examined.tolist()}
     sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
-    seen = examine_pairs(pool, cohort, judge.index, list(sides.values()), progress)
+    unflagged = [rank for rank, pair in chosen.items() if not (pair.flagged or pair.relation)]
+    brief = set() if choose else {sides[rank] for rank in unflagged[_MOST_UNFLAGGED_IN_FULL:]}
+    seen = examine_pairs(pool, cohort, judge.index, list(sides.values()), progress, brief)
     examined_pairs = {
         rank: changed(
             pair,

@@ -5,14 +5,15 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from detector.courses.entries import MARKS
-from detector.courses.entries import OUTPUT
-from detector.courses.entries import list_entries
-from detector.courses.entries import is_packed_or_folder
-from detector.courses.entries import name_assignment
-from detector.courses.entries import name_report_folder
-from detector.courses.marks import group_by_assignment
-from detector.courses.marks import list_kept_files
+from detector.courses.entries import (
+    MARKS,
+    OUTPUT,
+    is_packed_or_folder,
+    list_entries,
+    name_assignment,
+    name_report_folder,
+)
+from detector.courses.marks import group_by_assignment, list_kept_files
 from detector.courses.settings_file import ASSIGNMENTS, IGNORE, PATH_KEYS, SettingsFile
 from detector.courses.stamps import read_stamps, write_stamps
 from detector.errors import DetectorError
@@ -59,7 +60,9 @@ def _plan_moves(file: SettingsFile, old: str, new: str, names: Collection[str]) 
         moves[path] = path.with_name(f"{new}.{tag}.json" if tag else f"{new}.json")
     moves[locate_uploads(folder, old)] = locate_uploads(folder, new)
     moves[folder / OUTPUT / name_report_folder(old)] = folder / OUTPUT / name_report_folder(new)
-    moves[locate_key(folder / OUTPUT / name_report_folder(old))] = locate_key(folder / OUTPUT / name_report_folder(new))
+    moves[locate_key(folder / OUTPUT / name_report_folder(old))] = locate_key(
+        folder / OUTPUT / name_report_folder(new)
+    )
     present = [(source, target) for source, target in moves.items() if source.exists()]
     return sorted(present, key=lambda move: -len(move[0].parts))
 

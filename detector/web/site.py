@@ -10,18 +10,13 @@ from pathlib import Path
 from filelock import FileLock
 from flask import abort, current_app
 
-from detector.courses.entries import OUTPUT, UPLOADS, check_term, name_report_folder
-from detector.courses.pages import render_course_files
-from detector.courses.findings import BrokenAssignment, Course
-from detector.courses.marks import group_by_assignment
-from detector.courses.marks import list_kept_files
-from detector.courses.scanning import Scanned
-from detector.courses.scanning import describe_news
-from detector.courses.stamps import Stamp
-from detector.courses.stamps import digest_paths
-from detector.courses.stamps import digest_output
-from detector.courses.stamps import read_stamps
 from detector.courses.assembly import assemble_course
+from detector.courses.entries import OUTPUT, UPLOADS, check_term, name_report_folder
+from detector.courses.findings import BrokenAssignment, Course
+from detector.courses.marks import group_by_assignment, list_kept_files
+from detector.courses.pages import render_course_files
+from detector.courses.scanning import Scanned, describe_news
+from detector.courses.stamps import Stamp, digest_output, digest_paths, read_stamps
 from detector.courses.term import Overrides, TermFolder, read_term
 from detector.errors import DetectorError
 from detector.model.results import Results
@@ -130,7 +125,9 @@ class Site:
         files = [self.output / COURSE_MARKER, *list_kept_files(self.folder)]
         digest = digest_paths(files, list(map(self._digest_report, self.read_stamps())))
         if not self._course or self._course[0] != digest:
-            course = assemble_course(self.folder.name, self._collect_scans(), self.find_marks_files(), ())
+            course = assemble_course(
+                self.folder.name, self._collect_scans(), self.find_marks_files(), ()
+            )
             new = read_stamps(self.output).newly_recurring
             self._course = digest, replace(course, newly_recurring=new)
         return self._course[1]

@@ -9,10 +9,10 @@ from pathlib import Path
 import detector
 from detector.commands import start_pool
 from detector.commands.case import ReopenedScan, require_case_ids
-from detector.courses.past_terms import read_assignment_inputs
 from detector.courses.entries import ARCHIVE, OUTPUT
-from detector.courses.stamps import read_stamps
 from detector.courses.findings import Course
+from detector.courses.past_terms import read_assignment_inputs
+from detector.courses.stamps import read_stamps
 from detector.courses.term_case import render_term_case
 from detector.errors import DetectorError
 from detector.fingerprint.dispatch import starter_from

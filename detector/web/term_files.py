@@ -8,10 +8,7 @@ from tempfile import mkdtemp
 
 from pathvalidate import is_valid_filename
 
-from detector.courses.entries import OWN_ENTRIES
-from detector.courses.entries import UPLOADS
-from detector.courses.entries import is_packed_or_folder
-from detector.courses.entries import name_assignment
+from detector.courses.entries import OWN_ENTRIES, UPLOADS, is_packed_or_folder, name_assignment
 from detector.errors import DetectorError
 from detector.parse.languages.naming import PACKED
 

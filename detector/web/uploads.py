@@ -11,9 +11,7 @@ from typing import IO
 
 from werkzeug.exceptions import Conflict
 
-from detector.courses.entries import list_entries
-from detector.courses.entries import is_packed_or_folder
-from detector.courses.entries import name_assignment
+from detector.courses.entries import is_packed_or_folder, list_entries, name_assignment
 from detector.courses.settings_file import IGNORE, SettingsFile
 from detector.errors import DetectorError
 from detector.intake import is_term

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from detector.courses.entries import list_entries
-from detector.courses.entries import is_packed_or_folder
-from detector.courses.entries import name_assignment
-from detector.courses.entries import make_natural_key
+from detector.courses.entries import (
+    is_packed_or_folder,
+    list_entries,
+    make_natural_key,
+    name_assignment,
+)
 from detector.courses.findings import Course, ScannedAssignment
-from detector.courses.marks import group_by_assignment
-from detector.courses.marks import list_kept_files
+from detector.courses.marks import group_by_assignment, list_kept_files
 from detector.courses.settings_file import IGNORE, PATH_KEYS, SettingsFile, Table
-from detector.courses.stamps import Stamp
-from detector.courses.stamps import digest_inputs
-from detector.courses.stamps import list_input_paths
+from detector.courses.stamps import Stamp, digest_inputs, list_input_paths
 from detector.courses.term import TermFolder
 from detector.errors import DetectorError
 from detector.model.settings import Settings
@@ -118,7 +117,9 @@ def _find_missing(
     for shared in filter(Path.is_dir, map(file.located, file.term.get("downloads", ()))):
         names.update(map(name_assignment, list_entries(shared)))
     left_out = _list_left_out(file)
-    own, strangers = group_by_assignment(list_kept_files(file.path.parent), {*present, *known, *left_out})
+    own, strangers = group_by_assignment(
+        list_kept_files(file.path.parent), {*present, *known, *left_out}
+    )
     names.update(own, (read_marks(path).assignment for path in strangers))
     return sorted(names - {*present, *left_out}, key=make_natural_key)
 
