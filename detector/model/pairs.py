@@ -51,6 +51,8 @@ class Pair(Struct, frozen=True):
     evidence_failure: EvidenceFailure | None = None  # if it was to have a page, and has none
     lead: float = 0  # over the yardstick, summed over the parts where it stands out; else 0
     basis: Basis | None = None  # for the pairs that are flagged or have a page
+    versions: str = ""  # which earlier versions the flag rests on, in words; else empty
+    first: str = ""  # the id of the side whose record has the shared work earlier, if one does
 
     @property
     def flagged_parts(self) -> list[str]:

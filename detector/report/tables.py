@@ -67,11 +67,13 @@ def pairs_csv(results: Results) -> Iterator[str]:
             pair.strength,
             pair.decision,
             pair.evidence_failure,
+            escape_formula(pair.versions),
+            escape_formula(pair.first),
         )
         for pair in results.pairs
     )
     header = "a,b,score,flagged,group,matched_a,matched_b,longest,jaccard,rare_tokens,relation"
-    return render_csv(f"{header},parts,strength,decision,evidence_failure", rows)
+    return render_csv(f"{header},parts,strength,decision,evidence_failure,versions,first", rows)
 
 
 def submissions_csv(results: Results) -> Iterator[str]:

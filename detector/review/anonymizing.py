@@ -165,6 +165,8 @@ class _Anonymizer:
             pair,
             a=self._pseudonyms[a],
             b=self._pseudonyms[b],
+            first=pair.first and self._pseudonyms[pair.first],
+            versions=pair.versions and "an earlier version",
             evidence=evidence.turned() if evidence and a != pair.a else evidence,
             parts=tuple(self._copy(part, name=self._mask_part(part.name)) for part in pair.parts),
             basis=pair.basis

@@ -84,7 +84,7 @@ FIELD_RULES: dict[type, FieldRules] = {
     Pair: FieldRules(
         kept="score flagged jaccard rare_tokens relation reason strength decision evidence_failure"
         " lead",
-        withheld="a b evidence parts basis",
+        withheld="a b evidence parts basis versions first",
     ),
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),
     Evidence: FieldRules(
