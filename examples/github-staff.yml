@@ -2,6 +2,7 @@
 # It needs repositories.txt (one student repository's name on each line), the given code in starter/,
 # and the repository secret SUBMISSIONS_TOKEN, with read-only access to their contents.
 # It uses plain git, so the repositories may come from Classroom 50, GitHub Classroom or a script.
+# It clones whole histories, so that earlier commits are compared too.
 name: Scan the class
 
 on: workflow_dispatch
@@ -24,7 +25,7 @@ jobs:
           # shellcheck disable=SC2016
           login='!f() { echo username=x-access-token; echo "password=$TOKEN"; }; f'
           tr -d '\r' < repositories.txt | xargs -I {} git -c credential.helper="$login" clone \
-            --quiet --depth 1 "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY_OWNER/{}" "submissions/{}"
+            --quiet "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY_OWNER/{}" "submissions/{}"
 
       - uses: YOUR-ORG/detector@YOUR-TAG
         with:

@@ -1,6 +1,7 @@
 # Save as .gitlab-ci.yml in a private project that only staff can read.
 # It needs repositories.txt (one student project's name on each line), the given code in starter/,
 # and the masked variable SUBMISSIONS_TOKEN, a group access token with only read_repository.
+# It clones whole histories, so that earlier commits are compared too.
 scan:
   image: python:3.12
   variables:
@@ -13,7 +14,7 @@ scan:
     - |
       login='!f() { echo username=oauth2; echo "password=$SUBMISSIONS_TOKEN"; }; f'
       tr -d '\r' < repositories.txt | xargs -I {} git -c credential.helper="$login" clone \
-        --quiet --depth 1 "$CI_SERVER_URL/$CI_PROJECT_NAMESPACE/{}" "submissions/{}"
+        --quiet "$CI_SERVER_URL/$CI_PROJECT_NAMESPACE/{}" "submissions/{}"
     - detector scan submissions --starter starter --fail-if-flagged --junit detector.xml
   artifacts:
     when: always

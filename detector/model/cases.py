@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from detector.model.decisions import Decision
 from detector.model.signatures import Signature
+from detector.model.timeline import SharedHistory, Timeline
 
 LARGEST_SMALL_CASE = 12  # members; a larger case is a leak, and is not read pair by pair
 
@@ -63,6 +64,8 @@ class Case(Struct, frozen=True):
     signatures: tuple[Signature, ...] = ()
     shared: SharedText | None = None  # of a question
     decision: Decision = ""
+    timelines: tuple[Timeline, ...] = ()  # for the links with any history, in the links' order
+    shared_histories: tuple[SharedHistory, ...] = ()
 
     @property
     def is_question(self) -> bool:

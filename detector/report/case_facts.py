@@ -9,22 +9,32 @@ from detector.model.cases import Case, Fact, SharedText
 from detector.model.results import Results
 from detector.model.signatures import Signature
 from detector.model.submissions import Submission
+from detector.model.timeline import Arrival
 from detector.report.sentences import describe_lost_page, describe_origin, list_briefly
+from detector.report.timeline import (
+    describe_arrival,
+    describe_first,
+    describe_limits,
+    describe_shared_history,
+)
 from detector.support.wording import count, percent, score
 
 _MOST_IN_SUMMARY = 3  # statements; the case's own screen has them all
+_MOST_PAIRS_NAMED = 6  # that share commits: every pair of four students
 _LONGEST_QUOTE = 80  # characters of a question's text
 _OPENING_LINES = 10  # of which the longest is quoted; the very first is often a brace or an import
 _BETWEEN_STRETCHES = "\n…\n"  # in `SharedText.text`
+_TIMELINE = "timeline"  # the kind of statement that scripts/case-page.js sets apart
 _SECONDS_IN = {"day": 86_400, "hour": 3_600, "minute": 60}
 
 
 class Statement(NamedTuple):
     """One fact about a case."""
 
-    kind: str  # a `Fact`, or "mention", "question", "leak" or "times"
+    kind: str  # a `Fact`, or mention, question, leak, commits, first, times or timeline
     text: str
     quote: str = ""  # the line that `text` introduces
+    percents: tuple[int, ...] = ()  # of the shared work in each version of a record, for a chart
 
 
 def _describe_duration(seconds: float) -> str:
@@ -60,6 +70,10 @@ class CaseDescriber:
     def _list_names(self, ids: Sequence[str]) -> str:
         """Return the names of those works as a short series."""
         return list_briefly([self._name_of(self._works[id]) for id in ids])
+
+    def _name_work(self, id: str) -> str:
+        """Return the name under which the work with that id is shown."""
+        return self._name_of(self._works[id])
 
     def _describe_signature(self, found: Signature) -> Statement:
         """Return the statement that a line bears a classmate's name, or only mentions it."""
@@ -107,6 +121,36 @@ class CaseDescriber:
             gap = _describe_duration(max(times) - min(times))
             yield Statement("times", f"{which} were handed in {gap} apart.")
 
+    def _describe_drafts(self, case: Case) -> Iterator[Statement]:
+        """Yield that some of a case's flags rest on earlier versions, if they do."""
+        links = [self._flagged[link] for link in case.links if link in self._flagged]
+        drafts = [pair for pair in links if pair.versions]
+        if not drafts:
+            return
+        who = (
+            "" if len(case.members) == 2 else f" of {self._list_names((drafts[0].a, drafts[0].b))}"
+        )
+        text = f"The flag{who} rests on {drafts[0].versions}, not on the final work of both."
+        if len(drafts) > 1:
+            text += f" In all, {len(drafts):,} of this case's flags rest on earlier versions."
+        yield Statement(Fact.DRAFT, text)
+
+    def _describe_timelines(self, case: Case) -> Iterator[Statement]:
+        """Yield when each member's record first has the shared work, and what that is worth.
+
+        A member is shown once, for the best of their links.
+        """
+        shown: dict[str, Arrival] = {}
+        for timeline in case.timelines:
+            for arrival in timeline.arrivals:
+                if shown.setdefault(arrival.id, arrival) is arrival:
+                    [other] = set(timeline.link) - {arrival.id}
+                    partner = self._name_work(other) if len(case.members) > 2 else ""
+                    text = describe_arrival(arrival, self._name_work(arrival.id), partner)
+                    yield Statement(_TIMELINE, text, percents=arrival.percents)
+        if shown:
+            yield Statement(_TIMELINE, describe_limits(shown.values()))
+
     def list_statements(self, case: Case) -> list[Statement]:
         """Return what is known of a case besides how alike its works are, hardest facts first."""
         if case.shared:
@@ -116,8 +160,17 @@ class CaseDescriber:
             text = f"{len(case.members):,} works have much the same solution: it may be a leak."
             statements.append(Statement("leak", text))
         statements += self._describe_identical_files(case)
+        for shared in case.shared_histories[:_MOST_PAIRS_NAMED]:
+            statements.append(
+                Statement("commits", describe_shared_history(shared, self._name_work))
+            )
+        statements += self._describe_drafts(case)
         statements += self._describe_other_work(case)
-        statements += self._describe_hand_in_times(case)
+        if case.timelines:
+            statements.append(Statement("first", describe_first(case.timelines, self._name_work)))
+            statements += self._describe_timelines(case)
+        else:
+            statements += self._describe_hand_in_times(case)
         return statements
 
     def _describe_best_link(self, case: Case) -> str:
@@ -136,6 +189,9 @@ class CaseDescriber:
 
     def summarize(self, case: Case) -> list[str]:
         """Return a few sentences of plain text that say why a case is one."""
-        statements = self.list_statements(case)[:_MOST_IN_SUMMARY]
-        said = [f"{text} “{quote}”" if quote else text for _, text, quote in statements]
+        statements = [each for each in self.list_statements(case) if each.kind != _TIMELINE]
+        said = [
+            f"{each.text} “{each.quote}”" if each.quote else each.text
+            for each in statements[:_MOST_IN_SUMMARY]
+        ]
         return [*said, self._describe_best_link(case)] if case.links else said

@@ -6,9 +6,22 @@ const MOST_LINKS_IN_ROW = 12;
 const kindTag = ({ kind }) => (kind === "question" ? tag("question", "question") : tag(kind, `flagged ${kind}`));
 const caseTitle = (theCase) => `${theCase.isQuestion ? "Question" : "Case"} ${theCase.number}`;
 
-/** One of a case's facts, from report/case_facts.py, with the line that it quotes. */
-const statementOf = ([kind, text, quote]) =>
-  html("p", { class: `fact ${kind}` }, text, quote && [" ", html("q", {}, html("bdi", {}, quote))]);
+/** A bar for each version in a student's record, as high as its percentage of the shared work. */
+function growthChart(percents) {
+  const bars = percents.map((percent) => {
+    const bar = html("i", {});
+    bar.style.height = `${percent}%`;
+    return bar;
+  });
+  return html("span", { class: "growth", "aria-hidden": "true" }, bars);
+}
+
+/** One of a case's facts, from report/case_facts.py, with its chart or the line that it quotes. */
+const statementOf = ([kind, text, quote, percents]) =>
+  html("p", { class: `fact ${kind}` }, percents.length > 0 && growthChart(percents), text,
+    quote && [" ", html("q", {}, html("bdi", {}, quote))]);
+
+const isOnTimeline = ([kind]) => kind === "first" || kind === "timeline";
 
 function caseStepper(theCase) {
   const among = casesToRead().includes(theCase) ? casesToRead() : cases;
@@ -106,11 +119,13 @@ async function showCase(theCase) {
   const header = html("header", {}, overviewButton(), html("h1", {}, namesOf(members)), kindTag(theCase),
     soft(theCase.parts.join(", ")), html("span", { id: "matches" }), caseStepper(theCase));
   shown.keys.n = best?.page ? () => openPair(best) : shown.keys.N;
+  const timeline = theCase.statements.filter(isOnTimeline).map(statementOf);
   const about = html("div", { class: "case-about" },
-    html("section", { class: "facts" }, theCase.statements.map(statementOf),
+    html("section", { class: "facts" }, theCase.statements.filter((each) => !isOnTimeline(each)).map(statementOf),
       best && html("p", { class: "fact" }, "Closest pair: ", linkTo(best.a, best.b, namesOf(best.members)), ". ", best.reason)),
     html("section", {}, html("p", { class: "soft" }, caseAdvice(theCase)), controls),
     html("section", {}, html("h2", {}, count(members.length, theCase.isQuestion ? "holder" : "member")), memberTable(theCase)),
+    timeline.length > 0 && html("section", { id: "timeline" }, html("h2", {}, "Who had it first"), timeline),
     !theCase.isQuestion && html("section", {}, html("h2", {}, "A file for a panel"), live(() => [panelFileOf(theCase)], "div")));
   const text = theCase.isQuestion ? questionText(theCase) : work ? solutionText(theCase, work) : unloadable();
   $("#pair").replaceChildren(header, html("div", { class: "case" }, about, html("div", { class: "case-text", tabindex: 0 }, text)));

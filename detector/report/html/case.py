@@ -20,6 +20,7 @@ from detector.report.html.case_facts import (
     describe_finding,
     list_facts,
 )
+from detector.report.html.case_timeline import TimelineView, make_timeline_view
 from detector.report.html.excerpts import Excerpt, choose_excerpts
 from detector.report.html.pages import (
     Page,
@@ -88,6 +89,7 @@ class CaseFile:
     names: Sequence[str]
     term: Term | None
     facts: list[StatedFact]
+    timeline: TimelineView
     sections: dict[str, Section]  # by assignment
     record: list[tuple[str, str]]
     full: bool
@@ -222,6 +224,7 @@ def render_case_file(
         names=term.students if term else [party.name for party in sections[0].parties],
         term=term,
         facts=list(list_facts(exhibits, term)),
+        timeline=make_timeline_view(exhibits),
         sections={section.name: section for section in sections},
         record=[
             ("This file made", datetime.now().astimezone().isoformat(" ", "seconds")),

@@ -9,6 +9,7 @@ from detector.model.results import Results
 from detector.model.signatures import Signature
 from detector.report.html.pages import Page, format_name
 from detector.report.html.standing import name_neighbour
+from detector.report.timeline import describe_shared_history
 from detector.support.wording import count, percent, score, series
 
 _MOST_QUOTED = 4  # lines that name a classmate; more would push the findings off the first page
@@ -101,6 +102,20 @@ def _state_identical_files(exhibit: Exhibit) -> Iterator[StatedFact]:
         yield StatedFact("An identical file", text)
 
 
+def _state_history(exhibit: Exhibit) -> Iterator[StatedFact]:
+    """Yield the commits that the case's works share, and the flags that rest on older versions."""
+    results = exhibit.results
+    for shared in dict.fromkeys(each for case in results.cases for each in case.shared_histories):
+        if results.listings.keys() >= set(shared.holders):
+            text = describe_shared_history(shared, exhibit.name_work)
+            yield StatedFact(f"Shared commits in {exhibit.name}", text)
+    for pair in results.pairs:
+        if pair.versions and pair.evidence:
+            names = series([exhibit.name_work(pair.a), exhibit.name_work(pair.b)])
+            text = f"In {exhibit.name}, the flag of {names} rests on {pair.versions}"
+            yield StatedFact("An earlier version", f"{text}, not on the final work of both.")
+
+
 def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[StatedFact]:
     """Yield a fact for each two students whose works are shown together in several assignments."""
     shown = defaultdict[tuple[str, ...], dict[str, bool]](dict)  # whether flagged, by assignment
@@ -128,10 +143,11 @@ def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[State
 
 
 def list_facts(exhibits: Sequence[Exhibit], term: Term | None) -> Iterator[StatedFact]:
-    """Yield what a case has besides similar work: signatures, identical files, and recurrence."""
+    """Yield what a case has besides similar work: signatures, same files, history, recurrence."""
     yield from _state_signatures(exhibits)
     for exhibit in exhibits:
         yield from _state_identical_files(exhibit)
+        yield from _state_history(exhibit)
     if term:
         yield from _state_recurrence(exhibits, term)
 
