@@ -7,6 +7,7 @@ from itertools import chain
 from msgspec.structs import replace as changed
 
 from detector.evidence import examine_pairs
+from detector.evidence.drafts import add_draft_evidence
 from detector.evidence.signatures import add_signatures
 from detector.fingerprint.dispatch import fingerprint_all, total_bytes
 from detector.fingerprint.given import Given, find_given
@@ -14,14 +15,16 @@ from detector.fingerprint.past.fingerprints import fingerprint_terms
 from detector.fingerprint.starter import Starter
 from detector.inputs import Inputs
 from detector.model.cases import Case
-from detector.model.evidence import Listing
+from detector.model.evidence import Evidence, EvidenceFailure, Listing
 from detector.model.judging import Notice
-from detector.model.pairs import Pairs
+from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
 from detector.model.results import Entry, Results
 from detector.model.settings import GIVEN_PASSAGE
 from detector.score.cases import make_cases
 from detector.score.cohort import Cohort, cohort_of, language_bits, require_two
+from detector.score.draft_matches import DraftMatch, match_drafts
+from detector.score.draft_rows import make_draft_rows
 from detector.score.handouts import find_handouts
 from detector.score.judge import PairJudge
 from detector.score.listing import MOST_WITH_CLOSEST_PAGES
@@ -29,7 +32,13 @@ from detector.score.notices import describe_class, describe_stubs
 from detector.score.parts import divide
 from detector.score.questions import ask_about_common_code, set_handouts_aside
 from detector.score.ranking import Ranking, rank_pairs
-from detector.score.records import add_case_numbers, record_entries, record_pairs, record_parts
+from detector.score.records import (
+    add_case_numbers,
+    record_drafts,
+    record_entries,
+    record_pairs,
+    record_parts,
+)
 from detector.support.pool import Pool
 
 _MOST_BYTES_KEPT_PARSED = 40_000_000  # parses take four times as much; they spare a second parse
@@ -50,6 +59,13 @@ class RankedClass:
     pairs: Pairs
     cases: tuple[Case, ...]
     entries: dict[str, Entry]
+    draft_matches: dict[frozenset[str], DraftMatch]  # by the two ids
+
+
+def _has_translations(inputs: Inputs) -> bool:
+    """Return whether any work could be a translation of another, current or past."""
+    everyone = chain(inputs.assignment.submissions, *(term.submissions for term in inputs.terms))
+    return language_bits(everyone) is not None
 
 
 def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[Given, Cohort]:
@@ -57,8 +73,7 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
 
     Past work with no starter code of its own takes the class's, and the other way round.
     """
-    everyone = chain(inputs.assignment.submissions, *(term.submissions for term in inputs.terms))
-    works, neutral = list(inputs.assignment.submissions), language_bits(everyone) is not None
+    works, neutral = list(inputs.assignment.submissions), _has_translations(inputs)
     given = find_given(works, inputs.starter_files, pool, neutral=neutral)
     terms = fingerprint_terms(inputs.terms, given.starter, pool, progress, neutral=neutral)
     has_starter = any(not file.path.startswith(GIVEN_PASSAGE) for file in inputs.starter_files)
@@ -93,11 +108,18 @@ def rank_class(
         questions += more_questions
         judge = PairJudge(cohort, divide(cohort), sensitivity)
 
+    matches: dict[frozenset[str], DraftMatch] = {}
+    if any(work.versions or work.set_aside for work in inputs.assignment.submissions):
+        neutral = _has_translations(inputs)
+        if rows := make_draft_rows(inputs, cohort, handouts, pool, progress, neutral=neutral):
+            flags, matches = match_drafts(cohort, judge, rows, sensitivity)
+            judge.adopt_draft_flags(flags)
+
     ranking = rank_pairs(judge, all_pairs=inputs.settings.all_pairs)
-    pairs = record_pairs(cohort, judge, ranking)
+    pairs = record_drafts(record_pairs(cohort, judge, ranking), matches, cohort, judge)
     cases = make_cases(cohort, ranking.solutions, questions, pairs.main, judge.shared_files)
     entries = add_case_numbers(record_entries(cohort, judge, ranking), cases)
-    return RankedClass(inputs, given, cohort, judge, ranking, pairs, cases, entries)
+    return RankedClass(inputs, given, cohort, judge, ranking, pairs, cases, entries, matches)
 
 
 def _add_starter_spans(
@@ -111,6 +133,15 @@ def _add_starter_spans(
     return updated
 
 
+def _add_final_evidence(
+    pair: Pair, evidence: Evidence | None, failure: EvidenceFailure | None
+) -> Pair:
+    """Return a pair with the evidence on its final versions, which a pair of drafts keeps apart."""
+    if pair.final:
+        return changed(pair, final=_add_final_evidence(pair.final, evidence, failure))
+    return changed(pair, evidence=evidence, evidence_failure=failure)
+
+
 def examine_class(
     scan: RankedClass, pool: Pool, progress: Progress, choose: Choice | None = None
 ) -> Results:
@@ -119,7 +150,9 @@ def examine_class(
     ranking, pairs = scan.ranking, scan.pairs
     if choose:
         ranking = choose(ranking, cohort, judge)
-        pairs = record_pairs(cohort, judge, ranking)
+        pairs = record_drafts(
+            record_pairs(cohort, judge, ranking), scan.draft_matches, cohort, judge
+        )
     place = {member.id: number for number, member in enumerate(cohort.members)}
     chosen = {rank: pairs[rank] for rank in ranking.examined.tolist()}
     sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
@@ -127,10 +160,8 @@ def examine_class(
     brief = set() if choose else {sides[rank] for rank in unflagged[_MOST_UNFLAGGED_IN_FULL:]}
     seen = examine_pairs(pool, cohort, judge.index, list(sides.values()), progress, brief)
     examined_pairs = {
-        rank: changed(
-            pair,
-            evidence=seen.evidence.get(sides[rank]),
-            evidence_failure=seen.failures.get(sides[rank]),
+        rank: _add_final_evidence(
+            pair, seen.evidence.get(sides[rank]), seen.failures.get(sides[rank])
         )
         for rank, pair in chosen.items()
     }
@@ -154,6 +185,7 @@ def examine_class(
         listings=listings,
         parts=record_parts(judge),
     )
+    results = add_draft_evidence(results, scan.draft_matches, cohort, pool, progress)
     return add_signatures(results)
 
 

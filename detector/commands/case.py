@@ -62,11 +62,10 @@ def _find_stored_pairs(
     and its counts are rough.
     """
     wanted, size = set(ids), len(ids)
-    pairs = [
-        pair
-        for pair in results.pairs
-        if {pair.a, pair.b} <= wanted and pair.evidence and pair.evidence.counterparts
-    ]
+    among = [pair for pair in results.pairs if {pair.a, pair.b} <= wanted]
+    if any(pair.versions for pair in among):
+        return []  # only a scan reads drafts and finds the starter code in them
+    pairs = [pair for pair in among if pair.evidence and pair.evidence.counterparts]
     if links:
         shown = [pair for pair in pairs if frozenset((pair.a, pair.b)) in links]
         return shown if len(shown) == len(links) else []
@@ -91,6 +90,12 @@ def _restore_code(results: Results, works: Mapping[str, Submission]) -> Results:
             for listing, spans in zip(make_listings(files), entry.starter_spans, strict=True)
         )
     return replace(results, entries=entries, listings=listings)
+
+
+def _collect_draft_hashes(results: Results, ids: Collection[str]) -> set[str]:
+    """Return the hashes of the drafts' files on which flags among some works rest."""
+    pairs = (pair for pair in results.pairs.main if pair.a in ids and pair.b in ids)
+    return {file.sha256 for pair in pairs for own in pair.drafts.values() for file in own.files}
 
 
 class ReopenedScan:
@@ -137,6 +142,8 @@ class ReopenedScan:
             causes.append(f"The class ({count(self._changed_works, 'other submission')})")
         if any(results.entries[id].tokens != self._named.entries[id].tokens for id in ids):
             causes.append("The starter code, a work's other files, or detector itself")
+        if _collect_draft_hashes(results, ids) != _collect_draft_hashes(self._named, ids):
+            causes.append("A work's history, or what was set aside of it,")
         for cause in causes:
             yield f"{cause} has changed since the scan, so figures may differ from the report's."
 

@@ -87,6 +87,7 @@ def _describe_match(pair: Pair, results: Results) -> CloseWork:
     """Return a flagged pair as `--details` shows it: the other work, the score and the passages."""
     if not (seen := pair.evidence):
         return CloseWork(pair.b, pair.score)
+    results = results.select_versions(pair)
     passages = _locate_passages(results.entries[pair.a].submission, seen, results.listings[pair.a])
     return CloseWork(pair.b, pair.score, seen.matched_a, tuple(passages))
 
@@ -101,6 +102,9 @@ def check_submission(
 ) -> Checked:
     """Return whether the work in `settings.paths` is flagged against that in `settings.past`."""
     inputs, own = read_reference(settings, student, skip)
+    # A check is of the work as it stands, so that a student can mend what it finds.
+    works = tuple(replace(work, versions=()) for work in inputs.assignment.submissions)
+    inputs = replace(inputs, assignment=replace(inputs.assignment, submissions=works))
     has_code = not any(term.salt for term in inputs.terms)
 
     def choose_best_flagged(ranking: Ranking, *_: object) -> Ranking:

@@ -20,8 +20,9 @@ from detector.model.evidence import Evidence, EvidenceFailure, Listing, Quirk, R
 from detector.model.progress import Progress
 from detector.score.cohort import Cohort
 from detector.score.index import Index
+from detector.score.roster import Roster
 from detector.support import limits
-from detector.support.arrays import distinct
+from detector.support.arrays import distinct, pack_columns, unpack_columns
 from detector.support.pool import Death, Pool
 
 _CLASSMATES_PER_OTHER = 5  # what more than one classmate in five has is not rare
@@ -80,16 +81,17 @@ def _complete_evidence(
     sources = _find_all_sources(full, [member.id for member in cohort.members])
     evidence = {pair: found.evidence for pair, found in findings.items()}
     for (a, b), found in full.items():
+        owners = int(cohort.roster.owner[a]), int(cohort.roster.owner[b])
         regions = [
-            census.add_holders(region, versions, (a, b))
+            census.add_holders(region, versions, owners)
             for region, versions in zip(found.evidence.regions, found.region_versions, strict=True)
         ]
         quirks = [
-            census.add_holders(quirk, versions, (a, b))
+            census.add_holders(quirk, versions, owners)
             for quirk, versions in zip(found.evidence.quirks, found.quirk_versions, strict=True)
         ]
         identical = [
-            census.add_unit_holders(unit, texts, (a, b))
+            census.add_unit_holders(unit, texts, owners)
             for unit, texts in zip(found.evidence.identical, found.unit_texts, strict=True)
         ]
         rare = [quirk for quirk in quirks if quirk.spread <= norms.most_others]
@@ -118,10 +120,17 @@ def _list_members(pairs: Sequence[MemberPair]) -> list[int]:
     return list(dict.fromkeys(member for pair in pairs for member in pair))
 
 
-def _count_holders(members: Sequence[int], index: Index) -> HolderCounts:
+def _count_holders(members: Sequence[int], index: Index, roster: Roster) -> HolderCounts:
     """Return how many works have each fingerprint that one of some members shares."""
     columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
-    return HolderCounts(index.hashes[columns], index.holders[columns])
+    if not roster.drafts_owners:
+        return HolderCounts(index.hashes[columns], index.holders[columns])
+    # A student counts once, and a draft only if it is among those at hand.
+    rows = index.list_holders(columns)
+    place = np.arange(len(columns)).repeat(index.holders[columns])
+    cells = pack_columns(place, roster.owner[rows])[~roster.is_draft[rows] | np.isin(rows, members)]
+    holders = np.bincount(unpack_columns(distinct(cells))[0], minlength=len(columns))
+    return HolderCounts(index.hashes[columns], holders)
 
 
 def _make_task(
@@ -135,7 +144,7 @@ def _make_task(
         parses=[cohort.found[m].parses for m in members],
         written_only=is_brief,
     )
-    counts = HolderCounts.empty() if is_brief else _count_holders(members, index)
+    counts = HolderCounts.empty() if is_brief else _count_holders(members, index, cohort.roster)
     local = {member: number for number, member in enumerate(members)}
     return Examination(batch, counts, norms, [(local[a], local[b]) for a, b in chunk])
 

@@ -6,7 +6,7 @@ review/blind_fields.py lists it.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from detector.model.judging import Answer, Notice, Part, Standard
 from detector.model.pairs import Pair, Pairs
 from detector.model.settings import Settings
 from detector.model.signatures import HeaderLine
-from detector.model.submissions import JOINED, LeftOut, Submission
+from detector.model.submissions import JOINED, LeftOut, SourceFile, Submission
 
 __all__ = ["Entry", "Notice", "Pair", "Results", "Standard", "Status"]
 
@@ -119,6 +119,30 @@ class Results:
     parts: tuple[Part, ...] = ()  # empty where the assignment is one part
     outcomes: tuple[StudentOutcome, ...] = ()  # of the marks, if any were given
     changes: Changes | None = None  # None unless it replaces a scan of the same assignment
-    # These two are not stored. Listings are by id and file, for the pairs with evidence.
+    # These three are not stored. Listings are by id and file, for the pairs with evidence.
     listings: Mapping[str, tuple[Listing, ...]] = field(default_factory=dict)
+    # By id and `Draft.number`, and then by file, for the drafts of those pairs.
+    draft_listings: Mapping[tuple[str, int], tuple[Listing, ...]] = field(default_factory=dict)
     folder: Path = Path()  # that results.json was read from
+
+    def select_versions(self, pair: Pair) -> "Results":
+        """Return the results in which a pair's two works have the files that its evidence is of.
+
+        Use it wherever a pair's spans are looked up: they lie in its drafts, if it has any.
+        """
+        if not pair.versions:
+            return self
+        entries, listings = {}, {}
+        for id, draft in pair.drafts.items():
+            files = tuple(SourceFile(file.path, file.language, b"") for file in draft.files)
+            entries[id] = replace(
+                self.entries[id],
+                submission=replace(self.entries[id].submission, files=files),
+                answers=draft.answers,
+                hashes=tuple(file.sha256 for file in draft.files),
+                starter_spans=(),
+            )
+            listings[id] = self.draft_listings.get((id, draft.number), ())
+        return replace(
+            self, entries={**self.entries, **entries}, listings={**self.listings, **listings}
+        )

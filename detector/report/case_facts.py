@@ -128,6 +128,8 @@ class CaseDescriber:
         if parts := [part for part in pair.parts if part.flagged and part.name in case.parts]:
             best = max(parts, key=lambda part: part.score)
             said = f"{who} score {score(best.score)} in {best.name}"
+        if pair.versions:
+            said += f" ({pair.versions})"
         if seen := pair.evidence:
             shares = f"{percent(seen.matched_a)} of {pair.a} and {percent(seen.matched_b)}"
             return f"{said}. In all, {shares} of {pair.b} match."

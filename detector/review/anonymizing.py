@@ -9,12 +9,13 @@ import numpy as np
 
 from detector.evidence.signatures_judge import sort_signatures
 from detector.model.cases import Case, SharedText
+from detector.model.drafts import SET_ASIDE, Draft, name_drafts
 from detector.model.evidence import Evidence, Listing
 from detector.model.pairs import Pair, PairColumns, Pairs
 from detector.model.results import Entry, Notice, Results
 from detector.model.settings import Settings
 from detector.model.signatures import Signature
-from detector.model.submissions import LeftOut
+from detector.model.submissions import LeftOut, Origin
 from detector.parse.tokens import Kind
 from detector.review.blind_fields import BlindCopier
 from detector.review.blind_paths import BlindPaths
@@ -25,6 +26,13 @@ from detector.score.cases import number_cases
 from detector.score.records import add_case_numbers
 
 _HIDDEN = "(in the key)"
+# An entry's name is a student's, and a commit's id can be looked up.
+_DRAFT_LABELS = {
+    Origin.ATTEMPT: "another attempt",
+    Origin.NAME: "another entry",
+    Origin.COMMIT: "another commit",
+    None: SET_ASIDE,
+}
 _NOTES_MOVED = "Notes on how the input was read may name people, so they are in the key."
 
 
@@ -59,10 +67,13 @@ class _Anonymizer:
         self._names_by_places: dict[tuple[int, ...], set[str]] = {}  # one set serves a whole leak
         self._mask_path = BlindPaths(entries.values(), self._masker).mask_path
         self._part_names = self._masker.map_part_names(results.parts)
-        self._listings = {
-            id: tuple(self._mask_listing(id, number, each) for number, each in enumerate(listings))
-            for id, listings in results.listings.items()
-        }
+        self._listings = {id: self._mask_listings(id, results) for id in results.listings}
+        self._draft_listings: dict[tuple[str, int], tuple[Listing, ...]] = {}
+        for pair in results.pairs.whole.values():
+            for id, draft in pair.drafts.items():
+                if (id, draft.number) not in self._draft_listings and pair.evidence:
+                    listings = self._mask_listings(id, results.select_versions(pair))
+                    self._draft_listings[id, draft.number] = listings
         self._scores = {(pair.a, pair.b): pair.score for pair in results.pairs.main}
         # Current work comes first in a pair. The old order is the real alphabet's, so it must go.
         self._side_order = {
@@ -94,11 +105,16 @@ class _Anonymizer:
         """Return a part's name as the report shows it, even if the part itself is not judged."""
         return self._part_names.get(name) or self._masker.mask(name)
 
-    def _mask_listing(self, id: str, number: int, listing: Listing) -> Listing:
+    def _mask_listings(self, id: str, results: Results) -> tuple[Listing, ...]:
+        """Return the listings that some results have of a work, with the names in them masked."""
+        files = zip(results.entries[id].submission.files, results.listings[id], strict=True)
+        return tuple(self._mask_listing(id, own, is_prose=file.is_prose) for file, own in files)
+
+    def _mask_listing(self, id: str, listing: Listing, *, is_prose: bool) -> Listing:
         """Return the listing of a work's file with the names in its text masked."""
         text, names = listing.document.text, self._find_close_names(id)
         signed = self._list_signed_names(id)
-        if self._results.entries[id].submission.files[number].is_prose:
+        if is_prose:
             text = self._masker.mask(text, names, signed=signed)
         else:
             text = self._masker.mask(text, names, _make_code_test(listing), signed)
@@ -143,12 +159,28 @@ class _Anonymizer:
         """Return a name from a work's code, masked as it is in that work's listing."""
         return self._masker.mask(identifier, self._find_close_names(id), lambda position: True)
 
-    def _mask_evidence(self, evidence: Evidence, a: str, b: str) -> Evidence:
-        """Return the evidence on works `a` and `b` with pseudonyms, and its quotations masked."""
-        quirks = []
+    def _mask_draft(self, id: str, draft: Draft) -> Draft:
+        """Return a draft of a work with no name in its label, its paths or its parts."""
+        listings, numbers = self._draft_listings.get((id, draft.number)), dict[str, int]()
+        texts = [own.document.text for own in listings] if listings else [""] * len(draft.files)
+        return self._copy(
+            draft,
+            label=_DRAFT_LABELS[draft.origin],
+            files=tuple(
+                self._copy(file, path=self._mask_path(file.path, numbers, text))
+                for file, text in zip(draft.files, texts, strict=True)
+            ),
+            answers=tuple(self._copy(own, part=self._mask_part(own.part)) for own in draft.answers),
+        )
+
+    def _mask_evidence(self, evidence: Evidence, pair: Pair) -> Evidence:
+        """Return the evidence on a pair with pseudonyms, and its quotations masked."""
+        a, b, quirks = pair.a, pair.b, []
+        drafted = pair.draft_a and self._draft_listings[a, pair.draft_a.number]
         for quirk in evidence.quirks:
             file, start, _ = quirk.a
-            text = self._listings[a][file].document.text[start : start + len(quirk.text)]
+            listing = (drafted or self._listings[a])[file]
+            text = listing.document.text[start : start + len(quirk.text)]
             if text.strip(MASK):
                 quirks.append(self._copy(quirk, text=text))
         renaming = tuple(
@@ -160,13 +192,17 @@ class _Anonymizer:
     def _mask_pair(self, pair: Pair) -> Pair:
         """Return a pair under pseudonyms, with its sides in the order of those."""
         a, b = sorted((pair.a, pair.b), key=self._side_order.__getitem__)
-        evidence = pair.evidence and self._mask_evidence(pair.evidence, pair.a, pair.b)
+        evidence = pair.evidence and self._mask_evidence(pair.evidence, pair)
+        drafts = {id: self._mask_draft(id, draft) for id, draft in pair.drafts.items()}
         return self._copy(
             pair,
             a=self._pseudonyms[a],
             b=self._pseudonyms[b],
             first=pair.first and self._pseudonyms[pair.first],
-            versions=pair.versions and "an earlier version",
+            versions=name_drafts(*((self._pseudonyms[id], drafts.get(id)) for id in (a, b))),
+            draft_a=drafts.get(a),
+            draft_b=drafts.get(b),
+            final=pair.final and self._mask_pair(pair.final),
             evidence=evidence.turned() if evidence and a != pair.a else evidence,
             parts=tuple(self._copy(part, name=self._mask_part(part.name)) for part in pair.parts),
             basis=pair.basis
@@ -289,6 +325,10 @@ class _Anonymizer:
             parts=tuple(self._copy(part, name=self._mask_part(part.name)) for part in real.parts),
             cases=cases,
             listings={pseudonyms[id]: listings for id, listings in self._listings.items()},
+            draft_listings={
+                (pseudonyms[id], number): listings
+                for (id, number), listings in self._draft_listings.items()
+            },
         )
 
 

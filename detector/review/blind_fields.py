@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from detector.model.cases import Case, IdenticalFile, SharedText
+from detector.model.drafts import Draft, DraftFile
 from detector.model.evidence import (
     CommonCode,
     Counterpart,
@@ -38,7 +39,7 @@ FIELD_RULES: dict[type, FieldRules] = {
     Results: FieldRules(
         kept="layout standard",
         withheld="name pseudonyms settings notices common_code entries left_out cases pairs parts"
-        " outcomes changes listings folder",
+        " outcomes changes listings draft_listings folder",
     ),
     Settings: FieldRules(
         kept="language sensitivity all_pairs",
@@ -84,8 +85,10 @@ FIELD_RULES: dict[type, FieldRules] = {
     Pair: FieldRules(
         kept="score flagged jaccard rare_tokens relation reason strength decision evidence_failure"
         " lead",
-        withheld="a b evidence parts basis versions first",
+        withheld="a b evidence parts basis versions first draft_a draft_b final",
     ),
+    Draft: FieldRules(kept="number origin time", withheld="label files answers"),
+    DraftFile: FieldRules(kept="language sha256", withheld="path"),
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),
     Evidence: FieldRules(
         kept="regions matched_a matched_b longest identical disguises counterparts sources_a"

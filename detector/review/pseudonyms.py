@@ -11,7 +11,8 @@ from msgspec.structs import replace as changed
 
 from detector.errors import DetectorError
 from detector.model.cases import Case
-from detector.model.pairs import Pairs
+from detector.model.drafts import name_drafts
+from detector.model.pairs import Pair, Pairs
 from detector.model.results import Results
 from detector.review.key_file import HiddenScan, Key, KeyedStudent, locate_key, read_key
 from detector.review.results_file import read_results
@@ -126,6 +127,20 @@ def _reveal_case(case: Case, real: Mapping[str, str]) -> Case:
     )
 
 
+def _reveal_pair(pair: Pair, real: Mapping[str, str]) -> Pair:
+    """Return a pair with the `real` id for each pseudonym, and without its masked evidence."""
+    a, b = real[pair.a], real[pair.b]
+    return changed(
+        pair,
+        a=a,
+        b=b,
+        evidence=None,
+        versions=name_drafts((a, pair.draft_a), (b, pair.draft_b)),
+        first=pair.first and real[pair.first],
+        final=pair.final and _reveal_pair(pair.final, real),
+    )
+
+
 def reveal(results: Results, key: Key | None) -> Results:
     """Return anonymized results under real ids and names, or the same results if there is no key.
 
@@ -153,9 +168,7 @@ def reveal(results: Results, key: Key | None) -> Results:
         entries=dict(sorted(entries.items())),
         left_out=key.scan.left_out,
         cases=tuple(_reveal_case(case, real) for case in results.cases),
-        pairs=Pairs.from_list(
-            changed(pair, a=real[pair.a], b=real[pair.b], evidence=None) for pair in results.pairs
-        ),
+        pairs=Pairs.from_list(_reveal_pair(pair, real) for pair in results.pairs),
         parts=results.parts,
         folder=results.folder,
     )

@@ -21,7 +21,8 @@ from detector.support.schemas import encode_json, read_document
 RESULTS_FILE = "results.json"
 _FORMAT_VERSION = 1
 _DAMAGED = "is damaged, or not from a scan; scan again"
-_STORED_FIELDS = [field for field in fields(Results) if field.name not in ("listings", "folder")]
+_NOT_STORED = ("listings", "draft_listings", "folder")
+_STORED_FIELDS = [field for field in fields(Results) if field.name not in _NOT_STORED]
 _KEY_OF_FIELD = {"entries": "submissions", "outcomes": "decisions"}  # where the two differ
 # The fields of `Entry` that a row holds in another shape. Every other has a key of its own name.
 _RESHAPED = ("submission", "status", "hashes", "starter_spans")

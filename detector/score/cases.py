@@ -31,6 +31,7 @@ def _list_facts(links: Sequence[Pair], identical: Sequence[IdenticalFile]) -> tu
     relations = {pair.relation for pair in links}
     holds = {
         Fact.IDENTICAL: bool(identical),
+        Fact.DRAFT: any(pair.versions for pair in links),
         Fact.PAST: "past" in relations,
         Fact.OUTSIDE: "outside" in relations,
     }

@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from detector.fingerprint.views import View, of_views
+from detector.model.judging import Basis
 from detector.model.pairs import REASONS
 from detector.model.settings import Sensitivity
 from detector.score.candidates import encode_pairs
 from detector.score.cohort import Cohort, language_bits
 from detector.score.comparison import STRICTNESS, Comparison, Measured
+from detector.score.families import find_families
 from detector.score.identical_files import find_shared_files
 from detector.score.index import Index
 from detector.score.parts import Division
-from detector.score.rules import TRANSLATED
+from detector.score.roster import Roster
+from detector.score.rules import TRANSLATED, Rule
 from detector.score.scorer import Scorer
-from detector.support.arrays import Floats, Ints, Mask, find_sorted
+from detector.support.arrays import Floats, Hashes, Ints, Mask, find_sorted
 
 NOT_FLAGGED, MODERATE, STRONG = range(3)
 _IDENTICAL_FILE = REASONS.index("identical-file")
@@ -60,6 +63,17 @@ class JudgedPairs:
         return JudgedPairs(*map(np.concatenate, columns))
 
 
+def _make_scorer(hashes: Sequence[Hashes], roster: Roster, rule: Rule) -> Scorer:
+    """Return a scorer of some works, in which only final work makes families.
+
+    Early drafts are much alike, and would chain a whole class into one source.
+    """
+    if not roster.drafts_owners:
+        return Scorer(hashes, roster, rule)
+    finals = [own[:0] if roster.is_draft[row] else own for row, own in enumerate(hashes)]
+    return Scorer(hashes, roster, rule, find_families(Index(finals)))
+
+
 def _compare_translations(cohort: Cohort, whole: Scorer) -> list[Comparison]:
     """Return the comparison of works in different languages, if the class has any."""
     if cohort.is_exported or (languages := language_bits(cohort.members)) is None:
@@ -89,11 +103,11 @@ class PairJudge:
         self.division = division
         self.strictness = STRICTNESS[sensitivity]
         self.wholes = [
-            Comparison(name, Scorer(hashes, roster, cohort.choose_rule(is_prose)))
+            Comparison(name, _make_scorer(hashes, roster, cohort.choose_rule(is_prose)))
             for name, hashes, is_prose in division.kinds
         ]
         self.questions = [
-            Comparison(name, Scorer(hashes, roster, cohort.choose_rule(False)))
+            Comparison(name, _make_scorer(hashes, roster, cohort.choose_rule(False)))
             for name, hashes in division.questions
         ]
         self.parts = self.questions + [whole for whole in self.wholes if whole.name]
@@ -108,9 +122,35 @@ class PairJudge:
         self.identical = encode_pairs(self.size, (first, second))  # these alone have some file
         # A short answer can score 1 by chance, so a question counts only where it would flag.
         self._is_question = np.array([own in self.questions for own in self.comparisons])
+        self._draft_flags: JudgedPairs | None = None
+        self.flagged_by_drafts: Ints = np.zeros(0, np.int64)  # encoded pairs, sorted
+
+    def adopt_draft_flags(self, flags: JudgedPairs) -> None:
+        """Judge some pairs from now on by these figures of their drafts. Side a is the lesser."""
+        encoded = flags.a * self.size + flags.b
+        self._draft_flags, self.flagged_by_drafts = flags[np.argsort(encoded)], np.sort(encoded)
 
     def judge(self, a: Ints, b: Ints) -> JudgedPairs:
-        """Return the pairs with their scores and flags. No other place raises a flag."""
+        """Return the pairs with their scores and flags: their drafts', if only those flag them."""
+        pairs = self.judge_finals(a, b)
+        if self._draft_flags is None:
+            return pairs
+        encoded = np.minimum(a, b) * self.size + np.maximum(a, b)
+        place, has_draft = find_sorted(self.flagged_by_drafts, encoded)
+        both = JudgedPairs.concatenate([pairs, self._draft_flags])
+        return replace(both[np.where(has_draft, len(a) + place, np.arange(len(a)))], a=a, b=b)
+
+    def explain(self, pairs: JudgedPairs) -> dict[int, Basis]:
+        """Return, by place among the pairs, the figures of the comparison that decides each."""
+        bases = dict[int, Basis]()
+        for number, comparison in enumerate(self.comparisons):
+            at = np.flatnonzero((pairs.decisive == number) & comparison.includes(pairs.a, pairs.b))
+            explained = comparison.explain(pairs.a[at], pairs.b[at], self.strictness)
+            bases.update(zip(at.tolist(), explained, strict=True))
+        return bases
+
+    def judge_finals(self, a: Ints, b: Ints) -> JudgedPairs:
+        """Return the pairs with their rows' own scores and flags. No other place raises a flag."""
         shape = len(a), len(self.comparisons)
         score, is_strong = np.full(shape, np.nan), np.zeros(len(a), bool)
         points, reach, lead = np.zeros((3, *shape))

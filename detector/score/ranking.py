@@ -94,7 +94,7 @@ def rank_pairs(judge: PairJudge, *, all_pairs: bool) -> Ranking:
         stands_out = (search.pairs.reach > 0) & (search.pairs.decisive == number)
         works = _list_current_works(search.pairs[stands_out], roster)
         further.append(propose_further_matches(comparison.scorer, works))
-    search.add(judge.identical, *further)
+    search.add(judge.identical, judge.flagged_by_drafts, *further)
     label = label_by_flags(search.pairs, size)
     search.add(encode_pairs(size, pair_within_groups(label, np.arange(size))))
 

@@ -1,6 +1,6 @@
 """From a ranking, which numbers the works, to the record of a scan, which names them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from itertools import pairwise
@@ -10,10 +10,12 @@ import numpy as np
 from msgspec.structs import replace as changed
 
 from detector.model.cases import Case
-from detector.model.judging import Basis, Part, PartScore
+from detector.model.drafts import name_drafts
+from detector.model.judging import Part, PartScore
 from detector.model.pairs import RELATIONS, Pair, PairColumns, Pairs
 from detector.model.results import Entry
 from detector.score.cohort import Cohort
+from detector.score.draft_matches import DraftMatch
 from detector.score.judge import JudgedPairs, PairJudge
 from detector.score.ranking import Ranking
 from detector.support.arrays import distinct
@@ -36,16 +38,6 @@ def _list_part_scores(pairs: JudgedPairs, judge: PairJudge) -> list[tuple[PartSc
         )
         for row in rows
     ]
-
-
-def _explain_pairs(pairs: JudgedPairs, judge: PairJudge) -> dict[int, Basis]:
-    """Return, by place among the pairs, the figures of the comparison that decides each."""
-    bases = dict[int, Basis]()
-    for number, comparison in enumerate(judge.comparisons):
-        at = np.flatnonzero((pairs.decisive == number) & comparison.includes(pairs.a, pairs.b))
-        explained = comparison.explain(pairs.a[at], pairs.b[at], judge.strictness)
-        bases.update(zip(at.tolist(), explained, strict=True))
-    return bases
 
 
 def _make_columns(cohort: Cohort, judge: PairJudge, judged: JudgedPairs) -> PairColumns:
@@ -82,10 +74,45 @@ def record_pairs(cohort: Cohort, judge: PairJudge, ranking: Ranking) -> Pairs:
     for rank, pair, own, lead in zip(ranks.tolist(), columns.at(ranks), parts, leads, strict=True):
         whole[rank] = changed(pair, parts=own, lead=lead)
     explained = distinct(np.append(ranking.examined, np.flatnonzero(judged.flagged)))
-    for place, basis in _explain_pairs(judged[explained], judge).items():
+    for place, basis in judge.explain(judged[explained]).items():
         rank = int(explained[place])
         whole[rank] = changed(whole[rank], basis=basis)
     return Pairs(whole, ranking.main.tolist(), columns if len(whole) < len(judged.a) else None)
+
+
+def _record_final_pair(a: int, b: int, cohort: Cohort, judge: PairJudge) -> Pair:
+    """Return the pair of two works' final versions, with the figures that drafts have replaced."""
+    judged = judge.judge_finals(np.array([a]), np.array([b]))
+    return changed(
+        next(_make_columns(cohort, judge, judged).at([0])),
+        parts=_list_part_scores(judged, judge)[0],
+        lead=float(judged.lead[0]),
+        basis=judge.explain(judged).get(0),
+    )
+
+
+def record_drafts(
+    pairs: Pairs, matches: Mapping[frozenset[str], DraftMatch], cohort: Cohort, judge: PairJudge
+) -> Pairs:
+    """Return the pairs, of which those that only drafts flag now say which drafts those are."""
+    if not matches:
+        return pairs
+    place = {member.id: number for number, member in enumerate(cohort.members)}
+    recorded = {}
+    for rank, pair in pairs.whole.items():
+        if match := matches.get(frozenset((pair.a, pair.b))):
+            drafts = {id: row.draft for id, row in match.rows.items()}
+            draft_a, draft_b = drafts.get(pair.a), drafts.get(pair.b)
+            recorded[rank] = changed(
+                pair,
+                jaccard=match.jaccard,
+                basis=match.basis,
+                versions=name_drafts((pair.a, draft_a), (pair.b, draft_b)),
+                draft_a=draft_a,
+                draft_b=draft_b,
+                final=_record_final_pair(place[pair.a], place[pair.b], cohort, judge),
+            )
+    return pairs.with_replaced(recorded)
 
 
 def record_parts(judge: PairJudge) -> tuple[Part, ...]:

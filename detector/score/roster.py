@@ -20,6 +20,26 @@ class Roster:
     term: Ints  # by submission: 0 for current work
     is_outside: Mask
     repeats: tuple[Ints, Ints]  # current and past submissions that are by one person
+    drafts_owners: tuple[int, ...] = ()  # if the last rows are drafts: whose each one is
+
+    @cached_property
+    def owner(self) -> Ints:
+        """By row: the final work to which it belongs, which is itself unless it is a draft."""
+        finals = len(self.team) - len(self.drafts_owners)
+        return np.array([*range(finals), *self.drafts_owners], np.int64)
+
+    @cached_property
+    def is_draft(self) -> Mask:
+        """Which rows are another version of someone's work, or files that were set aside."""
+        is_draft: Mask = self.owner != np.arange(len(self.team))
+        return is_draft
+
+    def with_drafts(self, owners: Sequence[int]) -> "Roster":
+        """Return the roster with a row more for each of `owners`, in that one's team and term."""
+        rows = np.array([*range(len(self.team)), *owners], np.int64)
+        return Roster(
+            self.team[rows], self.term[rows], self.is_outside[rows], self.repeats, tuple(owners)
+        )
 
     @cached_property
     def is_past(self) -> Mask:
@@ -44,8 +64,8 @@ class Roster:
     @cached_property
     def peers(self) -> Mask:
         """The submissions that show what is typical: the current class, if it is big enough."""
-        is_enough = np.count_nonzero(~self.is_past) >= SMALLEST_CLASS
-        return ~self.is_past if is_enough else ~self.is_outside
+        is_enough = np.count_nonzero(~self.is_past & ~self.is_draft) >= SMALLEST_CLASS
+        return (~self.is_past if is_enough else ~self.is_outside) & ~self.is_draft
 
 
 def roster_of(members: Sequence[Submission]) -> Roster:

@@ -84,7 +84,7 @@ function solutionText({ members, solution }, work) {
     return html("section", codeAttributes(sheet),
       html("div", { class: "file-name" }, html("b", {}, sheet.path)), paintLines(sheet, first, last + 1, []));
   });
-  return [html("h2", {}, "The work of ", nameOf(members[0]), ", which is closest to the others"),
+  return [html("h2", {}, "The work of ", nameOf(members[0]), work.label ? ` (${work.label})` : "", ", which is closest to the others"),
     html("small", {}, "That does not show who wrote it first. A score opens two works side by side."), ...stretches];
 }
 
@@ -97,7 +97,7 @@ async function showCase(theCase) {
   const { members, best } = theCase;
   if (members.length === 2 && best) return showPair(best.a, best.b, theCase);
   const request = (shown = { keys: {}, theCase, members });
-  const work = !theCase.isQuestion && (await fetched(received.works, members[0].id, members[0].file));
+  const work = !theCase.isQuestion && (theCase.draft ?? await fetched(received.works, members[0].id, members[0].file));
   if (shown !== request) return;
   const subject = caseSubject(theCase);
   const controls = reviewControls(subject);

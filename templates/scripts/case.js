@@ -16,7 +16,7 @@ function rowOf(row, isFirst, { places }, regions) {
 /** Paints one assignment's passages into its articles, and its works into the appendix. */
 function paintSection({ pages, works }, number) {
   const worksById = new Map(works.map((work) => [work.id, work]));
-  const comparisons = pages.map((page) => comparisonOf(page, [worksById.get(page.a), worksById.get(page.b)]));
+  const comparisons = pages.map((page) => comparisonOf(page, [page.a, page.b].map((id, side) => page.drafts[side] ?? worksById.get(id))));
 
   $$(`article[data-section="${number}"]`).forEach((article, place) => {
     const { regions } = comparisons[place];

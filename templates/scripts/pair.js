@@ -137,9 +137,20 @@ function linkEvidence(evidence, page, regions, view, student) {
   }
 }
 
+/** Says which versions are shown of a pair that a draft flags, and steps to the others. */
+function versionNotice(page, isFinal, show) {
+  const isSetAside = page.drafts.some((draft) => draft?.isSetAside);
+  const final = isSetAside ? "the works without those files" : "the final versions";
+  const text = isFinal
+    ? `These are ${isSetAside ? "the works without the files that were set aside" : final}. The flag and the score above are not for these.`
+    : page.draftNotes.join(" ");
+  return html("div", { class: "notice version" }, html("p", {}, text),
+    html("button", { onclick: () => show(!isFinal) }, isFinal ? "Show what matched" : `Show ${final}`));
+}
+
 function showComparison(page, evidence) {
   const members = [page.a, page.b].map((id) => studentsById.get(id));
-  const comparison = comparisonOf(page, members.map((member) => received.works.get(member.id)));
+  const comparison = comparisonOf(page, members.map((member, side) => page.drafts[side] ?? received.works.get(member.id)));
   const { regions } = comparison;
   let current;
   const step = (by) => () => regions.length && view.choose(regions.at((current.number - 1 + by) % regions.length));
@@ -150,7 +161,8 @@ function showComparison(page, evidence) {
     $("span", matches).textContent = `Match ${region.number} of ${regions.length}`;
     about.replaceChildren();
     fill(about, { class: region.colour }, [html("b", {}, region.number), `${region.label}.`, holdersOf(page.holders[region.number - 1], members[0])]);
-    SITE?.showMatch(about, members[0].id, region.places[0]);
+    // The site reads a declared passage from the final files.
+    if (!page.drafts[0]) SITE?.showMatch(about, members[0].id, region.places[0]);
   });
   Object.assign(shown.keys, { k: step(-1), j: step(1), s: () => together.click() });
   evidence.insertAdjacentHTML("afterbegin", page.html); // escaped by its template
@@ -164,6 +176,7 @@ function showComparison(page, evidence) {
   const key = html("p", { class: "key" }, html("mark", { class: "c0 rare" }, "same"),
     html("mark", { class: "c0 rare changed" }, "changed"), html("span", { class: "alone" }, "not paired"));
   $("#pair").append(html("div", { class: "works" }, html("div", { class: "about" }, about, key), view.element));
+  $$(".pane > header b").forEach((name, side) => page.drafts[side] && name.after(tag(page.drafts[side].label)));
   // In a case, reading starts in its own parts, though the pair may match more elsewhere.
   const inCase = regions.filter(({ label }) => shown.theCase?.parts.some((part) => label.startsWith(`${part} · `)));
   const first = inCase.includes(regions[page.first - 1]) ? undefined : inCase.toSorted((x, y) => y.tokens - x.tokens)[0];
@@ -197,8 +210,8 @@ function loading(members, pair, subject) {
   return [page, ...members.map((member) => page.then(() => received.works.get(member.id)))];
 }
 
-/** `within` is the case from which the pair was opened, if any. */
-async function showPair(a, b, within) {
+/** `within` is the case from which the pair was opened, if any. `isFinal` passes over any drafts. */
+async function showPair(a, b, within, isFinal = false) {
   const pair = pairOf(a, b);
   const members = pair?.members ?? [a, b];
   const theCase = within ?? pair?.cases[0];
@@ -214,8 +227,9 @@ async function showPair(a, b, within) {
     $("#pair").classList.remove("without-evidence");
     $("textarea", aside).focus();
   };
-  if (page && works.every(Boolean)) showComparison(page, evidence);
+  if (page && works.every(Boolean)) showComparison((isFinal && page.final) || page, evidence);
   else $("#pair").append(canOpen(a, b) ? unloadable() : withoutPage(members));
+  if (page?.final) $("#pair .works")?.prepend(versionNotice(page, isFinal, (final) => showPair(a, b, within, final)));
   if (theCase) evidence.prepend(...caseFacts(pair, theCase));
   document.title = `${members[0].name} and ${members[1].name} · detector`;
 }

@@ -163,6 +163,12 @@ def _make_record(exhibit: Exhibit, words: Vocabulary) -> list[tuple[str, str]]:
         ("Class", count(len(terms) - past, "submission")),
         ("Past and outside work", count(past, "submission") if past else "none given"),
         *_describe_settings(results.settings, words),
+        *dict.fromkeys(
+            (f"SHA-256 of {file.path} of {exhibit.name_work(id)} ({draft.label})", file.sha256)
+            for pair in _list_shown_pairs(exhibit)
+            for id, draft in pair.drafts.items()
+            for file in draft.files[:_MOST_HASHES]
+        ),
     ]
 
 
@@ -186,9 +192,9 @@ def _make_section(exhibit: Exhibit, first_number: int, room: float) -> Section:
             Chapter(
                 number=number,
                 page=page,
-                finding=" ".join(describe_finding(page)),
+                finding=" ".join([*describe_finding(page), *page.draft_notes]),
                 standing=" ".join(compare_with_class(page)),
-                excerpts=choose_excerpts(page, results, room),
+                excerpts=choose_excerpts(page, results.select_versions(page.pair), room),
             )
             for number, page in enumerate(pages, first_number)
         ],

@@ -13,6 +13,7 @@ from detector.model.results import Pair, Results
 from detector.model.submissions import Submission
 from detector.parse.tokens import Kind
 from detector.report.html import page_tables, reasons
+from detector.report.html.draft_notes import add_draft_label, describe_drafts
 from detector.report.html.match_order import (
     FileRow,
     Match,
@@ -52,6 +53,8 @@ class Page:
     details: list[page_tables.Detail]
     differences: list[str]
     standing: list[str]
+    draft_notes: list[str]  # empty unless the flag rests on a draft
+    draft_works: list[dict[str, Any] | None]  # by side: a draft's files, as the script reads them
 
     @property
     def strongest(self) -> list[Match]:
@@ -65,6 +68,7 @@ class Page:
             "a": self.pair.a,
             "b": self.pair.b,
             "language": self.language,
+            "drafts": self.draft_works,
             "rows": self.rows,
             "regions": [_make_region_row(match) for match in self.matches],
             "quirks": [([*quirk.a], [*quirk.b]) for quirk in self.evidence.quirks],
@@ -81,6 +85,7 @@ class Page:
                 "strength": self.pair.strength,
                 "relation": self.pair.relation,
             },
+            "draftNotes": self.draft_notes,
             "first": self.strongest[0].number if self.strongest else 1,
             "matched": (seen.matched_a, seen.matched_b),
             "holders": [(match.region.others, match.region.holders) for match in self.matches],
@@ -117,7 +122,7 @@ def format_name(work: Submission) -> str:
 
 def find_main_file(pair: Pair, results: Results) -> str:
     """Return the name of the one file of a project that holds most of the match, or else ""."""
-    files = results.entries[pair.a].submission.files
+    files = (pair.draft_a or results.entries[pair.a].submission).files
     regions = pair.evidence.regions if pair.evidence else ()
     if len(files) < _PROJECT_FILES or not regions:
         return ""
@@ -147,10 +152,13 @@ def make_page(pair: Pair, results: Results) -> Page:
     """Return the page of a pair that has evidence."""
     evidence = pair.evidence
     assert evidence is not None
+    results = results.select_versions(pair)
     a, b = results.entries[pair.a].submission, results.entries[pair.b].submission
     names, words = (format_name(a), format_name(b)), choose_vocabulary(results, (pair.a, pair.b))
     if names[0] == names[1]:
         names = a.id, b.id
+    draft_notes = list(describe_drafts(pair, names))
+    names = add_draft_label(names[0], pair.draft_a), add_draft_label(names[1], pair.draft_b)
     fellows = _count_fellows(pair, results)
     listings = results.listings[a.id]
     prose = choose_prose_vocabulary(
@@ -181,6 +189,8 @@ def make_page(pair: Pair, results: Results) -> Page:
         details=[page_tables.make_detail_row(quirk, words) for quirk in evidence.quirks],
         differences=reasons.describe_differences(evidence, words),
         standing=list(explain_standing(pair, results, fellows, words)),
+        draft_notes=draft_notes,
+        draft_works=[make_draft_data(pair, id, results) for id in (pair.a, pair.b)],
     )
 
 
@@ -212,15 +222,33 @@ def make_work_data(work: Submission, listings: Sequence[Listing]) -> dict[str, A
     return {"id": work.id, "files": files}
 
 
+def make_draft_data(pair: Pair, id: str, results: Results) -> dict[str, Any] | None:
+    """Return the labelled files of one side's draft for the script; None if that side has none."""
+    if not (draft := pair.drafts.get(id)):
+        return None
+    shown = results.select_versions(pair)
+    work = make_work_data(shown.entries[id].submission, shown.listings[id])
+    return {**work, "label": draft.label, "isSetAside": draft.origin is None}
+
+
 def get_page_constants() -> dict[str, Any]:
     """Return the constants that the scripts of a page share with Python."""
     return {"styles": STYLES}
 
 
-def _render_page_script(page: Page) -> str:
+def _make_page_data(pair: Pair, results: Results) -> dict[str, Any]:
+    """Return a pair's page for the script. A page of drafts holds that of the final versions."""
+    page = make_page(pair, results)
+    return {
+        **page.data(),
+        "html": load_template("evidence.html").render(page=page),
+        "final": pair.final and _make_page_data(pair.final, results),
+    }
+
+
+def _render_page_script(pair: Pair, results: Results) -> str:
     """Return the script file that hands a pair's page to the report."""
-    html = load_template("evidence.html").render(page=page)
-    return f"receivePage({as_json({**page.data(), 'html': html})});\n"
+    return f"receivePage({as_json(_make_page_data(pair, results))});\n"
 
 
 def _render_work_script(results: Results, id: str) -> str:
@@ -233,7 +261,7 @@ def render_page_files(results: Results) -> Iterator[tuple[str, Sequence[str]]]:
     """Yield the name and text of a script for each pair with evidence, and for its two works."""
     ranks = sorted(results.pairs.evidence)
     for rank, pair in zip(ranks, results.pairs.at(ranks), strict=True):
-        yield f"pairs/{rank + 1}.js", [_render_page_script(make_page(pair, results))]
+        yield f"pairs/{rank + 1}.js", [_render_page_script(pair, results)]
     for number, id in enumerate(results.entries, 1):
         if id in results.listings:
             yield f"works/{number}.js", [_render_work_script(results, id)]

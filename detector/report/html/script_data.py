@@ -9,11 +9,11 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from detector.model.cases import Case
-from detector.model.results import Entry, Results, Status
+from detector.model.cases import Case, Fact
+from detector.model.results import Entry, Pair, Results, Status
 from detector.report import sentences
 from detector.report.case_facts import CaseDescriber
-from detector.report.html.pages import find_main_file, format_name
+from detector.report.html.pages import find_main_file, format_name, make_draft_data
 from detector.report.html.reasons import summarize_evidence
 from detector.report.html.vocabulary import choose_vocabulary
 from detector.review.spellings import list_other_spellings, map_plain_letters
@@ -76,12 +76,22 @@ def _make_pair_rows(results: Results, place: Mapping[str, int]) -> Iterator[list
         row: list[object] = [place[pair.a], place[pair.b], pair.score, pair.strength]
         row += [pair.relation, parts, int((pair.a, pair.b) in new)]
         if seen := pair.evidence:
-            words = choose_vocabulary(results, (pair.a, pair.b))
+            words = choose_vocabulary(results.select_versions(pair), (pair.a, pair.b))
             reason = summarize_evidence(seen, find_main_file(pair, results), words)
+            if pair.versions:
+                reason = f"{reason.removesuffix('.')} ({pair.versions})"
             row += [rank + 1, seen.matched_a, seen.matched_b, reason]
         elif lost := sentences.describe_lost_page(pair):
             row += [None, None, None, lost.capitalize()]
         yield row
+
+
+def _find_draft_link(case: Case, results: Results) -> Pair | None:
+    """Return the best link of a case's first member, if it shows a draft of that member's."""
+    first = case.members[0]
+    link = next((link for link in case.links if first in link), None)
+    pair = next((pair for pair in results.pairs.main if (pair.a, pair.b) == link), None)
+    return pair if pair and pair.evidence and first in pair.drafts else None
 
 
 def _make_case_data(
@@ -100,7 +110,13 @@ def _make_case_data(
     if case.shared:
         data["shared"] = to_builtins(case.shared)
     elif len(case.members) > 2:
-        answers = results.entries[case.members[0]].answers
+        first = case.members[0]
+        answers = results.entries[first].answers
+        if Fact.DRAFT in case.facts and (pair := _find_draft_link(case, results)):
+            data["draft"], answers = (
+                make_draft_data(pair, first, results),
+                pair.drafts[first].answers,
+            )
         data["solution"] = [list(answer.span) for answer in answers if answer.part in case.parts]
     return data
 
