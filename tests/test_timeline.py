@@ -29,12 +29,13 @@ def find_case(results, *ids):
 
 @pytest.fixture(scope="module")
 def repositories(tmp_path_factory):
-    """ada is copied by zed, who renames later. cleo and yan share a commit."""
+    """zed renames what ada wrote, xi rewrites what bram wrote; cleo and yan share a commit."""
     folder = tmp_path_factory.mktemp("repositories") / "class"
     for name in ("ada", "bram", "dev", "eli"):
         write_history(folder / name, grow(name))
     copy = program("ada")
     write_history(folder / "zed", {1: TEMPLATE, 7: renamed(copy), 9: renamed(copy, "_y")})
+    write_history(folder / "xi", {1: TEMPLATE, 6: renamed(program("bram")), 8: program("xi")})
     for name in ("cleo", "yan"):
         repository = Repository(name)
         repository.commit({"work.py": TEMPLATE}, 1, author="Staff")
@@ -59,6 +60,14 @@ def test_a_timeline_finds_shared_work_under_names_that_were_changed_again(scanne
     )
 
 
+def test_a_timeline_follows_the_draft_that_matched_and_not_the_final_work(scanned):
+    case = find_case(scanned, "bram", "xi")
+    assert case.timelines[0].arrivals[1].percents[1] == 100
+    assert pair_of(scanned, "bram", "xi").first == "bram"
+    said = CaseDescriber(scanned).summarize(case)[0]
+    assert said.startswith("The flag rests on something other than final work (xi: commit ")
+
+
 def test_a_shared_commit_is_stated_and_makes_no_one_first(scanned):
     said = " ".join(CaseDescriber(scanned).summarize(find_case(scanned, "cleo", "yan")))
     assert "The repositories of cleo and yan have 1 commit in common" in said
@@ -79,7 +88,7 @@ def test_a_blind_review_has_timelines_without_authors_or_commit_ids(repositories
     detector.scan(repositories, output=tmp_path / "out", anonymize=True, jobs=1)
     cases = read_results(tmp_path / "out").cases
     timelines = [timeline for case in cases for timeline in case.timelines]
-    assert sorted(bool(timeline.first) for timeline in timelines) == [False, True]
+    assert sorted(bool(timeline.first) for timeline in timelines) == [False, True, True]
     assert not any(each.label or each.author for one in timelines for each in one.arrivals)
     assert [shared.commits for case in cases for shared in case.shared_histories] == [1]
     for name in ("index.html", "results.json", "pairs.csv"):

@@ -7,6 +7,7 @@ Only the histories of cases' members are parsed.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from itertools import permutations
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from detector.fingerprint.starter import Starter
 from detector.fingerprint.views import View, of_views
 from detector.intake.history.sharing import find_shared_commits
 from detector.model.cases import Case
+from detector.model.drafts import Draft
 from detector.model.pairs import Pair, Pairs
 from detector.model.results import Entry, Results
 from detector.model.submissions import SourceFile, Version
@@ -91,22 +93,32 @@ class _TimelineMaker:
                 self._states[id] = states
                 files += _list_files(states)
         self._prints = _fingerprint_files(list(dict.fromkeys(files)), starter, pool)
+        self._by_content = {(sha256(f.data).hexdigest(), f.path): f for f in self._prints}
 
     def _collect_prints(self, files: Iterable[SourceFile]) -> set[int]:
         """Return the fingerprints of all the files together."""
         found = (self._prints[file] for file in files if file in self._prints)
         return {hash for prints in found for hash in prints.hashes.tolist()}
 
-    def _collect_answer_prints(self, id: str, parts: Sequence[str]) -> set[int]:
-        """Return the fingerprints of a work's final answers to some parts, or else of all of it."""
+    def _collect_matched_prints(
+        self, id: str, draft: Draft | None, parts: Sequence[str]
+    ) -> set[int]:
+        """Return the fingerprints of a work's draft, or else its final files, in any given parts.
+
+        Files that were set aside are in no version, and have none.
+        """
         entry = self._entries[id]
+        files: Sequence[SourceFile | None] = entry.submission.files
+        if draft:
+            files = [self._by_content.get((file.sha256, file.path)) for file in draft.files]
         if not parts:
-            return self._collect_prints(entry.submission.files)
+            return self._collect_prints(filter(None, files))
         found: set[int] = set()
-        for file, start, end in (answer.span for answer in entry.answers if answer.part in parts):
-            if prints := self._prints.get(entry.submission.files[file]):
-                is_inside = (start <= prints.starts) & (prints.starts < end)
-                found.update(prints.hashes[is_inside].tolist())
+        for answer in (draft or entry).answers:
+            file, span = files[answer.span.file], answer.span
+            if answer.part in parts and file in self._prints:
+                hashes, starts = self._prints[file]
+                found.update(hashes[(span.start <= starts) & (starts < span.end)].tolist())
         return found
 
     def _keep_rare(self, prints: set[int], case: Case, link: tuple[str, str]) -> set[int]:
@@ -118,22 +130,10 @@ class _TimelineMaker:
         is_common = self._index.holders[places[is_indexed]] > most
         return set(hashes.tolist()) - set(hashes[is_indexed][is_common].tolist())
 
-    def _find_shared_in_drafts(self, case: Case, link: tuple[str, str]) -> set[int]:
-        """Return the rare fingerprints that are shared by the two closest versions of a link."""
-        a, b = ([v.files for v in self._states.get(id, ())] for id in link)
-        in_both = self._collect_prints({file for files in a for file in files})
-        in_both &= self._collect_prints({file for files in b for file in files})
-        rare = self._keep_rare(in_both, case, link)
-        held_a = dict.fromkeys(frozenset(self._collect_prints(files) & rare) for files in a)
-        held_b = dict.fromkeys(frozenset(self._collect_prints(files) & rare) for files in b)
-        return set(max((one & other for one in held_a for other in held_b), key=len, default=()))
-
     def _find_shared(self, case: Case, pair: Pair) -> set[int]:
         """Return the rare fingerprints of the work on which a pair's flag rests in a case."""
-        if pair.versions:
-            return self._find_shared_in_drafts(case, (pair.a, pair.b))
-        shared = self._collect_answer_prints(pair.a, case.parts)
-        shared &= self._collect_answer_prints(pair.b, case.parts)
+        shared = self._collect_matched_prints(pair.a, pair.draft_a, case.parts)
+        shared &= self._collect_matched_prints(pair.b, pair.draft_b, case.parts)
         return self._keep_rare(shared, case, (pair.a, pair.b))
 
     def _measure_record(self, id: str, shared: set[int]) -> Record | None:

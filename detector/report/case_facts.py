@@ -122,18 +122,20 @@ class CaseDescriber:
             yield Statement("times", f"{which} were handed in {gap} apart.")
 
     def _describe_drafts(self, case: Case) -> Iterator[Statement]:
-        """Yield that some of a case's flags rest on earlier versions, if they do."""
+        """Yield where the match is, if any of a case's flags is not between two final works."""
         links = [self._flagged[link] for link in case.links if link in self._flagged]
-        drafts = [pair for pair in links if pair.versions]
+        drafts = dict.fromkeys(
+            f"{self._name_work(id)}: {draft.label}"
+            for pair in links
+            for id, draft in pair.drafts.items()
+        )
         if not drafts:
             return
-        who = (
-            "" if len(case.members) == 2 else f" of {self._list_names((drafts[0].a, drafts[0].b))}"
-        )
-        text = f"The flag{who} rests on {drafts[0].versions}, not on the final work of both."
-        if len(drafts) > 1:
-            text += f" In all, {len(drafts):,} of this case's flags rest on earlier versions."
-        yield Statement(Fact.DRAFT, text)
+        resting = sum(bool(pair.drafts) for pair in links)
+        flags = "The flag" if len(links) == 1 else f"Of its {len(links):,} flags, {resting:,}"
+        verb = "rests" if resting == 1 else "rest"
+        text = f"{flags} {verb} on something other than final work"
+        yield Statement(Fact.DRAFT, f"{text} ({list_briefly(list(drafts))}).")
 
     def _describe_timelines(self, case: Case) -> Iterator[Statement]:
         """Yield when each member's record first has the shared work, and what that is worth.

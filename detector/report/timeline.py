@@ -38,8 +38,8 @@ def _describe_growth(arrival: Arrival) -> str:
         return "That is the oldest version on record."
     most = max(arrival.percents[: arrival.place])
     if arrival.growth is Growth.SUDDEN:
-        had = f"over {most}%" if most else "any"
-        return f"It arrived in one step: no version before has {had} of it."
+        found = f"at most {most}%" if most else "none"
+        return f"It arrived in one step: {found} of it was found in any version before."
     versions = sum(map(bool, arrival.percents[: arrival.place + 1]))
     return f"It grew over {versions:,} versions, and had reached {most}% before that one."
 

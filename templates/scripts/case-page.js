@@ -23,6 +23,9 @@ const statementOf = ([kind, text, quote, percents]) =>
 
 const isOnTimeline = ([kind]) => kind === "first" || kind === "timeline";
 
+/** The facts that a pair's page shows. A larger case has each member's record on its own screen. */
+const factsForPair = ({ members, statements }) => statements.filter(([kind]) => members.length === 2 || kind !== "timeline");
+
 function caseStepper(theCase) {
   const among = casesToRead().includes(theCase) ? casesToRead() : cases;
   const place = among.indexOf(theCase);

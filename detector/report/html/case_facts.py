@@ -102,18 +102,13 @@ def _state_identical_files(exhibit: Exhibit) -> Iterator[StatedFact]:
         yield StatedFact("An identical file", text)
 
 
-def _state_history(exhibit: Exhibit) -> Iterator[StatedFact]:
-    """Yield the commits that the case's works share, and the flags that rest on older versions."""
+def _state_shared_commits(exhibit: Exhibit) -> Iterator[StatedFact]:
+    """Yield a fact for each two of the case's works whose repositories share a student's commit."""
     results = exhibit.results
     for shared in dict.fromkeys(each for case in results.cases for each in case.shared_histories):
         if results.listings.keys() >= set(shared.holders):
             text = describe_shared_history(shared, exhibit.name_work)
             yield StatedFact(f"Shared commits in {exhibit.name}", text)
-    for pair in results.pairs:
-        if pair.versions and pair.evidence:
-            names = series([exhibit.name_work(pair.a), exhibit.name_work(pair.b)])
-            text = f"In {exhibit.name}, the flag of {names} rests on {pair.versions}"
-            yield StatedFact("An earlier version", f"{text}, not on the final work of both.")
 
 
 def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[StatedFact]:
@@ -143,11 +138,11 @@ def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[State
 
 
 def list_facts(exhibits: Sequence[Exhibit], term: Term | None) -> Iterator[StatedFact]:
-    """Yield what a case has besides similar work: signatures, same files, history, recurrence."""
+    """Yield what a case has besides similar work: signatures, same files or commits, recurrence."""
     yield from _state_signatures(exhibits)
     for exhibit in exhibits:
         yield from _state_identical_files(exhibit)
-        yield from _state_history(exhibit)
+        yield from _state_shared_commits(exhibit)
     if term:
         yield from _state_recurrence(exhibits, term)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from detector.model.cases import Case
-from detector.model.timeline import Timeline
+from detector.model.timeline import Arrival, Timeline
 from detector.report.html.case_facts import Exhibit
 from detector.report.timeline import describe_arrival, describe_first, describe_limits
 from detector.support.wording import series
@@ -50,7 +50,7 @@ def _describe_pair(timeline: Timeline, case: Case, exhibit: Exhibit) -> PairTime
 
 def make_timeline_view(exhibits: Sequence[Exhibit]) -> TimelineView:
     """Return the timelines of a case file's pairs, which are none if no work has a history."""
-    pairs, arrivals = [], []
+    pairs, arrivals = list[PairTimeline](), list[Arrival]()
     for exhibit in exhibits:
         for case, timeline in _find_shown_timelines(exhibit):
             pairs.append(_describe_pair(timeline, case, exhibit))
