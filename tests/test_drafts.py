@@ -23,7 +23,7 @@ def write_class(folder, **histories):
 
 def write_disguised_copy(folder):
     """Return a class in which zed committed the work of s0, and then wrote over it."""
-    copy = "# Zedekiah wrote this\n" + renamed(program(0))
+    copy = "# Author: Morwenna Trelawney\n# Zedekiah wrote this\n" + renamed(program(0))
     return write_class(folder, zedekiah={1: TEMPLATE, 7: copy, 8: program(99)})
 
 
@@ -80,6 +80,7 @@ def test_a_blind_report_has_neither_the_name_in_a_draft_nor_its_commit(scanned, 
     text = "".join(path.read_text(encoding="utf-8") for path in files).lower()
     assert "part_0_0_x" in text
     assert "zedekiah" not in text
+    assert "trelawney" not in text
     assert f"commit {commit}" not in text
 
 
@@ -128,3 +129,27 @@ def test_a_stub_that_is_joined_by_its_name_does_not_hide_the_copy_before_it(scan
     stub = "".join(program(0).splitlines(keepends=True)[:2])
     results = scan_class(honest(10) | {"zed.py": program(0), "zed (1).py": stub})
     assert [pair.a for pair in results.pairs if pair.flagged] == ["honest000.py"]
+
+
+@pytest.mark.parametrize("last", [{"work.py": "# to do\n"}, {"notes.bin": "\0"}])
+def test_a_draft_is_compared_though_the_final_version_holds_no_code(tmp_path, last):
+    repository = Repository("zed")
+    repository.commit({"work.py": program(0)}, 7)
+    repository.commit(last, 8)
+    repository.write(write_class(tmp_path / "lab") / "zed")
+    results = detector.scan(tmp_path / "lab", output=tmp_path / "report", jobs=1)
+    assert flagged(results) == {("s0", "zed")}
+    assert pair_of(results, "s0", "zed").evidence.matched_b > 0.9
+    done = run("case", tmp_path / "report", "s0", "zed", "-o", tmp_path / "case.html")
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_term_counts_a_flag_that_rests_on_a_draft_and_makes_its_case_file(tmp_path):
+    write_disguised_copy(tmp_path / "term/hw1")
+    write(tmp_path / "term/hw2", {f"s{n}/work.py": program(n + 20) for n in range(10)})
+    done = run("course", tmp_path / "term", "-o", tmp_path / "out", "--jobs", 1)
+    assert done.returncode == 0, done.stderr
+    assert ["draft" in row["facts"] for row in rows(tmp_path / "out/cases.csv")] == [True]
+    done = run("case", tmp_path / "out", "s0", "zedekiah", "-o", tmp_path / "case.html")
+    assert done.returncode == 0, done.stderr
+    assert "Zedekiah wrote this" in (tmp_path / "case.html").read_text(encoding="utf-8")

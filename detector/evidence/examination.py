@@ -144,8 +144,9 @@ def _measure_works(
     b_parts = {kind: Coverage.empty(len(side.written)) for kind, side in theirs.items()}
     for kind, alignment in alignments.items():
         a_parts[kind], b_parts[kind] = measure_coverage(alignment)
-    a_coverage = Coverage.concatenate(list(a_parts.values()))
-    return a_coverage, Coverage.concatenate(list(b_parts.values()))
+    nothing = [Coverage.empty(0)]  # a final version may have no files, where a draft is flagged
+    a_coverage = Coverage.concatenate(list(a_parts.values()) or nothing)
+    return a_coverage, Coverage.concatenate(list(b_parts.values()) or nothing)
 
 
 def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings:

@@ -8,6 +8,8 @@ from pathlib import PurePath
 import numpy as np
 
 from detector.evidence.signatures_judge import sort_signatures
+from detector.evidence.signatures_learnt import choose_header_lines
+from detector.evidence.signatures_lines import list_head_lines
 from detector.model.cases import Case, SharedText
 from detector.model.drafts import SET_ASIDE, Draft, name_drafts
 from detector.model.evidence import Evidence, Listing
@@ -51,6 +53,28 @@ def _make_code_test(listing: Listing) -> Callable[[int], bool]:
     return is_code
 
 
+def _find_names_in_drafts(results: Results) -> dict[str, list[str]]:
+    """Return, by id, what may be names in the headers of the drafts that pages show."""
+    if not results.draft_listings:
+        return {}
+    # The final works are there to show which words of a header are everyone's.
+    heads = {
+        id: list_head_lines(results.entries[id].submission, listings)
+        for id, listings in results.listings.items()
+    }
+    owners = {}
+    for pair in results.pairs.whole.values():
+        shown = results.select_versions(pair)
+        for id, draft in pair.drafts.items():
+            key = f"{id}\n{draft.number}"
+            owners[key] = id
+            heads[key] = list_head_lines(shown.entries[id].submission, shown.listings[id])
+    names, headers = defaultdict[str, list[str]](list), choose_header_lines(heads)
+    for key, id in owners.items():
+        names[id] += [name for line in headers[key] for name in line.names]
+    return names
+
+
 class _Anonymizer:
     """Gives masked values for the fields that blind_fields.py withholds."""
 
@@ -67,6 +91,7 @@ class _Anonymizer:
         self._names_by_places: dict[tuple[int, ...], set[str]] = {}  # one set serves a whole leak
         self._mask_path = BlindPaths(entries.values(), self._masker).mask_path
         self._part_names = self._masker.map_part_names(results.parts)
+        self._names_in_drafts = _find_names_in_drafts(results)
         self._listings = {id: self._mask_listings(id, results) for id in results.listings}
         self._draft_listings: dict[tuple[str, int], tuple[Listing, ...]] = {}
         for pair in results.pairs.whole.values():
@@ -99,7 +124,8 @@ class _Anonymizer:
 
     def _list_signed_names(self, id: str) -> list[str]:
         """Return what may be names in a work's header, whether or not the download has them."""
-        return [name for line in self._results.entries[id].header for name in line.names]
+        names = [name for line in self._results.entries[id].header for name in line.names]
+        return names + self._names_in_drafts.get(id, [])
 
     def _mask_part(self, name: str) -> str:
         """Return a part's name as the report shows it, even if the part itself is not judged."""

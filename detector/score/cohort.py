@@ -72,6 +72,12 @@ def _status(submission: Submission, found: Fingerprinted) -> Status:
     return diagnose_uncompared(submission, has_tokens=bool(found.tokens or found.given_tokens))
 
 
+def _has_drafts(entry: Entry) -> bool:
+    """Return whether current work has more than its final files, which may be empty, to compare."""
+    work = entry.submission
+    return not work.term and bool(work.versions or work.set_aside)
+
+
 def cohort_of(
     submissions: Sequence[Submission],
     found: Sequence[Fingerprinted],
@@ -80,7 +86,7 @@ def cohort_of(
     is_exported: bool,
 ) -> Cohort:
     entries = list(map(entry_of, submissions, found))
-    compared = [number for number, entry in enumerate(entries) if entry.is_compared]
+    compared = [n for n, entry in enumerate(entries) if entry.is_compared or _has_drafts(entry)]
     compared.sort(key=lambda number: int(found[number].hashes.sum()))
     members = [entries[number].submission for number in compared]
     kept = [without_refused(found[number]) for number in compared]
@@ -93,7 +99,7 @@ def require_two(cohort: Cohort) -> None:
     current = [entry for entry in cohort.entries if not entry.submission.term]
     failed = [f"{e.submission.id}: {e.status_text}" for e in current if not e.is_compared]
     compared = len(current) - len(failed)
-    if compared and len(cohort.members) >= 2:
+    if compared and sum(entry.is_compared for entry in cohort.entries) >= 2:
         return
     if len(current) < len(cohort.entries):
         cause = "the past work" if compared else f"the current work ({', '.join(failed[:1])})"

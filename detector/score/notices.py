@@ -24,8 +24,9 @@ def describe_class(
     cohort: Cohort, judge: PairJudge, pairs: JudgedPairs, common: Sequence[CommonCode]
 ) -> Iterator[Notice]:
     """Yield the notices on what limits this scan, most urgent first. They name no one."""
-    scorer, is_current = judge.main.scorer, ~cohort.roster.is_past
-    tokens, size = np.array([found.tokens for found in cohort.found]), int(is_current.sum())
+    scorer, tokens = judge.main.scorer, np.array([found.tokens for found in cohort.found])
+    is_current = ~cohort.roster.is_past & (tokens > 0)  # some are members only for their drafts
+    size = int(is_current.sum())
     given, unit, line, short = (
         ("question text", "words", "sentence", _SHORT_PROSE)
         if scorer.rule.is_prose
@@ -50,7 +51,7 @@ def describe_class(
             "Some pairs score 1 and are not flagged: what they share is too short, or too common in"
             " this class, to tell copying from coincidence.",
         )
-    if len(tokens) < SMALLEST_CLASS:
+    if np.count_nonzero(tokens) < SMALLEST_CLASS:
         yield Notice(
             "small-class",
             f"With fewer than {SMALLEST_CLASS} submissions, what was given can seldom be told from"

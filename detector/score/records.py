@@ -13,7 +13,7 @@ from detector.model.cases import Case
 from detector.model.drafts import name_drafts
 from detector.model.judging import Part, PartScore
 from detector.model.pairs import RELATIONS, Pair, PairColumns, Pairs
-from detector.model.results import Entry
+from detector.model.results import Entry, Status
 from detector.score.cohort import Cohort
 from detector.score.draft_matches import DraftMatch
 from detector.score.judge import JudgedPairs, PairJudge
@@ -142,6 +142,9 @@ def record_entries(cohort: Cohort, judge: PairJudge, ranking: Ranking) -> dict[s
     answers = judge.division.answers or [()] * len(ids)
     for id, (start, end), answered in zip(ids, pairwise(bounds), answers, strict=True):
         entries[id] = replace(entries[id], nearest=tuple(matches[start:end]), answers=answered)
+    # Whoever a draft flags is reviewed like anyone else, even if their final files hold nothing.
+    for work in np.concatenate(np.divmod(judge.flagged_by_drafts, judge.size)).tolist():
+        entries[ids[work]] = replace(entries[ids[work]], status=Status.COMPARED)
     return dict(sorted(entries.items()))
 
 

@@ -1,7 +1,7 @@
 """One self-contained file for a panel. It is built from the case's own submissions alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from importlib.metadata import version
@@ -20,6 +20,7 @@ from detector.report.html.case_facts import (
     describe_finding,
     list_facts,
 )
+from detector.report.html.draft_notes import add_draft_label
 from detector.report.html.excerpts import Excerpt, choose_excerpts
 from detector.report.html.pages import (
     Page,
@@ -74,6 +75,7 @@ class Section:
     name: str
     words: Vocabulary
     parties: list[Party]
+    drafts: list[Party]  # those that the chapters show, for their hashes
     chapters: list[Chapter]
     patchworks: list[str]
     cautions: list[str]
@@ -111,6 +113,19 @@ def _make_party(entry: Entry) -> Party:
     work = entry.submission
     hashes = [(file.path, hash) for file, hash in zip(work.files, entry.hashes, strict=True)]
     return Party(work, format_name(work), hashes)
+
+
+def _list_drafts(pages: Sequence[Page], parties: Mapping[str, Party]) -> list[Party]:
+    """Return each draft that some pages show, with its label and its files' hashes."""
+    drafts = dict.fromkeys(item for page in pages for item in page.pair.drafts.items())
+    return [
+        Party(
+            work=replace(parties[id].work, left_out=()),
+            name=add_draft_label(parties[id].name, draft),
+            hashes=[(file.path, file.sha256) for file in draft.files],
+        )
+        for id, draft in drafts
+    ]
 
 
 def choose_case_pairs(pairs: Sequence[Pair], size: int) -> list[Pair]:
@@ -163,12 +178,6 @@ def _make_record(exhibit: Exhibit, words: Vocabulary) -> list[tuple[str, str]]:
         ("Class", count(len(terms) - past, "submission")),
         ("Past and outside work", count(past, "submission") if past else "none given"),
         *_describe_settings(results.settings, words),
-        *dict.fromkeys(
-            (f"SHA-256 of {file.path} of {exhibit.name_work(id)} ({draft.label})", file.sha256)
-            for pair in _list_shown_pairs(exhibit)
-            for id, draft in pair.drafts.items()
-            for file in draft.files[:_MOST_HASHES]
-        ),
     ]
 
 
@@ -188,6 +197,7 @@ def _make_section(exhibit: Exhibit, first_number: int, room: float) -> Section:
         name=exhibit.name,
         words=words,
         parties=list(parties.values()),
+        drafts=_list_drafts(pages, parties),
         chapters=[
             Chapter(
                 number=number,
