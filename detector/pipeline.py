@@ -111,7 +111,8 @@ def rank_class(
     matches: dict[frozenset[str], DraftMatch] = {}
     if any(work.versions or work.set_aside for work in inputs.assignment.submissions):
         neutral = _has_translations(inputs)
-        if rows := make_draft_rows(inputs, cohort, handouts, pool, progress, neutral=neutral):
+        files = inputs.starter_files
+        if rows := make_draft_rows(cohort, files, handouts, pool, progress, neutral=neutral):
             flags, matches = match_drafts(cohort, judge, rows, sensitivity)
             judge.adopt_draft_flags(flags)
 

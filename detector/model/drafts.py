@@ -18,7 +18,7 @@ class DraftFile(Struct, frozen=True):
     sha256: str
 
 
-class Draft(Struct, frozen=True):
+class ComparedDraft(Struct, frozen=True):
     """One of a student's other versions, or their set-aside files, compared as a work in itself."""
 
     number: int  # from 1, among this student's drafts
@@ -29,6 +29,6 @@ class Draft(Struct, frozen=True):
     answers: tuple[Answer, ...] = ()
 
 
-def name_drafts(*sides: tuple[str, Draft | None]) -> str:
+def name_drafts(*sides: tuple[str, ComparedDraft | None]) -> str:
     """Return the words for the drafts of some ids, as in "zed: attempt 1"; "" if none has one."""
     return "; ".join(f"{id}: {draft.label}" for id, draft in sides if draft)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from detector.model.decisions import Decision
-from detector.model.drafts import Draft
+from detector.model.drafts import ComparedDraft
 from detector.model.evidence import Evidence, EvidenceFailure
 from detector.model.judging import Basis, PartScore
 from detector.support.arrays import Floats, Ints
@@ -55,12 +55,12 @@ class Pair(Struct, frozen=True):
     versions: str = ""  # which earlier versions the flag rests on, in words; else empty
     first: str = ""  # the id of the side whose record has the shared work earlier, if one does
     # Where a side has a draft, the pair's figures and evidence are of that, not of its final files.
-    draft_a: Draft | None = None
-    draft_b: Draft | None = None
+    draft_a: ComparedDraft | None = None
+    draft_b: ComparedDraft | None = None
     final: "Pair | None" = None  # then this is the pair of the two final versions, never flagged
 
     @property
-    def drafts(self) -> dict[str, Draft]:
+    def drafts(self) -> dict[str, ComparedDraft]:
         """The drafts on which the flag rests, by their owner's id; empty for most pairs."""
         sides = (self.a, self.draft_a), (self.b, self.draft_b)
         return {id: draft for id, draft in sides if draft}

@@ -121,7 +121,7 @@ class Results:
     changes: Changes | None = None  # None unless it replaces a scan of the same assignment
     # These three are not stored. Listings are by id and file, for the pairs with evidence.
     listings: Mapping[str, tuple[Listing, ...]] = field(default_factory=dict)
-    # By id and `Draft.number`, and then by file, for the drafts of those pairs.
+    # By id and `ComparedDraft.number`, and then by file, for the drafts of those pairs.
     draft_listings: Mapping[tuple[str, int], tuple[Listing, ...]] = field(default_factory=dict)
     folder: Path = Path()  # that results.json was read from
 

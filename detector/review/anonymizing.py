@@ -11,7 +11,7 @@ from detector.evidence.signatures_judge import sort_signatures
 from detector.evidence.signatures_learnt import choose_header_lines
 from detector.evidence.signatures_lines import list_head_lines
 from detector.model.cases import Case, SharedText
-from detector.model.drafts import SET_ASIDE, Draft, name_drafts
+from detector.model.drafts import SET_ASIDE, ComparedDraft, name_drafts
 from detector.model.evidence import Evidence, Listing
 from detector.model.pairs import Pair, PairColumns, Pairs
 from detector.model.results import Entry, Notice, Results
@@ -185,7 +185,7 @@ class _Anonymizer:
         """Return a name from a work's code, masked as it is in that work's listing."""
         return self._masker.mask(identifier, self._find_close_names(id), lambda position: True)
 
-    def _mask_draft(self, id: str, draft: Draft) -> Draft:
+    def _mask_draft(self, id: str, draft: ComparedDraft) -> ComparedDraft:
         """Return a draft of a work with no name in its label, its paths or its parts."""
         listings, numbers = self._draft_listings.get((id, draft.number)), dict[str, int]()
         texts = [own.document.text for own in listings] if listings else [""] * len(draft.files)

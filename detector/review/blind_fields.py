@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from detector.model.cases import Case, IdenticalFile, SharedText
-from detector.model.drafts import Draft, DraftFile
+from detector.model.drafts import ComparedDraft, DraftFile
 from detector.model.evidence import (
     CommonCode,
     Counterpart,
@@ -87,7 +87,7 @@ FIELD_RULES: dict[type, FieldRules] = {
         " lead",
         withheld="a b evidence parts basis versions first draft_a draft_b final",
     ),
-    Draft: FieldRules(kept="number origin time", withheld="label files answers"),
+    ComparedDraft: FieldRules(kept="number origin time", withheld="label files answers"),
     DraftFile: FieldRules(kept="language sha256", withheld="path"),
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),
     Evidence: FieldRules(

@@ -10,11 +10,10 @@ from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.dispatch import fingerprint_all, starter_from
 from detector.fingerprint.halves import without_refused
 from detector.fingerprint.starter import Starter
-from detector.inputs import Inputs
 from detector.intake.history.drafts import pick_drafts
 from detector.intake.history.lines import collect_lines
 from detector.intake.history.sharing import collect_given_files
-from detector.model.drafts import SET_ASIDE, Draft
+from detector.model.drafts import SET_ASIDE, ComparedDraft
 from detector.model.progress import Progress
 from detector.model.submissions import SourceFile, Submission
 from detector.score.cohort import Cohort, entry_of
@@ -29,7 +28,7 @@ class DraftRow:
     """A draft with all that a cohort holds of a member."""
 
     owner: int  # a member of the cohort
-    draft: Draft
+    draft: ComparedDraft
     work: Submission  # the owner's, with the draft's files
     found: Fingerprinted
     starter: Starter
@@ -37,7 +36,7 @@ class DraftRow:
 
 def _list_drafts(
     cohort: Cohort, given: Sequence[SourceFile]
-) -> Iterator[tuple[int, Draft, tuple[SourceFile, ...]]]:
+) -> Iterator[tuple[int, ComparedDraft, tuple[SourceFile, ...]]]:
     """Yield the owner, description and files of each draft of current work that is worth parsing.
 
     A file that many have set aside unchanged is a library indeed, and is evidence against no one.
@@ -50,9 +49,13 @@ def _list_drafts(
         places = pick_drafts(work.versions, work.files, given_lines) if work.versions else []
         for number, place in enumerate(places, 1):
             version = work.versions[place]
-            yield owner, Draft(number, version.label, version.origin, version.time), version.files
+            yield (
+                owner,
+                ComparedDraft(number, version.label, version.origin, version.time),
+                version.files,
+            )
         if files := tuple(file for file in work.set_aside if holders[file.data] <= MANY):
-            yield owner, Draft(len(places) + 1, SET_ASIDE, None), files
+            yield owner, ComparedDraft(len(places) + 1, SET_ASIDE, None), files
 
 
 def _remove_handouts(rows: Sequence[DraftRow], handouts: Sequence[Handout]) -> Iterator[DraftRow]:
@@ -64,8 +67,8 @@ def _remove_handouts(rows: Sequence[DraftRow], handouts: Sequence[Handout]) -> I
 
 
 def make_draft_rows(
-    inputs: Inputs,
     cohort: Cohort,
+    starter_files: Sequence[SourceFile],
     handouts: Sequence[Handout],
     pool: Pool,
     progress: Progress,
@@ -77,8 +80,8 @@ def make_draft_rows(
     What the template's commit and bots brought is starter code for drafts only, so that no
     history can change how final work is judged.
     """
-    template = collect_given_files({w.id: w.versions for w in inputs.assignment.submissions})
-    if not (drafts := list(_list_drafts(cohort, [*inputs.starter_files, *template]))):
+    template = collect_given_files({w.id: w.versions for w in cohort.members if not w.term})
+    if not (drafts := list(_list_drafts(cohort, [*starter_files, *template]))):
         return []
     from_history, _ = starter_from(pool, template, neutral=neutral)
     owners_starters = {cohort.starters[owner] for owner, _, _ in drafts}

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from detector.model.drafts import Draft
+from detector.model.drafts import ComparedDraft
 from detector.model.pairs import Pair
 from detector.model.submissions import Origin
 from detector.support.wording import score
 
 
-def add_draft_label(name: str, draft: Draft | None) -> str:
+def add_draft_label(name: str, draft: ComparedDraft | None) -> str:
     """Return a work's name with which of its versions is meant, unless that is the final one."""
     return f"{name} ({draft.label})" if draft else name
 
 
-def _describe_draft(name: str, draft: Draft) -> str:
+def _describe_draft(name: str, draft: ComparedDraft) -> str:
     """Return the sentences that say what is shown in place of a student's final work."""
     if draft.origin is None:
         return (
