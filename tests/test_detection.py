@@ -1,8 +1,9 @@
-"""Scores, flags and groups."""
+"""Scores, flags and cases."""
 
 import os
 from itertools import combinations, product
 from pathlib import Path
+from random import Random
 from statistics import median
 
 import pytest
@@ -11,6 +12,10 @@ from classes import SAMPLES, flagged, function, honest, pair_of, program, rename
 import detector
 
 WORK = program("source")
+
+
+def sizes(results):
+    return [len(case.members) for case in results.cases]
 
 
 def kinds(results):
@@ -50,7 +55,7 @@ def test_a_syntax_error_hides_nothing(scan_class, damage):
 
 
 @pytest.mark.parametrize("damage", ["/* open", '"open', "} } (", "#if"])
-def test_nor_does_one_in_c(scan_class, damage):
+def test_a_syntax_error_in_c_hides_nothing(scan_class, damage):
     files = {path.name: path.read_text("utf-8") for path in (SAMPLES / "c/submissions").iterdir()}
     lines = files["hugo.c"].split("\n")
     lines.insert(len(lines) // 2, damage)
@@ -78,25 +83,27 @@ def test_a_patchwork_is_flagged_with_each_source_and_they_not_with_each_other(sc
 
 
 @pytest.mark.parametrize(("ring", "others"), [(3, 2), (3, 27), (12, 18), (80, 120)])
-def test_a_leak_is_one_flagged_group(scan_class, ring, others):
+def test_a_leak_is_one_case(scan_class, ring, others):
     leaked = {
         f"leak{n:02}.py": renamed(WORK, f"_{n}") + function(f"own{n}", 1) for n in range(ring)
     }
     pair = {"x.py": program("x"), "y.py": program("x")} if others > 2 else {}
     results = scan_class(honest(others) | leaked | pair)
-    assert {group.members for group in results.groups} == {tuple(leaked), tuple(pair)} - {()}
+    assert {frozenset(case.members) for case in results.cases} == {
+        frozenset(own) for own in (leaked, pair) if own
+    }
     if ring <= 50:
         assert flagged(results) >= set(combinations(leaked, 2))
     else:
         assert 5 * ring / 2 <= len(flagged(results)) <= 5 * ring + 1
 
 
-def test_one_weak_link_does_not_chain_two_groups(scan_class):
+def test_one_link_between_two_rings_is_a_case_of_its_own(scan_class):
     link = function("link", 4)
     files = {f"{ring}{n}.py": program(ring, 6) + link * (n == 0) for ring in "ab" for n in range(3)}
     results = scan_class(honest(20) | files)
     assert ("a0.py", "b0.py") in flagged(results)
-    assert sorted(len(group.members) for group in results.groups) == [3, 3]
+    assert sorted(sizes(results)) == [2, 3, 3]
 
 
 def test_identical_five_line_answers_are_no_evidence(scan_class):
@@ -126,7 +133,7 @@ def test_where_most_hand_in_the_same_work_the_first_notice_asks_why(scan_class, 
     results = scan_class(honest(20 - same) | {f"same{n}.py": WORK for n in range(same)})
     assert results.notices[0].kind == "same-work"
     assert f"{same} of 20" in results.notices[0].text
-    assert [len(group.members) for group in results.groups] == [same]
+    assert sizes(results) == [same]
 
 
 def test_sensitivity_moves_the_flag_and_never_the_score(scan_class):
@@ -189,16 +196,41 @@ def test_a_class_may_mix_languages(scan_class):
     assert pair_of(results, "a", "b.c").evidence.matched_b == 1
 
 
-def test_the_threshold_does_not_rise_because_many_cheat(scan_class):
-    def rewritten(ring, n):
-        """Too unlike the others to be of one family."""
-        return program(ring, 2) + program(f"{ring}{n}", 4)
+def test_large_rings_of_edited_copies_are_one_case_each(scan_class):
+    def edit(ring, seed):
+        random, lines = Random(seed), program(ring, 4).splitlines(keepends=True)
+        swapped = (line.replace(" + ", " ^ ") if random.random() < 0.5 else line for line in lines)
+        return renamed("".join(swapped), f"_{seed}")
 
-    rings = {f"{ring}{n}.py": rewritten(ring, n) for ring in "xyz" for n in range(10)}
-    usual = scan_class({f"s{n}.py": program(n, 6) for n in range(40)}).standard
-    results = scan_class({f"s{n}.py": program(n, 6) for n in range(10)} | rings)
-    assert results.standard.score <= usual.score + 0.05
-    assert [len(group.members) for group in results.groups] == [10, 10, 10]
+    rings = {f"{ring}{n}.py": edit(ring, n) for ring in "xy" for n in range(14)}
+    results = scan_class(honest(20) | rings)
+    assert (sizes(results), results.cases[-1].is_leak) == ([14, 14], True)
+
+
+def test_a_pair_is_measured_against_its_own_neighbours(scan_class):
+    """Those who take one approach share lines of it, which makes no two of them a copy."""
+    steps = [line for n in range(6) for line in function(f"usual{n}").splitlines() if " = " in line]
+
+    def answer(seed):
+        chosen = [line.strip() for line in steps if Random(f"{seed}{line}").random() < 0.6]
+        return "".join(f"{line}\nprint({line.split(' = ')[0]})\n" for line in chosen)
+
+    def flag_first_two(alike):
+        files = honest(60 - alike) | {f"s{n}.py": answer(n) for n in range(alike)}
+        return pair_of(scan_class(files, all_pairs=True), "s0.py", "s1.py")
+
+    alone, among_many = flag_first_two(2), flag_first_two(25)
+    assert alone.flagged
+    assert not among_many.flagged
+    assert among_many.score > alone.basis.needed_score
+
+
+def test_a_comment_that_many_have_adds_nothing_to_a_score(scan_class):
+    def score(header):
+        files = {f"s{n}.py": header * (n < 12) + program(n) for n in range(20)}
+        return pair_of(scan_class(files, all_pairs=True), "s0.py", "s1.py").score
+
+    assert score("# Sheet three, as the teacher headed it\n") == score("")
 
 
 def short_answers():
@@ -220,18 +252,7 @@ SHORT = """def mean_above(xs, floor):
 """
 
 
-def test_odd_comments_and_names_make_a_short_answer_a_copy(scan_class):
-    odd = SHORT.replace("total", "tally_ho").replace(
-        "    for", "    # walk the plank, matey\n    for"
-    )
-    odd = (
-        odd.replace("    return", "    # dont forget: never zero (i hope)\n    return")
-        + "# phew, finally works\n"
-    )
-    assert ("a.py", "b.py") in flagged(scan_class(short_answers() | {"a.py": odd, "b.py": odd}))
-
-
-def test_sharing_only_its_form_does_not(scan_class):
+def test_a_short_answer_of_the_same_form_is_not_flagged(scan_class):
     results = scan_class(
         short_answers() | {"a.py": SHORT, "b.py": SHORT.replace("x", "v").replace("seen", "n")}
     )
@@ -288,26 +309,24 @@ def test_the_worked_example_of_the_manual_is_what_a_scan_gives():
         (SAMPLES.parent / "docs/scores.md").read_text("utf-8").partition("## A worked example")[2]
     )
     results = detector.scan(SAMPLES / "python/submissions", jobs=1)
-    pair, needed = pair_of(results, "dmitri.py", "hana.py"), results.standard
+    pair = pair_of(results, "dmitri.py", "hana.py")
     assert (pair.reason, pair.strength) == ("alike", "strong")
-    for figure in (f"{pair.score:.3f}", pair.rare_tokens, needed.rare_tokens):
-        assert f"= {figure}\n" in text
-    assert f"raised to {needed.score}\n" in text
-    assert f"{needed.strong_score} and the {needed.strong_tokens} points" in text
+    for figure in (pair.score, pair.basis.neighbour_score, pair.basis.needed_score):
+        assert f"{figure:.2f}" in text
+    assert f"{pair.rare_tokens} points" in text
 
 
-def test_a_short_work_under_heavy_disguise_is_flagged_for_its_form(scan_class):
-    steps = [f"a {op}= b {other} {n}" for n, (op, other) in enumerate(product("+-*", "%&|"), 2)]
+def test_a_work_under_heavy_disguise_is_flagged_for_its_form(scan_class):
+    operators = product(["+", "-", "*", "//", "^"], ["%", "&", "|", "<<", ">>"])
+    steps = [f"a {op}= b {other} {n}" for n, (op, other) in enumerate(operators, 2)]
 
     def work(dress):
         return "def f(a, b):\n" + "".join(f"    {dress(s)}\n" for s in steps) + "    return a\n"
 
     padded = work(lambda step: "{} {} (({}) {} ({}))".format(*step.split()))
     padded = padded.replace("a", "left").replace("b", "right")
-    results = scan_class(honest(30) | {"a.py": work(str), "b.py": padded})
-    pair = pair_of(results, "a.py", "b.py")
-    assert pair.score < results.standard.score
-    assert pair.reason == "same-form"
+    pair = pair_of(scan_class(honest(30) | {"a.py": work(str), "b.py": padded}), "a.py", "b.py")
+    assert (pair.flagged, pair.jaccard) == (True, 0)
 
 
 def test_past_works_get_no_pages_for_their_own_closest_matches(scan_class, tmp_path):

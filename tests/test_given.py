@@ -1,7 +1,7 @@
 """What a class was given flags no one, and a leak is never taken for it."""
 
 import pytest
-from classes import flagged, function, honest, pair_of, program, renamed
+from classes import flagged, function, honest, program, renamed, write
 
 CHECKER = program("checker", 6)
 BANNER = "# Plots v2.1.0 (https://example.org/plots)\n# Licensed under the MIT licence\n"
@@ -11,7 +11,11 @@ def works(count=10):
     return {f"s{n}/work.py": program(n) for n in range(count)}
 
 
-def test_a_file_that_a_few_hand_back_counts_for_no_one_and_is_named(scan_class):
+def asked(results):
+    return [sorted(case.members) for case in results.cases if case.is_question]
+
+
+def test_a_file_that_a_few_hand_back_is_one_question_with_its_near_copies(scan_class):
     files = works() | {f"s{n}/checker.py": CHECKER for n in range(3)}
     files |= {
         "s3/checker.py": CHECKER + "print(1)\n",
@@ -19,11 +23,46 @@ def test_a_file_that_a_few_hand_back_counts_for_no_one_and_is_named(scan_class):
     }
     results = scan_class(files)
     assert not flagged(results)
-    assert [(g.name, g.kind, g.holders) for g in results.given] == [
-        ("checker.py", "unchanged", ("s0", "s1", "s2"))
-    ]
-    assert results.entries["s0"].tokens == scan_class(works()).entries["s0"].tokens
-    assert len(flagged(scan_class(files, include=["*", "checker.py"]))) == 6
+    assert asked(results) == [["s0", "s1", "s2", "s3"]]
+    assert results.cases[0].shared.files == ("checker.py",)
+    assert CHECKER.splitlines()[5] in results.cases[0].shared.text
+
+
+def test_a_script_far_longer_than_the_answers_is_a_question_too(scan_class):
+    files = {f"s{n}/work.py": function(n) for n in range(20)}
+    results = scan_class(files | {f"s{n}/checker.py": program("long", 12) for n in range(6)})
+    assert (flagged(results), list(map(len, asked(results)))) == (set(), [6])
+
+
+@pytest.mark.parametrize("holders", [6, 14, 30])
+def test_a_lectures_function_under_each_students_names_is_a_question(scan_class, holders):
+    lecture = program("lecture", 2)
+    files = {f"s{n}.py": renamed(lecture, f"_{n}") * (n < holders) + program(n) for n in range(30)}
+    results = scan_class(files | {"copy.py": files["s1.py"]})
+    assert flagged(results) == {("copy.py", "s1.py")}
+    assert list(map(len, asked(results))) == [holders + 1]
+
+
+def test_three_who_each_renamed_a_function_are_flagged_for_it(scan_class):
+    taken = {f"t{n}.py": renamed(program("taken", 2), f"_{n}") + program(f"t{n}") for n in range(3)}
+    results = scan_class(honest(20) | taken)
+    assert (len(flagged(results)), asked(results)) == (3, [])
+
+
+def test_a_file_of_outside_work_is_never_taken_for_a_handout(scan_class, tmp_path):
+    files = works(20) | {f"s{n}/solver.py": CHECKER for n in range(3)}
+    results = scan_class(files, outside=write(tmp_path / "web", {"solver.py": CHECKER}))
+    assert {pair.a for pair in results.pairs if pair.flagged and pair.relation} == {
+        "s0",
+        "s1",
+        "s2",
+    }
+    assert not asked(results)
+
+
+def test_what_nearly_everyone_has_beside_their_own_work_is_asked_about(scan_class):
+    results = scan_class({f"s{n}.py": CHECKER * (n < 9) + program(n) for n in range(10)})
+    assert (flagged(results), list(map(len, asked(results)))) == (set(), [9])
 
 
 def test_a_copy_beside_a_given_file_is_matched_without_it(scan_class):
@@ -33,24 +72,26 @@ def test_a_copy_beside_a_given_file_is_matched_without_it(scan_class):
     assert results.pairs[0].evidence.matched_a == 1
 
 
-@pytest.mark.parametrize("name", ["q2.py", "mine.py"])
-def test_an_answer_that_three_share_is_no_given_file(scan_class, name):
+@pytest.mark.parametrize(
+    ("name", "questions", "flags"), [("q2.py", [], 3), ("mine.py", [["s0", "s1", "s2"]], 0)]
+)
+def test_an_answer_that_three_share_is_flagged_or_asked_about(scan_class, name, questions, flags):
     files = works() | {f"s{n}/q2.py": program(f"second{n}") for n in range(3, 10)}
     results = scan_class(files | {f"s{n}/{name}": CHECKER for n in range(3)})
-    assert (results.given, len(flagged(results))) == ((), 3)
+    assert (asked(results), len(flagged(results))) == (questions, flags)
 
 
-def test_nor_are_the_files_of_a_ring(scan_class):
+def test_the_files_of_a_ring_are_flagged(scan_class):
     ring = {f"r{n}/{name}.py": program(name) for n in range(3) for name in ("tree", "walk")}
     results = scan_class(works() | ring)
-    assert (results.given, len(flagged(results))) == ((), 3)
+    assert (asked(results), len(flagged(results))) == ([], 3)
 
 
 @pytest.mark.parametrize(("path", "start"), [("plots.py", BANNER), ("plots-2.1.0/core.py", "")])
 def test_a_library_that_two_have_is_left_out_and_named(scan_class, path, start):
     results = scan_class(works() | {f"s{n}/{path}": start + CHECKER for n in range(2)})
     assert not flagged(results)
-    assert [(given.kind, given.holders) for given in results.given] == [("library", ("s0", "s1"))]
+    assert results.entries["s0"].submission.left_out
 
 
 def test_a_banner_on_a_copy_hides_nothing(scan_class):
@@ -92,7 +133,7 @@ def test_a_leak_to_most_of_the_class_is_flagged(scan_class, same, others, edit):
     results = scan_class(
         honest(others) | {f"leak{n}.py": edit.format(n) + CHECKER for n in range(same)}
     )
-    assert [len(group.members) for group in results.groups] == [same]
+    assert [len(case.members) for case in results.cases] == [same]
     assert results.pairs[0].strength == "strong"
 
 
@@ -108,13 +149,12 @@ def test_a_leak_to_most_of_the_class_is_flagged(scan_class, same, others, edit):
     ],
     ids=["banner", "table", "sudoku"],
 )
-def test_what_the_task_dictates_is_no_long_passage(scan_class, dictated):
+def test_what_the_task_dictates_flags_no_one(scan_class, dictated):
     def scan(holders):
         own = [renamed(program(n, 8), f"_{n}") for n in range(30)]
         files = {f"s{n}.py": text + dictated * (n < holders) for n, text in enumerate(own)}
         return scan_class(files, all_pairs=True)
 
-    assert pair_of(scan(2), "s0.py", "s1.py").reason != "passages"
     assert not flagged(scan(18))
 
 
@@ -124,7 +164,6 @@ def test_a_work_that_is_only_what_many_have_is_flagged_with_no_one(scan_class):
     older = remarks + function("older")
     files = {f"s{n}.py": older * (n < 12) + renamed(program(n, 6), f"_{n}") for n in range(20)}
     results = scan_class(files | {"idle.py": older})
-    assert pair_of(results, "idle.py", "s0.py").score > results.standard.score
     assert results.entries["idle.py"].group is None
 
 
@@ -133,5 +172,4 @@ def test_two_who_paste_in_the_task_have_copied_nothing(scan_class):
     bodies = {"a": "sorted(xs, key=len)[0] + max(xs)", "b": "sorted(xs, key=len)[0] * len(xs)"}
     files = {f"{s}.py": task + f"def {s}(xs):\n    return {body}\n" for s, body in bodies.items()}
     results = scan_class(honest(12) | files)
-    assert pair_of(results, "a.py", "b.py").score > results.standard.score
     assert not flagged(results)

@@ -1,7 +1,6 @@
 """A sheet of several questions is judged question by question."""
 
 import json
-from bisect import bisect
 from random import Random
 
 import pytest
@@ -132,20 +131,42 @@ def test_sensitivity_changes_no_score_of_a_sheet(scan_class):
     assert pair_of(low, "bruno", "elena").score == pair_of(high, "bruno", "elena").score
 
 
-def test_parts_that_each_fall_short_make_a_flag(scan_class):
-    def reason(borrowed):
-        sheet = answers()
-        for question, count in borrowed.items():
-            steps = "".join(f"    table.step{question}_{n}({n})\n" for n in range(count))
-            for student in ("s02", "s03"):
-                own = function(f"{student}_{question}", 1)
-                sheet[student][question] = own.replace("    return", f"{steps}    return")
-        return pair_of(scan_class(files_of(sheet), all_pairs=True), "s02", "s03").reason
+def test_short_answers_that_each_fall_short_flag_together_and_are_named(scan_class):
+    def flag(copied):
+        sheet = {s: [f"x = {s}({n})\n" + short(f"{s}{n}") for n in range(5)] for s in STUDENTS}
+        sheet["s03"][:copied] = map(renamed, sheet["s02"][:copied])
+        return pair_of(scan_class(files_of(sheet), all_pairs=True), "s02", "s03")
 
-    def just_short(question):
-        return bisect(range(1, 32), False, key=lambda count: bool(reason({question: count})))
+    def short(seed):
+        a, b, c, d = Random(seed).choices(["+", "-", "*", "%", "&", "|", "<<", "//"], k=4)
+        call = f"g(left {a} right {b} {Random(seed).randint(2, 999)})"
+        return f"def f(left, right):\n    return {call} {c} left[right {d} 2]\n"
 
-    assert reason({question: just_short(question) for question in range(2)}) == "parts"
+    assert not flag(1).flagged
+    together = flag(5)
+    assert (together.reason, together.basis.part) == ("alike", "")
+    assert together.flagged_parts
+
+
+def test_copying_two_questions_from_two_classmates_makes_two_cases(scan_class):
+    sheet = answers()
+    sheet["s01"][0] = renamed(sheet["s05"][0])
+    cases = {(*sorted(case.members), *case.parts) for case in scan_class(files_of(sheet)).cases}
+    assert cases == {("s00", "s01", "q3"), ("s01", "s05", "q1")}
+
+
+def test_an_identical_file_that_only_two_have_is_flagged_beside_long_answers(scan_class):
+    files = {f"{s}/q{n}.py": program(f"{s}{n}", 8) for s in STUDENTS for n in (1, 2)}
+    extra = "".join(function("extra").splitlines(keepends=True)[:14])
+    results = scan_class(files | {f"{s}/extra.py": extra for s in ("s04", "s07")})
+    assert flagged(results) == {("s04", "s07")}
+    assert results.cases[0].facts == ("identical",)
+
+
+def test_a_part_that_was_only_a_handout_is_no_ones_answer():
+    results = detector.scan(SAMPLES / "sheet/submissions", jobs=1)
+    named = {answer.part for entry in results.entries.values() for answer in entry.answers}
+    assert named == {part.name for part in results.parts} == {"q1", "q2", "q3"}
 
 
 def test_the_files_of_a_project_are_no_parts(scan_class):

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from classes import function, honest, program, renamed, write
-from detector.score.groups import NO_GROUP, group
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,7 +14,8 @@ from detector.model.progress import quietly
 from detector.model.settings import Settings
 from detector.score import candidates
 from detector.score.index import Index
-from detector.score.ranking import rank
+from detector.score.ranking import label_by_flags, rank_pairs
+from detector.score.solutions import _join_sets
 from detector.support.hashing import mix
 
 PRINTS = st.lists(st.tuples(st.sampled_from(View), st.integers(0, 12)), max_size=40)
@@ -39,15 +39,15 @@ def test_the_index_counts_what_sets_do(works, random):
 
     a, b = np.triu_indices(len(works), 1)
     shared = [by_view(sets[x] & sets[y], weight.get) for x, y in zip(a, b, strict=True)]
-    assert index.shared(a, b, weights).tolist() == shared
-    assert index.totals(weights).tolist() == [
+    assert index.sum_shared(a, b, weights).tolist() == shared
+    assert index.sum_weights(weights).tolist() == [
         by_view(own, lambda v: weight.get(v, 0)) for own in sets
     ]
     assert index.sizes.tolist() == [by_view(own, lambda _: 1) for own in sets]
 
 
 @pytest.fixture(scope="module")
-def panel(tmp_path_factory):
+def judge(tmp_path_factory):
     """A class in which each search has pairs that only it can find."""
     files = honest(250)
     # Rare fingerprints find these.
@@ -60,56 +60,49 @@ def panel(tmp_path_factory):
     for ring in "xy":
         for n in range(12):
             link = function("link", 2) * (n == 0)
-            files[f"{ring}{n}.py"] = program(ring, 3) + program(f"{ring}{n}", 6) + link
+            files[f"{ring}{n}.py"] = renamed(program(ring, 12), f"_{n}") + link
     folder = write(tmp_path_factory.mktemp("class"), files)
     with start_pool(1) as pool:
-        return pipeline.ranked(read_inputs(Settings((str(folder),)), ()), pool, quietly).panel
+        return pipeline.rank_class(read_inputs(Settings((str(folder),)), ()), pool, quietly).judge
 
 
-def missed(panel):
-    """Pairs that judging every pair flags, and that are neither listed nor in one large group."""
-    ranking = rank(panel, all_pairs=False)
-    everything, found, label = (
-        panel.judge(*np.triu_indices(panel.size, 1)),
-        ranking.pairs,
-        ranking.group,
+def missed(judge):
+    """Return the pairs that judging every pair flags, but that are neither found nor in a leak."""
+    found = rank_pairs(judge, all_pairs=False).pairs
+    everything, label = (
+        judge.judge(*np.triu_indices(judge.size, 1)),
+        label_by_flags(found, judge.size),
     )
-    wanted = everything[everything.reason > 0]
-    in_crowd = (label != NO_GROUP) & (
-        np.bincount(label + 1)[label + 1] > candidates.LARGEST_FULL_GROUP
-    )
+    wanted = everything[everything.flagged]
+    in_crowd = np.bincount(label)[label] > candidates.LARGEST_FULL_GROUP
     wanted = wanted[~(in_crowd[wanted.a] & (label[wanted.a] == label[wanted.b]))]
-    return set(zip(wanted.a, wanted.b, strict=True)) - set(
-        zip(found.a[found.reason > 0], found.b[found.reason > 0], strict=True)
-    )
+    found = found[found.flagged]
+    return set(zip(wanted.a, wanted.b, strict=True)) - set(zip(found.a, found.b, strict=True))
 
 
-def test_the_searches_find_every_pair_that_judging_all_would_flag(panel):
-    assert not missed(panel)
+def test_the_searches_find_every_pair_that_judging_all_would_flag(judge):
+    assert not missed(judge)
 
 
-@pytest.mark.parametrize("search", ["_OF_EVERYONE", "_OF_SUSPECTS"])
-def test_and_each_search_is_needed_for_that(panel, monkeypatch, search):
-    monkeypatch.setattr(candidates, search, getattr(candidates, search)._replace(most_holders=0))
-    assert missed(panel)
+def test_the_search_by_rare_fingerprints_is_needed_to_find_every_flag(judge, monkeypatch):
+    monkeypatch.setattr(candidates, "_QUICK", candidates._QUICK._replace(most_holders=0))
+    assert missed(judge)
 
 
-def test_a_ring_too_large_to_have_rare_fingerprints_is_one_group(panel):
-    assert np.bincount(rank(panel, all_pairs=False).group + 1)[1:].max() == 140
+def test_a_ring_too_large_to_have_rare_fingerprints_is_one_solution(judge):
+    assert max(len(own.members) for own in rank_pairs(judge, all_pairs=False).solutions) == 140
 
 
-def groups_of(*links):
-    """The links come best first."""
-    a, b = np.array(links).T
-    label = group(max(*a, *b) + 1, a, b, np.zeros(len(a), bool))
-    return sorted(np.flatnonzero(label == own).tolist() for own in set(label) - {NO_GROUP})
+def join(*links):
+    """Return the sets that some links make, best first, where no other pair stands out."""
+    sets = _join_sets(list(links), lambda a, b: np.zeros(len(a), bool))
+    return sorted({tuple(sorted(own)) for own in sets.values()})
 
 
-def test_a_chain_of_weak_links_is_no_group():
-    assert groups_of(*((n, n + 1) for n in range(7))) == [[0, 1], [2, 3], [4, 5], [6, 7]]
+def test_a_chain_of_weak_links_is_no_solution():
+    assert join(*((n, n + 1) for n in range(7))) == [(0, 1), (2, 3), (4, 5), (6, 7)]
 
 
-def test_a_work_that_matches_everyone_joins_no_groups():
+def test_a_work_that_matches_everyone_joins_no_rings_together():
     rings = [(1, 2), (1, 3), (2, 3), (4, 5), (4, 6), (5, 6), (7, 8)]
-    found = groups_of(*((0, n) for n in range(1, 9)), *rings)
-    assert found == [[0, 1, 2, 3], [4, 5, 6], [7, 8]]
+    assert join(*((0, n) for n in range(1, 9)), *rings) == [(0, 1, 2, 3), (4, 5, 6), (7, 8)]

@@ -28,7 +28,7 @@ class Basis(Struct, frozen=True):
     neighbour_score: float  # the mean of each work's score with its own classmate of that rank
     needed_score: float  # flags the pair ...
     needed_tokens: int  # ... if it has so many points
-    enough_tokens: int  # so many points flag it at any score
+    enough_tokens: int  # so many points flag it at any score; 0 if no number does
 
 
 @dataclass(frozen=True, slots=True)

@@ -96,6 +96,7 @@ class Comparison:
         """Return the score that flags pairs with that yardstick and size of the smaller work."""
         rule = self.scorer.rule
         needed = rule.times * yardstick + rule.margin + rule.short_work_margin / size.clip(1)
+        needed = np.maximum(needed, rule.small_class_score / max(self.scorer.sources, 2))
         return np.array(np.minimum(needed, rule.highest_score).round(2))
 
     def _apply_rule(self, a: Ints, b: Ints, pairs: Similarity) -> Measured:
@@ -107,7 +108,12 @@ class Comparison:
             for column, typical in zip(self._neighbours, self.typical, strict=True)
         )
         needed_score = self._find_needed_score(yardstick, np.minimum(sizes[a], sizes[b]))
+        nearer = np.nan_to_num(np.fmax(self._neighbours.score[a], self._neighbours.score[b]))
+        needed_score = np.maximum(needed_score, (rule.times_either * nearer).round(2))
         needed_points = np.round(rule.points_times * usual_points + rule.points_margin)
+
+        if self.scorer.sources <= self.rank:  # long works share much, and no third shows how much
+            needed_points[:] = np.inf
 
         of_score = np.where(pairs.score < _AS_GOOD_AS_IDENTICAL, pairs.score / needed_score, np.inf)
         by_score = np.minimum(of_score, pairs.points / rule.least_points)
@@ -140,6 +146,7 @@ class Comparison:
         ours, theirs = (self.measure_neighbours(side).score for side in (a, b))
         pairs = self._apply_rule(a, b, self.scorer.score(a, b))
         needed = np.minimum(strictness * pairs.needed_score, _AS_GOOD_AS_IDENTICAL)
+        enough = np.nan_to_num(strictness * pairs.needed_points, posinf=0)
         standard = self.state_standard(strictness)
         return [
             Basis(
@@ -150,7 +157,7 @@ class Comparison:
                 neighbour_score=round(float(ours[n] + theirs[n]) / 2, 4),
                 needed_score=round(float(needed[n]), 4),
                 needed_tokens=standard.rare_tokens,
-                enough_tokens=ceil(strictness * pairs.needed_points[n]),
+                enough_tokens=ceil(enough[n]),
             )
             for n in range(len(a))
         ]

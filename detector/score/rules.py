@@ -20,7 +20,10 @@ class Rule:
     times: float = 1.6
     margin: float = 0.09  # where classmates share nearly nothing, a few idioms are many times that
     short_work_margin: float = 10  # over the smaller work's fingerprints, which vary more if few
+    small_class_score: float = 1.1  # over the sources, at least: a few cannot show what is usual
     highest_score: float = 0.9  # a renamed and tidied copy must always be within reach
+    # And so many times either work's own neighbour: a starter handed back is close to everyone.
+    times_either: float = 1.25
     least_points: float = 82  # about a dozen lines; honest answers coincide in less
 
     # One copied function hardly moves a long work's score. So this many points flag by themselves.
@@ -43,6 +46,7 @@ PROSE = Rule(
     points={View.RENAMED: 2, View.FORM: 2, View.PASSAGE: 1},
     short_work_margin=0,
     highest_score=0.3,
+    times_either=0,
     least_points=25,
     points_margin=80,
     is_prose=True,

@@ -29,6 +29,7 @@ from detector.support.pool import Pool
 _PROSE_GRAM = 3  # words
 _SHORTEST_GAP = 12  # tokens; a shorter one is a statement that is too commonplace to mark it out
 _SHORTEST_STRETCH = 20  # tokens; a shorter one is a line of the holder's own that happens to match
+_LEAST_OF_FULLEST_FILE = 0.15
 _MOST_CHARACTERS = 20_000
 _SKETCH_SIZE = 64
 _WORD = re.compile(r"\w+")
@@ -73,6 +74,9 @@ def _read_shared_text(hashes: Hashes, batch: Batch) -> tuple[Starter, SharedText
     is_wanted = find_sorted(hashes, prints.hashes)[1] & of_views(prints.hashes, [View.RENAMED])
     if not is_wanted.any():
         return None
+    # An idiom of the shared text may stand in the holder's other files too.
+    by_file = np.bincount(prints.file, is_wanted)
+    is_wanted &= by_file[prints.file] >= _LEAST_OF_FULLEST_FILE * by_file.max()
     starts = written.place.searchsorted(prints.place[is_wanted])
     is_shared = _mark_shared_tokens(written, starts, _PROSE_GRAM if is_prose else GRAM)
     first, last = find_runs(mark_changes(is_shared) | mark_changes(written.file))

@@ -37,10 +37,10 @@ def _compare_with_neighbours(basis: Basis, results: Results) -> Iterator[str]:
             f"With their {name_neighbour(basis.neighbour_rank)}es{where}, the two score about"
             f" {score(basis.neighbour_score)} on average."
         )
+    enough = f", or {count(basis.enough_tokens, 'point')} at any score" * bool(basis.enough_tokens)
     yield (
         f"For these two, a flag takes a score of {score(basis.needed_score)} with"
-        f" {count(basis.needed_tokens, 'point')}, or {count(basis.enough_tokens, 'point')} at any"
-        " score."
+        f" {count(basis.needed_tokens, 'point')}{enough}."
     )
 
 

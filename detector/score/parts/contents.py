@@ -41,28 +41,29 @@ class _Blocks:
     block: Ints
     column: Ints  # a number for each distinct fingerprint
 
-    def likeness(self, part_of: Ints, parts: int) -> Floats:
-        """By block and part: how much of the block is found in that part rather than in others.
+    def measure_likeness(self, part_of: Ints, parts: int) -> Floats:
+        """Return, by block and part, how much of the block is in that part and not in others.
 
         Each fingerprint votes for the parts of its other holders, and surely if they are in one.
         """
         part, size = part_of[self.block], len(self.keys)
         sizes = np.bincount(part_of[part_of != _NONE], minlength=parts).clip(1)
 
-        def holders(number: int) -> Floats:
+        def share_holding(number: int) -> Floats:
             is_in = part == number
             others: Floats = (np.bincount(self.column, is_in)[self.column] - is_in) / sizes[number]
             return others
 
-        everywhere = sum(map(holders, range(parts))) + 1 / size
+        everywhere = sum(map(share_holding, range(parts))) + 1 / size
         votes = (
-            np.bincount(self.block, (holders(n) / everywhere) ** 2, size) for n in range(parts)
+            np.bincount(self.block, (share_holding(n) / everywhere) ** 2, size)
+            for n in range(parts)
         )
         likeness: Floats = np.array(list(votes)) / np.bincount(self.block, minlength=size).clip(1)
         return likeness.T
 
-    def whole_files(self) -> tuple["_Blocks", Ints]:
-        """The blocks of each label joined, and where each of these went."""
+    def join_files(self) -> tuple["_Blocks", Ints]:
+        """Return the blocks with each label's joined into one, and where each block went."""
         numbers: dict[_Key, int] = {}
         joined = np.array(
             [numbers.setdefault(key._replace(root=_NONE), len(numbers)) for key in self.keys]
@@ -70,10 +71,10 @@ class _Blocks:
         return _Blocks(list(numbers), joined[self.block], self.column), joined
 
 
-def _keys(work: int, sheet: Sheet, scheme: Scheme) -> Iterator[_Key | None]:
-    """By piece; None for one that is no answer, such as a script's imports."""
-    labels, pieces, roots = scheme.labels_of(sheet), sheet.outline.pieces, sheet.roots()
-    answered, sizes = sheet.sizes(labels), np.bincount(roots, sheet.tokens)
+def _assign_blocks(work: int, sheet: Sheet, scheme: Scheme) -> Iterator[_Key | None]:
+    """Yield the block of each piece of a work, or None if it is no answer."""
+    labels, pieces, roots = scheme.labels_of(sheet), sheet.outline.pieces, sheet.find_roots()
+    answered, sizes = sheet.count_tokens(labels), np.bincount(roots, sheet.tokens)
     for label, root in zip(labels, roots, strict=True):
         is_block = sizes[root] >= _SMALLEST_BLOCK and pieces[root].function not in NO_QUESTIONS
         is_labelled = label in scheme.names or bool(scheme.files and label in answered)
@@ -81,14 +82,14 @@ def _keys(work: int, sheet: Sheet, scheme: Scheme) -> Iterator[_Key | None]:
         yield _Key(work, label, root if is_block else _NONE) if is_answer else None
 
 
-def _blocks(
+def _make_blocks(
     sheets: Sequence[Sheet], fingerprints: Sequence[Hashes], scheme: Scheme
 ) -> tuple[_Blocks, list[Ints]]:
-    """Also, for each work, the block of each piece."""
+    """Return the blocks of all works, and for each work the block of each piece."""
     numbers: dict[_Key, int] = {}
     of_piece, hashes, blocks = list[Ints](), [], []
     for work, (sheet, own) in enumerate(zip(sheets, fingerprints, strict=True)):
-        keys = _keys(work, sheet, scheme)
+        keys = _assign_blocks(work, sheet, scheme)
         of_piece.append(
             np.array([numbers.setdefault(key, len(numbers)) if key else _NONE for key in keys])
         )
@@ -101,45 +102,52 @@ def _blocks(
     ), of_piece
 
 
-def _own(likeness: Floats, part_of: Ints) -> Floats:
+def _pick_likeness(likeness: Floats, part_of: Ints) -> Floats:
+    """Return each block's likeness to the part that `part_of` gives it."""
     own: Floats = likeness[np.arange(len(part_of)), part_of]
     return own
 
 
-def _named(blocks: _Blocks, scheme: Scheme) -> Ints:
+def _place_by_label(blocks: _Blocks, scheme: Scheme) -> Ints:
+    """Return each block's part as its label says, or -1 if that names none."""
     numbers = {label: number for number, label in enumerate(scheme.names)}
     return np.array([numbers.get(key.label, _NONE) for key in blocks.keys])
 
 
-def _corrected(blocks: _Blocks, part_of: Ints, parts: int) -> Ints:
-    """Place the blocks that have no part, and move those that are clearly like another."""
+def _correct_by_contents(blocks: _Blocks, part_of: Ints, parts: int) -> Ints:
+    """Return each block's part, after placing those with none and moving misplaced ones."""
     is_large = np.bincount(blocks.block, minlength=len(part_of)) >= _FEWEST_PRINTS
     # One direction at a time, or a copy and its source would change places.
     for is_forwards in (np.greater, np.less):
-        likeness = blocks.likeness(part_of, parts)
+        likeness = blocks.measure_likeness(part_of, parts)
         best = likeness.argmax(axis=1)
-        is_wrong = is_large & (_own(likeness, best) > _CLEARLY * _own(likeness, part_of) + _MARGIN)
+        is_wrong = is_large & (
+            _pick_likeness(likeness, best) > _CLEARLY * _pick_likeness(likeness, part_of) + _MARGIN
+        )
         part_of = np.where(
             (part_of == _NONE) | is_wrong & is_forwards(best, part_of), best, part_of
         )
     return part_of
 
 
-def _agreement(files: _Blocks, part_of: Ints, parts: int) -> float:
-    """The share of the placed files that are most like their own part."""
-    best = files.likeness(part_of, parts).argmax(axis=1)
+def _measure_agreement(files: _Blocks, part_of: Ints, parts: int) -> float:
+    """Return the share of the placed files that are most like their own part."""
+    best = files.measure_likeness(part_of, parts).argmax(axis=1)
     return float(np.mean((best == part_of)[part_of != _NONE]))
 
 
-def _names_hold(files: _Blocks, scheme: Scheme) -> bool:
-    """Free names recur too, but they outnumber a work's files and say nothing of their contents."""
+def _do_names_hold(files: _Blocks, scheme: Scheme) -> bool:
+    """Return whether the files' names tell their parts.
+
+    Free names recur too, but they outnumber a work's files and say nothing of their contents.
+    """
     if len(scheme.names) <= scheme.files:
         return bool(scheme.names)
-    return _agreement(files, _named(files, scheme), len(scheme.names)) >= _AGREEING
+    return _measure_agreement(files, _place_by_label(files, scheme), len(scheme.names)) >= _AGREEING
 
 
-def _one_each(likeness: Floats, work: Ints) -> Ints:
-    """Give a work's files different parts while any are left, its surest file first."""
+def _give_one_part_each(likeness: Floats, work: Ints) -> Ints:
+    """Return each file's likeliest part, keeping a work's files in different ones if possible."""
     part_of: Ints = likeness.argmax(axis=1)
     likeness, is_taken = likeness.copy(), np.zeros((work.max() + 1, likeness.shape[1]), bool)
     for _ in likeness.T:
@@ -151,31 +159,31 @@ def _one_each(likeness: Floats, work: Ints) -> Ints:
     return part_of
 
 
-def _clustered(files: _Blocks, parts: int) -> Ints | None:
-    """Each start takes one work's files for the parts. None if no start divides the class."""
+def _cluster_files(files: _Blocks, parts: int) -> Ints | None:
+    """Return each file's part by its contents alone, or None if they do not divide the class."""
     work = np.array([key.work for key in files.keys])
     for start in np.flatnonzero(np.bincount(work) == parts)[:_STARTS]:
         part_of: Ints = np.full(len(work), _NONE)
         part_of[work == start] = np.arange(parts)
         for _ in range(_ROUNDS):
-            part_of = _one_each(files.likeness(part_of, parts), work)
-        if _agreement(files, part_of, parts) >= _AGREEING:
+            part_of = _give_one_part_each(files.measure_likeness(part_of, parts), work)
+        if _measure_agreement(files, part_of, parts) >= _AGREEING:
             return part_of
     return None
 
 
-def sorted_into_parts(
+def sort_into_parts(
     sheets: Sequence[Sheet], fingerprints: Sequence[Hashes], scheme: Scheme
 ) -> tuple[list[str], list[Ints]]:
-    """The parts' names, and for each work each piece's part, or -1. No names if it has no parts."""
-    blocks, of_piece = _blocks(sheets, fingerprints, scheme)
-    names, part_of = list(scheme.names.values()), _named(blocks, scheme)
+    """Return the parts' names, if there are parts, and each work's pieces' parts or -1."""
+    blocks, of_piece = _make_blocks(sheets, fingerprints, scheme)
+    names, part_of = list(scheme.names.values()), _place_by_label(blocks, scheme)
     if scheme.files > 1:
-        files, file_of = blocks.whole_files()
-        clustered = None if _names_hold(files, scheme) else _clustered(files, scheme.files)
+        files, file_of = blocks.join_files()
+        clustered = None if _do_names_hold(files, scheme) else _cluster_files(files, scheme.files)
         if clustered is not None:
             part_of, names = clustered[file_of], [f"part {n + 1}" for n in range(scheme.files)]
     if not names:
         return [], []
-    part_of = np.append(_corrected(blocks, part_of, len(names)), _NONE)
+    part_of = np.append(_correct_by_contents(blocks, part_of, len(names)), _NONE)
     return names, [part_of[own] for own in of_piece]

@@ -39,12 +39,12 @@ class Sheet:
 
     @cached_property
     def tokens(self) -> list[int]:
-        """By piece. Prose has none."""
+        """The number of tokens of code in each piece. Prose has none."""
         return [0 if self.files[p.file].is_prose else p.tokens for p in self.outline.pieces]
 
     @cached_property
     def stems(self) -> list[str]:
-        """By file: its name without the extension, or its folder's where names repeat."""
+        """Each file's name without the extension, or its folder's where names repeat."""
         paths = [file.path for file in self.files]
         names = [path.rpartition("/")[2] for path in paths]
         if len(set(names)) < len(names):
@@ -54,15 +54,15 @@ class Sheet:
         first = [_UPLOADED_AGAIN.sub("", stem) for stem in stems]
         return first if len(set(first)) == len(set(stems)) else stems
 
-    def sizes(self, labels: Sequence[str]) -> dict[str, int]:
-        """The tokens under each label that has enough to be an answer."""
+    def count_tokens(self, labels: Sequence[str]) -> dict[str, int]:
+        """Return the number of tokens under each label that has enough to be an answer."""
         sizes = Counter[str]()
         for label, tokens in zip(labels, self.tokens, strict=True):
             sizes[label] += tokens
         return {label: size for label, size in sizes.items() if label and size >= _LEAST_TOKENS}
 
-    def roots(self, stops: Set[str] = frozenset()) -> list[int]:
-        """By piece: the function that it serves, going up through callers as far as `stops`."""
+    def find_roots(self, stops: Set[str] = frozenset()) -> list[int]:
+        """Return, for each piece, its topmost caller, going up no further than `stops`."""
         pieces, roots = self.outline.pieces, dict[int, int]()
         for first in range(len(pieces)):
             path, at = dict[int, None](), first
@@ -89,21 +89,22 @@ class Scheme:
     files: int = 0  # how many a full answer has, if the parts are files
 
 
-def _file_label(stem: str) -> str:
-    """`q2`, `Question2` and `ana_q2` are one label."""
+def _simplify_stem(stem: str) -> str:
+    """Return a file's label: its number if it ends in one, so `q2` and `ana_q2` agree."""
     number = _NUMBER.search(stem.lower())
     return number[0].lstrip("0") or "0" if number else stem.lower()
 
 
-def _by_file(sheet: Sheet) -> list[str]:
-    labels = list(map(_file_label, sheet.stems))
+def _label_by_file(sheet: Sheet) -> list[str]:
+    """Return, for each piece of a work, the label of its file."""
+    labels = list(map(_simplify_stem, sheet.stems))
     if len(set(labels)) < len(set(sheet.stems)):
         labels = [stem.lower() for stem in sheet.stems]
     return [labels[piece.file] for piece in sheet.outline.pieces]
 
 
-def _by_heading(known: Set[str], sheet: Sheet) -> list[str]:
-    """A student's own headings lie within the sheet's."""
+def _label_by_heading(known: Set[str], sheet: Sheet) -> list[str]:
+    """Return, for each piece of a work, the last `known` heading before it in its file."""
     pieces, opened = (
         sheet.outline.pieces,
         {piece: title for piece, title in sheet.outline.headings if title in known},
@@ -115,17 +116,19 @@ def _by_heading(known: Set[str], sheet: Sheet) -> list[str]:
     return labels[1:]
 
 
-def _by_function(known: Set[str], sheet: Sheet) -> list[str]:
-    names = (sheet.outline.pieces[root].function for root in sheet.roots(known))
+def _label_by_function(known: Set[str], sheet: Sheet) -> list[str]:
+    """Return, for each piece of a work, the `known` function that it is or serves."""
+    names = (sheet.outline.pieces[root].function for root in sheet.find_roots(known))
     return [name if name in known else "" for name in names]
 
 
-def _by_cell(sheet: Sheet) -> list[str]:
+def _label_by_cell(sheet: Sheet) -> list[str]:
+    """Return, for each piece of a work, the name of its notebook cell."""
     return [f"cell {piece.cell}" if piece.cell else "" for piece in sheet.outline.pieces]
 
 
-def _held(by_work: Sequence[Iterable[str]], share: float) -> list[str]:
-    """The labels that enough works have, in the order in which they come."""
+def _list_common_labels(by_work: Sequence[Iterable[str]], share: float) -> list[str]:
+    """Return the labels that some share of the works have, in the order in which they come."""
     places = defaultdict[str, list[int]](list)
     for labels in by_work:
         for place, label in enumerate(labels):
@@ -136,17 +139,17 @@ def _held(by_work: Sequence[Iterable[str]], share: float) -> list[str]:
     )
 
 
-def _parts(
+def _find_dividing_labels(
     sample: Sequence[Sheet], labels_of: Labelling, share: float, smallest: float = 0
 ) -> list[str]:
-    """The labels that divide the class's work, if there are any."""
-    sizes = [sheet.sizes(labels_of(sheet)) for sheet in sample]
+    """Return the labels that divide the class's work into parts, if there are any."""
+    sizes = [sheet.count_tokens(labels_of(sheet)) for sheet in sample]
     totals = [sum(sheet.tokens) for sheet in sample]
     shares = {
         label: median(
             own[label] / total for own, total in zip(sizes, totals, strict=True) if label in own
         )
-        for label in _held(sizes, share)
+        for label in _list_common_labels(sizes, share)
     }
     labels = [label for label in shares if shares[label] >= smallest / max(len(shares) / 4, 1)]
     held = [[own[label] for label in labels if label in own] for own in sizes]
@@ -159,9 +162,9 @@ def _parts(
 
 
 def _is_project(sheet: Sheet) -> bool:
-    """Whether its files use one another, and so are one answer."""
+    """Return whether a work's files use one another, and so are one answer."""
     sizes, uses = (
-        sheet.sizes([sheet.stems[p.file] for p in sheet.outline.pieces]),
+        sheet.count_tokens([sheet.stems[p.file] for p in sheet.outline.pieces]),
         defaultdict[str, set[str]](set),
     )
     for file, stem in zip(sheet.files, sheet.stems, strict=True):
@@ -178,49 +181,58 @@ def _is_project(sheet: Sheet) -> bool:
     return len(set().union(*used)) > _USED * len(sizes)
 
 
-def _file_scheme(sample: Sequence[Sheet]) -> Scheme:
-    labels = _parts(sample, _by_file, _HELD_AS_FILE)
+def _make_file_scheme(sample: Sequence[Sheet]) -> Scheme:
+    """Return the scheme of a class that answers each part in a file of its own."""
+    labels = _find_dividing_labels(sample, _label_by_file, _HELD_AS_FILE)
     spellings = Counter(
         (label, sheet.stems[piece.file])
         for sheet in sample
-        for label, piece in dict(zip(_by_file(sheet), sheet.outline.pieces, strict=True)).items()
+        for label, piece in dict(
+            zip(_label_by_file(sheet), sheet.outline.pieces, strict=True)
+        ).items()
     )
     names = {}
     for label in sorted(labels, key=lambda label: label.rjust(9) if label[0].isdigit() else label):
         times, stem = max((times, stem) for (own, stem), times in spellings.items() if own == label)
         names[label] = stem if times >= _FEWEST_WORKS else f"part {label}"
-    counts = sorted(len(sheet.sizes(_by_file(sheet))) for sheet in sample)
-    return Scheme(_by_file, names, min(counts[3 * len(counts) // 4], _MOST_PARTS))
+    counts = sorted(len(sheet.count_tokens(_label_by_file(sheet))) for sheet in sample)
+    return Scheme(_label_by_file, names, min(counts[3 * len(counts) // 4], _MOST_PARTS))
 
 
-def _question_functions(sample: Sequence[Sheet]) -> set[str]:
-    """Those that everyone has, and that serve no other such function."""
-    common = set(_held([{p.function for p in sheet.outline.pieces} for sheet in sample], _HELD))
+def _find_question_functions(sample: Sequence[Sheet]) -> set[str]:
+    """Return the names of the functions that most works have, and that no other calls."""
+    common = set(
+        _list_common_labels([{p.function for p in sheet.outline.pieces} for sheet in sample], _HELD)
+    )
     common -= NO_QUESTIONS
-    tops = [{sheet.outline.pieces[root].function for root in sheet.roots()} for sheet in sample]
-    return common.intersection(_held(tops, _HELD))
+    tops = [
+        {sheet.outline.pieces[root].function for root in sheet.find_roots()} for sheet in sample
+    ]
+    return common.intersection(_list_common_labels(tops, _HELD))
 
 
-def scheme_of(sample: Sequence[Sheet]) -> Scheme | None:
-    """How the class divides its work, or None if it is one program."""
+def find_scheme(sample: Sequence[Sheet]) -> Scheme | None:
+    """Return how the class divides its work into parts, or None if it is one program."""
     sample = [sheet for sheet in sample if sum(sheet.tokens)]
     if len(sample) < _FEWEST_WORKS:
         return None
-    if median(len(sheet.sizes(_by_file(sheet))) for sheet in sample) >= 2:
+    if median(len(sheet.count_tokens(_label_by_file(sheet))) for sheet in sample) >= 2:
         few = sample[:: len(sample) // _PROJECTS_READ + 1]
-        return None if 2 * sum(map(_is_project, few)) >= len(few) else _file_scheme(sample)
+        return None if 2 * sum(map(_is_project, few)) >= len(few) else _make_file_scheme(sample)
 
     # A heading such as "Answer" stands in every question, and names none.
     titles = [Counter(title for _, title in sheet.outline.headings) for sheet in sample]
-    headings = set(_held([[title for title in own if own[title] == 1] for own in titles], _HELD))
+    headings = set(
+        _list_common_labels([[title for title in own if own[title] == 1] for own in titles], _HELD)
+    )
     ways: list[tuple[Labelling, float]] = [
-        (partial(_by_heading, headings), 0),
-        (partial(_by_function, _question_functions(sample)), _SMALLEST_PART),
+        (partial(_label_by_heading, headings), 0),
+        (partial(_label_by_function, _find_question_functions(sample)), _SMALLEST_PART),
     ]
     # Cells' numbers mean something only where the class filled in one notebook.
-    if _held([[str(sheet.outline.pieces[-1].cell)] for sheet in sample], _HELD):
-        ways.append((_by_cell, 0))
+    if _list_common_labels([[str(sheet.outline.pieces[-1].cell)] for sheet in sample], _HELD):
+        ways.append((_label_by_cell, 0))
     for labels_of, smallest in ways:
-        if labels := _parts(sample, labels_of, _HELD, smallest):
+        if labels := _find_dividing_labels(sample, labels_of, _HELD, smallest):
             return Scheme(labels_of, dict(zip(labels, labels, strict=True)))
     return None
