@@ -20,7 +20,8 @@ _FORM_WEIGHT = 0.3  # short honest programs often have one form
 _COMMENTS_WEIGHT = 0.9  # under 1, or shared comments alone would make a score of 1
 _COMMENTS_DOUBT = 0.5  # is added to the comments' weight: one shared comment may be all there is
 _LEAST_SIZE = 0.05  # of a typical work's weight; or a nearly empty one would be in everyone's
-_MOST_LIFT = 3  # times; shared names and comments alone make no copy
+_MOST_LIFT_BY_NAMES = 3  # times; shared names alone make no copy
+_MOST_LIFT_BY_COMMENTS = 1.5  # a template's comments can be rare, where few have kept them
 
 
 class Similarity(NamedTuple):
@@ -30,9 +31,12 @@ class Similarity(NamedTuple):
     points: Floats  # about how many tokens' worth of rare material both have
 
 
-def _lift(score: Floats, likeness: Floats) -> Floats:
-    """Return scores pulled towards 1 by a likeness in incidental choices: 0.25 by 0.5 gives 0.5."""
-    lifted: Floats = np.minimum(score ** (1 - likeness), _MOST_LIFT * score)
+def _lift(score: Floats, likeness: Floats, most: float) -> Floats:
+    """Return scores pulled towards 1 by a likeness in incidental choices, by `most` times at most.
+
+    A score of 0.25 and a likeness of 0.5 give 0.5.
+    """
+    lifted: Floats = np.minimum(score ** (1 - likeness), most * score)
     return lifted
 
 
@@ -86,8 +90,8 @@ class Scorer:
 
         fewer_comments = np.minimum(first[:, View.COMMENTS], second[:, View.COMMENTS])
         comments = shared[:, View.COMMENTS] / (fewer_comments + _COMMENTS_DOUBT * UNIT)
-        score = _lift(shape, measure_likeness(View.VERBATIM, _NAMES_LEAN))
-        score = _lift(score, _COMMENTS_WEIGHT * comments)
+        score = _lift(shape, measure_likeness(View.VERBATIM, _NAMES_LEAN), _MOST_LIFT_BY_NAMES)
+        score = _lift(score, _COMMENTS_WEIGHT * comments, _MOST_LIFT_BY_COMMENTS)
 
         points = np.maximum(count_points(views[0]), count_points(rule.form))
         points += count_points(View.PASSAGE)
