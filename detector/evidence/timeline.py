@@ -22,7 +22,7 @@ from detector.fingerprint.starter import Starter
 from detector.fingerprint.views import View, of_views
 from detector.intake.history.sharing import find_shared_commits
 from detector.model.cases import Case
-from detector.model.drafts import Draft
+from detector.model.drafts import ComparedDraft
 from detector.model.pairs import Pair, Pairs
 from detector.model.results import Entry, Results
 from detector.model.submissions import SourceFile, Version
@@ -101,7 +101,7 @@ class _TimelineMaker:
         return {hash for prints in found for hash in prints.hashes.tolist()}
 
     def _collect_matched_prints(
-        self, id: str, draft: Draft | None, parts: Sequence[str]
+        self, id: str, draft: ComparedDraft | None, parts: Sequence[str]
     ) -> set[int]:
         """Return the fingerprints of a work's draft, or else its final files, in any given parts.
 
