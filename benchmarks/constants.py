@@ -1,4 +1,4 @@
-"""Show what each constant of the score and the flag is for, by doing without it.
+"""Show what each constant of the flag's rule for code is for, by doing without it.
 
     python -m benchmarks.constants CORPUS
 
@@ -8,7 +8,6 @@ three columns count flags in classes that have few copies.
 
 import argparse
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -21,57 +20,48 @@ from detector.commands import start_pool
 from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
-from detector.pipeline import fingerprint_class
-from detector.score import cohort, flags, panel, score
-from detector.score.ranking import rank
+from detector.pipeline import rank_class
+from detector.score import cohort
+from detector.score.judge import JudgedPairs, PairJudge
+from detector.score.parts import divide
+from detector.score.ranking import rank_pairs
+from detector.score.rules import CODE
 
 from .accuracy import average_precision
 from .corpus import Suite, Task, read_suite
 
 FLAGGED = "contest-java homework-c inserted refactored llm-rewritten"
 RANKED_ONLY = "contest-java-bare intro-java"
-ALWAYS = 1e9
-# A constant of a module, or a field of the figures for code, and the value that disables it.
-WITHOUT = [
-    (score, "_SHAPE_LEAN", 0),
-    (score, "_SHAPE_LEAN", 1),
-    (score, "_NAMES_LEAN", 1),
-    (score, "_FORM_WEIGHT", 0),
-    (score, "_COMMENTS_WEIGHT", 0),
-    (score, "_MOST_LIFT", 1),
-    (score, "_MOST_LIFT", ALWAYS),
-    (score, "_LEAST_SIZE", 0),
-    (score, "_ORDINARY", ALWAYS),
-    (score, "_MOST_REMARKS", 0),
-    (cohort, "times_typical", 0),
-    (cohort, "crowding", 0),
-    (cohort, "shortness", 0),
-    (cohort, "lowest_score", 0),
-    (cohort, "highest_score", 1),
-    (cohort, "least_points", 1),
-    (cohort, "doubt", 0),
-    (cohort, "brevity", 0),
-    (cohort, "form_share", 1),
-    (cohort, "form_points", 0),
-    (cohort, "same_form", ALWAYS),
-    (cohort, "passage_points", 0),
-    (flags, "_BY_CHANCE", 0),
-    (panel, "_IN_GROUP", 1),
-]
+# Each figure of the rule for code, and the value that disables it.
+WITHOUT = {
+    "times": 0,
+    "margin": 0,
+    "short_work_margin": 0,
+    "highest_score": 1,
+    "least_points": 1,
+    "points_times": 0,
+    "points_margin": 1,
+}
 
 
 @cache
 def _cohort(folder: Path) -> cohort.Cohort:
+    """Return a class's fingerprinted works, without what a scan takes for handouts."""
     with start_pool(None) as pool:
-        return fingerprint_class(read_inputs(Settings((str(folder),)), ()), pool, quietly)[1]
+        return rank_class(read_inputs(Settings((str(folder),)), ()), pool, quietly).cohort
+
+
+def _judge_pairs(own: cohort.Cohort, *, all_pairs: bool) -> JudgedPairs:
+    """Return a class's pairs, as the rule that is now in force scores and flags them."""
+    return rank_pairs(PairJudge(own, divide(own), "normal"), all_pairs=all_pairs).pairs
 
 
 def _outcomes(task: Task) -> np.ndarray:
     """A row for each judged pair: score, flagged, copied."""
     own = _cohort(task.folder)
-    pairs = rank(panel.Panel(own, "normal"), all_pairs=True).pairs
+    pairs = _judge_pairs(own, all_pairs=True)
     table = np.zeros((len(own.members) + 1, len(own.members) + 1, 2))
-    table[pairs.a, pairs.b] = table[pairs.b, pairs.a] = np.c_[pairs.score, pairs.reason > 0]
+    table[pairs.a, pairs.b] = table[pairs.b, pairs.a] = np.c_[pairs.score, pairs.flagged]
     a, b, copied = _labels(task)
     return np.c_[table[a, b], copied]
 
@@ -94,7 +84,7 @@ def _figures(suite: Suite) -> tuple[float, float]:
 
 
 def _flags(own: cohort.Cohort) -> int:
-    return np.count_nonzero(rank(panel.Panel(own, "normal"), all_pairs=False).pairs.reason)
+    return int(_judge_pairs(own, all_pairs=False).flagged.sum())
 
 
 def _small_classes(task: Task) -> Iterator[cohort.Cohort]:
@@ -106,13 +96,6 @@ def _small_classes(task: Task) -> Iterator[cohort.Cohort]:
     ]
     for _ in range(40):
         yield cohort.cohort_of(*zip(*random.sample(rows, 8), strict=True), is_exported=False)
-
-
-@contextmanager
-def _changed(module: object, name: str, value: float) -> Iterator[None]:
-    change = ("CODE", replace(cohort.CODE, **{name: value})) if module is cohort else (name, value)
-    with patch.object(module, *change):
-        yield
 
 
 def main() -> None:
@@ -138,8 +121,8 @@ def main() -> None:
     print("| change | `ap` | F1 | tiny-python | projects-java | 80 honest classes of 8 |")
     print("|---" * 6 + "|")
     row("none")
-    for module, name, value in WITHOUT:
-        with _changed(module, name, value):
+    for name, value in WITHOUT.items():
+        with patch.object(cohort, "CODE", replace(CODE, **{name: value})):
             row(f"{name} = {value:g}")
 
 

@@ -9,20 +9,22 @@ from detector.inputs import read_inputs
 from detector.model.progress import quietly
 from detector.model.settings import Settings
 from detector.pipeline import rank_class
-from detector.support.arrays import find_sorted
+from detector.score.ranking import label_by_flags
 
 
 def candidate_recall(folder: Path) -> tuple[int, float]:
-    """How many pairs meet the flag, and the share of those that a scan flags.
+    """Return how many pairs meet the flag, and the share of those that a scan finds.
 
-    In a group of over 50 only the closest pairs are listed, so being in the group counts.
+    A large case lists only some of its pairs, so two works that its flags connect count as found.
     """
     with start_pool(None) as pool:
         scan = rank_class(read_inputs(Settings((str(folder),)), ()), pool, quietly)
-    panel, group, size = scan.panel, scan.ranking.group, scan.panel.size
-    rows = (panel.judge(np.full(size - a - 1, a), np.arange(a + 1, size)) for a in range(size - 1))
-    a, b = np.hstack([np.stack([row.a, row.b])[:, row.reason > 0] for row in rows])
-    listed = scan.ranking.pairs[scan.ranking.pairs.reason > 0]
-    is_crowd = (group >= 0) & (np.bincount(group + 1)[group + 1] > 50)
-    found = find_sorted(np.sort(listed.a * size + listed.b), a * size + b)[1]
-    return len(a), float(np.mean(found | (is_crowd[a] & (group[a] == group[b]))))
+    judge, size = scan.judge, scan.judge.size
+    rows = (judge.judge(np.full(size - a - 1, a), np.arange(a + 1, size)) for a in range(size - 1))
+    a, b = np.hstack([np.stack([row.a, row.b])[:, row.flagged] for row in rows])
+    listed = scan.ranking.pairs[scan.ranking.pairs.flagged]
+    is_listed = np.isin(a * size + b, listed.a * size + listed.b)
+    label = label_by_flags(listed, size)
+    leaks = [solution.members[0] for solution in scan.ranking.solutions if solution.is_leak]
+    is_in_leak = (label[a] == label[b]) & np.isin(label[a], label[leaks])
+    return len(a), float(np.mean(is_listed | is_in_leak))
