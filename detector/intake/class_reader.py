@@ -8,7 +8,7 @@ from detector.errors import DetectorError
 from detector.intake import language_guess, written_work
 from detector.intake.clutter import find_edited_releases
 from detector.intake.guarded_reader import GuardedReader
-from detector.intake.hidden_code import describe_encoded_code
+from detector.intake.hidden_code import describe_unseen_code
 from detector.intake.language_guess import SharedLanguages
 from detector.intake.repositories import RepositoryOwner, add_commit_versions
 from detector.intake.selection import Rules
@@ -46,7 +46,7 @@ def read_class(
             raise DetectorError(notes[0])  # which has the remedy
         notes += written_work.describe_kinds_of_work(works)
         notes += written_work.describe_unread_documents(works)
-    notes += describe_encoded_code(reader.works)
+    notes += describe_unseen_code(reader.works)
     reader.add_attempts(rules)
     if not with_commits:
         return reader.works, notes

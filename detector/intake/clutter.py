@@ -98,6 +98,10 @@ _MAKERS_MARK = re.compile(
 )
 # A library's first comment names its release. A course's licence header does not.
 _RELEASE = re.compile(rb"(?:\bv|\bversion:? |@version |\A/\*![^/]{0,80}? )\d+\.\d+\.\d+")
+# A library's download unpacks to a folder that is named after its release, as plots-2.1.0 is.
+_RELEASE_FOLDER = re.compile(
+    r"(?:^|/)([a-z][\w.-]{0,60}?[-_@]v?\d{1,2}\.\d{1,2}\.\d{1,2}(?:[-+][\w.-]{1,20})?)/", re.I
+)
 _BANNER_BYTES = 600
 _VERSIONS_OF_A_RELEASE = 2  # as published, and as one student patched it
 # What a wizard writes into a new project, and few students change.
@@ -142,23 +146,28 @@ def is_readme_or_licence(name: str) -> bool:
     return _PAPERWORK.fullmatch(name.lower()) is not None
 
 
-def has_release_banner(data: bytes) -> bool:
-    """Return whether a file starts as a published library's does, with a release and a licence."""
-    start = data[:_BANNER_BYTES].lower()
-    is_licensed = b"licen" in start and _MAKERS_MARK.search(start) is not None
-    return is_licensed and _RELEASE.search(start) is not None
+def find_release(file: SourceFile, start: int = 0) -> str | None:
+    """Return the release of a library that a file seems to belong to, or None.
+
+    It is named beside a licence in the file's first lines, or by a folder in `file.path[start:]`.
+    """
+    banner = file.data[:_BANNER_BYTES].lower()
+    is_licensed = b"licen" in banner and _MAKERS_MARK.search(banner) is not None
+    if is_licensed and (release := _RELEASE.search(banner)):
+        return release[0].decode("latin-1")
+    folder = _RELEASE_FOLDER.search(file.path[start:])
+    return folder[1] if folder else None
 
 
 def find_edited_releases(files: Iterable[SourceFile]) -> set[str]:
-    """Return the names of files with a release banner that most holders have edited.
+    """Return the names of files of a library's release that most holders have edited.
 
     One release of a library has one content, so those are a handout that students work in.
     """
-    contents = defaultdict[tuple[str, bytes], list[bytes]](list)
+    contents = defaultdict[tuple[str, str], list[bytes]](list)
     for file in files:
-        release = _RELEASE.search(file.data[:_BANNER_BYTES].lower())
-        if release and has_release_banner(file.data):
-            contents[file.path.rpartition("/")[2], release[0]].append(b"".join(file.data.split()))
+        if release := find_release(file):
+            contents[file.path.rpartition("/")[2], release].append(b"".join(file.data.split()))
     return {
         name
         for (name, _), held in contents.items()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from detector.intake import clutter, language_guess
 from detector.intake.selection import DOCUMENT, EMPTY, NOT_CODE, Rules, wrong_language_reason
-from detector.intake.walk import WantedFile
+from detector.intake.walk import Place, WantedFile
 from detector.model.submissions import TEXT, LeftOut, SourceFile
 from detector.parse.languages import naming
 from detector.parse.languages.naming import extension
@@ -66,11 +66,11 @@ def judge_content(
         return file
     if language == "xml" and not naming.is_layout(data):
         return LeftOut(path, clutter.SETTINGS)
-    listing = _list_if_not_own(file, rules)
+    listing = _list_if_not_own(file, found.place, rules)
     return SetAside(file, listing) if listing else file
 
 
-def _list_if_not_own(file: SourceFile, rules: Rules) -> LeftOut | None:
+def _list_if_not_own(file: SourceFile, place: Place, rules: Rules) -> LeftOut | None:
     """Return a line for the left out if the file seems to be a library's or a tool's, or None."""
     is_page = file.language == "html"
     if rules.lenient and not is_page:
@@ -82,7 +82,9 @@ def _list_if_not_own(file: SourceFile, rules: Rules) -> LeftOut | None:
         return None
     if clutter.is_editor_template(file):
         return LeftOut(file.path, clutter.TEMPLATE, rules.wary)
-    if clutter.has_release_banner(file.data) and file.path.rpartition("/")[2] not in rules.edited:
+    # A folder around all of a student's work is their project, whatever its name.
+    release = clutter.find_release(file, place.project_start)
+    if release and file.path.rpartition("/")[2] not in rules.edited:
         return LeftOut(file.path, clutter.LIBRARY, may_be_work=True)
     if clutter.is_minified(file):
         return LeftOut(file.path, clutter.MINIFIED, may_be_work=True)

@@ -56,7 +56,12 @@ _DECODES = re.compile(
     r"|decompress|gzinflate|marshal\.loads|fromhex|unhexlify|codecs\.decode|fromCharCode)\s*\("
     r"|[\"']base64[\"']"
 )
-_SHELL_DECODES = re.compile(rb"base64 +(?:-d|-D|--decode)")
+_DOWNLOADS = re.compile(
+    r"\b(?:fetch|download|urlopen|urlretrieve|XMLHttpRequest|curl_exec|URI\.open"
+    r"|(?:requests|httpx|axios|https?|HTTP)\.get)\s*\("
+    r"|\b(?:get|file_get_contents)\(\s{0,80}[\"']https?://"
+)
+_SHELL_DECODES_OR_DOWNLOADS = re.compile(rb"base64 +(?:-d|-D|--decode)|\b(?:curl|wget) ")
 _SHORTEST_PROGRAM = 200  # characters
 _MOST_SEARCHED = 100  # names; with more, it is quicker to take the file apart
 
@@ -148,28 +153,29 @@ def _list_hidden_files(hidden: Sequence[SkippedEntry]) -> Iterator[_HiddenFile]:
                     ]
 
 
-def describe_encoded_code(works: Sequence[Submission]) -> list[str]:
-    """Return a note that names the students whose code runs encoded text, if any does."""
+def describe_unseen_code(works: Sequence[Submission]) -> list[str]:
+    """Return a note that names the students who may run encoded or downloaded code."""
     named = []
     for work in works:
-        if paths := [file.path for file in work.files if _runs_encoded_text(file)]:
+        if paths := [file.path for file in work.files if _runs_unseen_text(file)]:
             named.append(work.id if paths[0] == work.id else f"{work.id} ({paths[0]})")
     if not named:
         return []
     return [
-        "These both decode text, such as base64, and run text as code. Any code that is stored"
-        f" that way was not compared, so look at it yourself: {list_names(named)}."
+        "These run text as code, and seem also to download text or to decode it, as from base64."
+        " Any code that they get that way was not compared, so look at it yourself:"
+        f" {list_names(named)}."
     ]
 
 
-def _runs_encoded_text(file: SourceFile) -> bool:
-    """Return whether a file both runs text as code and decodes base64, hex or compressed data."""
+def _runs_unseen_text(file: SourceFile) -> bool:
+    """Return whether a file runs text as code, and also downloads or decodes some text."""
     if file.language == "bash":
-        return _SHELL_DECODES.search(file.data) is not None and _may_run_text(file)
+        return _SHELL_DECODES_OR_DOWNLOADS.search(file.data) is not None and _may_run_text(file)
     if file.language not in _CAN_RUN_TEXT or not _may_run_text(file):
         return False
     text = decode(file.data)
-    return _RUNS.search(text) is not None and _DECODES.search(text) is not None
+    return bool(_RUNS.search(text) and (_DECODES.search(text) or _DOWNLOADS.search(text)))
 
 
 def _may_run_text(file: SourceFile) -> bool:

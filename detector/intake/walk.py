@@ -38,6 +38,14 @@ class Place:
     archives: int = 0
     in_generated_site: bool = False
 
+    @property
+    def project_start(self) -> int:
+        """Where in the path the archives and lone folders at its start end."""
+        start = 0
+        while (end := self.path.find("/", start) + 1) and end in self.roots:
+            start = end
+        return start
+
 
 _TOP = Place()
 
