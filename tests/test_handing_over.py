@@ -4,7 +4,8 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from classes import program, renamed, rows, write
+from classes import honest, program, renamed, rows, write
+from termwork import marks_file
 
 import detector
 from detector.review.marks import make_empty_marks
@@ -112,3 +113,15 @@ def test_what_is_new_lasts_until_its_flags_are_decided(tmp_path):
     assert results.changes == replace(news, new=("adlerfinn_706", ZED))
     changes = scan(folder, marks=confirm(results, tmp_path / "marks.json")).changes
     assert (changes.new, changes.newly_flagged) == ((), ())
+
+
+def test_a_case_file_on_three_students_leaves_out_their_dismissed_pair(tmp_path):
+    ring = {f"{name}.py": renamed(program("ring"), f"_{name}") for name in "abc"}
+    scan(write(tmp_path / "lab", honest(4) | ring))
+    decided = {"ab": "confirmed", "bc": "confirmed", "ac": "dismissed"}
+    for pair, decision in decided.items():
+        text = marks_file(tmp_path / "lab-report", [f"{name}.py" for name in pair], decision, "Kim")
+        write(tmp_path, {f"{pair}.json": text})
+    done, _ = decide(tmp_path, *(f"{pair}.json" for pair in decided))
+    assert done.cases == ["case-1-a_py-b_py-and-others.html"]
+    assert (tmp_path / "out" / done.cases[0]).read_text("utf-8").count("<article") == 2

@@ -461,7 +461,7 @@ def test_the_zipped_report_is_what_a_rescan_would_write_but_keeps_what_is_new(vi
     assert json.loads(zipped["results.json"])["changes"]["new"] == ["zoe.py"]
     assert b'"decision":"confirmed"' in zipped["index.html"]
     visitor.scan()
-    for name in ("pairs.csv", "decisions.csv"):
+    for name in ("cases.csv", "pairs.csv", "decisions.csv"):
         assert zipped[name] == (report / name).read_bytes()
 
 
@@ -489,3 +489,13 @@ def test_a_given_passage_leaves_last_years_starter_in_force(tmp_path):
         assert visitor.post("assignments/hw1/given", text=" ", **source).status_code == 400
         visitor.post("assignments/hw1/given", text=passage, **source)
         assert flagged() == []
+
+
+def test_a_case_file_on_three_leaves_out_a_pair_that_was_just_dismissed(visitor):
+    def count_pairs():
+        ids = ["bianca.py", "farid.py", "jonas.py"]
+        return visitor.post("assignments/hw2-ledger/case", id=ids).text.count("<article")
+
+    assert count_pairs() == 3
+    visitor.mark("hw2-ledger", ["bianca.py", "jonas.py"], "dismissed")
+    assert count_pairs() == 2

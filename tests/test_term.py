@@ -380,3 +380,13 @@ def test_a_rerun_notices_a_file_that_an_info_csv_lists(tmp_path):
     assert not course(term).queue
     write(tmp_path / "pool", {"honest001.py": honest(3)["honest000.py"]})
     assert len(course(term).queue) == 1
+
+
+def test_a_blind_course_learns_a_signature_and_shows_no_name(tmp_path):
+    term = write_term(tmp_path, ["hw1", "hw2", "hw3"], CLASS[:5], {})
+    for own in term.glob("*/s00.py"):
+        own.write_text("# Ilona Virtanen\n" + own.read_text())
+    write(term, {"hw3/s04.py": renamed((term / "hw3/s00.py").read_text())})
+    [case] = course(term, anonymize=True).queue
+    assert "signature" in case.facts
+    assert "Virtanen" not in text_under(tmp_path / "site")

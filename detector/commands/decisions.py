@@ -17,7 +17,7 @@ from detector.report.folder import OutputFile, check_scan_folder, replace_files
 from detector.report.sentences import list_briefly
 from detector.report.tables import DECISIONS_HEADER, format_decision_row, render_csv
 from detector.review.blind_marks import reveal_marks
-from detector.review.decisions import Decisions
+from detector.review.decisions import ConfirmedCase, Decisions
 from detector.review.key_file import APPLIED_MARKS, COURSE_MARKER, Key
 from detector.review.marks import is_for_scan, make_empty_marks, merge_marks, require_for_scan
 from detector.review.marks_file import MarksFile, read_marks
@@ -89,7 +89,7 @@ def _read_named_marks(path: Path, stored: Results, key: Key | None) -> MarksFile
 def _name_case_file(number: int, ids: Sequence[str]) -> str:
     """Return a safe file name for a case, from its number and its first two ids."""
     names = (re.sub(r"[^\w-]+", "_", id)[:_LONGEST_IN_NAME] for id in ids[:2])
-    return f"case-{number}-{'-'.join(names)}{'-group' * (len(ids) > 2)}.html"
+    return f"case-{number}-{'-'.join(names)}{'-and-others' * (len(ids) > 2)}.html"
 
 
 def _gather_marks(folder: Path, given: Sequence[Path]) -> list[Path]:
@@ -101,7 +101,7 @@ def _gather_marks(folder: Path, given: Sequence[Path]) -> list[Path]:
 
 
 def _render_case_files(
-    named: Results, cases: Sequence[Sequence[str]], skip: Sequence[Path], progress: Progress
+    named: Results, cases: Sequence[ConfirmedCase], skip: Sequence[Path], progress: Progress
 ) -> Iterator[tuple[str, list[str]] | DetectorError]:
     """Yield each case's HTML and cautions, or else the error that kept it from being made."""
     with start_pool(None, eager=0) as pool:
@@ -110,9 +110,9 @@ def _render_case_files(
         except DetectorError as error:  # such as a download that was moved
             yield from [error] * len(cases)
             return
-        for ids in cases:
+        for case in cases:
             try:
-                yield reopened.render_case(ids)
+                yield reopened.render_case(case.ids, case.links)
             except DetectorError as error:
                 yield error
 
@@ -158,7 +158,8 @@ def write_decisions(
 
     pages, case_files = dict[str, str](), dict[str, list[str]]()
     made = _render_case_files(named, cases, [output, *marks], progress) if cases else ()
-    for number, (ids, result) in enumerate(zip(cases, made, strict=True), 1):
+    for number, (case, result) in enumerate(zip(cases, made, strict=True), 1):
+        ids = case.ids
         name, who = _name_case_file(number, ids), list_briefly(ids)
         if not isinstance(result, DetectorError):
             pages[name] = result[0]

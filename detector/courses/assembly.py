@@ -19,9 +19,9 @@ from detector.courses.milestones import find_milestones
 from detector.courses.recurrence import find_recurrences
 from detector.courses.scanning import Scanned
 from detector.courses.students import Authors, LinkedStudent, link_students, map_authors
-from detector.evidence.signatures_learnt import find_term_signatures
 from detector.model.results import Results, Status
 from detector.model.signatures import Signature
+from detector.review.blind_signatures import find_shown_signatures
 from detector.support.graphs import merge_overlapping
 from detector.support.wording import series
 
@@ -54,7 +54,7 @@ def _find_signatures(
     for (assignment, id), names in authors.items():
         if len(names) == 1:  # a team's work teaches no one student's signature
             students[assignment][id] = names[0]
-    return find_term_signatures(scans, students)
+    return find_shown_signatures(scans, students)
 
 
 def _make_records(

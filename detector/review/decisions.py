@@ -33,6 +33,13 @@ class _Finding(NamedTuple):
     remark: str = ""  # what else someone who acts on it should know
 
 
+class ConfirmedCase(NamedTuple):
+    """The works that one case file is about, and the confirmed pairs among them."""
+
+    ids: list[str]
+    links: list[tuple[str, str]]
+
+
 class Decisions:
     """What a marks file decides for the pairs, cases and students of one scan."""
 
@@ -188,22 +195,27 @@ class Decisions:
                 rows.append(self._decide_student(student, self._list_findings(student)))
         return tuple(rows)
 
-    def find_confirmed_cases(self) -> tuple[list[list[str]], list[str]]:
-        """Return each set of ids that confirmed links connect in one part, and the outdated links.
+    def find_confirmed_cases(self) -> tuple[list[ConfirmedCase], list[str]]:
+        """Return each set of works that confirmed links connect in one part, and outdated links.
 
-        A set that lies within another is left out.
+        A set that lies within another is left out, and its links are shown with that one.
         """
-        by_part, outdated = defaultdict[tuple[str, ...], list[list[str]]](list), set()
+        by_part, outdated = defaultdict[tuple[str, ...], list[tuple[str, str]]](list), set()
         for link in self._on_link:
-            ids = sorted(student.id for student in link)
+            a, b = sorted(student.id for student in link)
             for ruling in self._decide_by_part(link):
                 if ruling.decision == "confirmed" and ruling.caution is Outdated.WORK_CHANGED:
-                    outdated.add(" ~ ".join(ids))
+                    outdated.add(f"{a} ~ {b}")
                 elif ruling.decision == "confirmed":
-                    by_part[ruling.parts].append(ids)
+                    by_part[ruling.parts].append((a, b))
         sets = {frozenset(ids) for links in by_part.values() for ids in merge_overlapping(links)}
-        widest = (ids for ids in sets if not any(ids < other for other in sets))
-        return sorted(map(sorted, widest)), sorted(outdated)
+        confirmed = sorted({link for links in by_part.values() for link in links})
+        cases = [
+            ConfirmedCase(sorted(ids), [link for link in confirmed if ids.issuperset(link)])
+            for ids in sets
+            if not any(ids < other for other in sets)
+        ]
+        return sorted(cases), sorted(outdated)
 
 
 def _find_ranks_among(pairs: Pairs, ids: set[str]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from getpass import getuser
 from hashlib import sha256
 from io import BytesIO
@@ -18,8 +19,9 @@ from detector.courses.entries import ARCHIVE, name_report_folder
 from detector.courses.tables import decisions_csv
 from detector.errors import DetectorError
 from detector.report.html.rendering import read_assets
+from detector.review.decisions import Decisions
 from detector.review.marks import is_for_scan, merge_marks
-from detector.review.marks_file import encode_marks, parse_marks
+from detector.review.marks_file import MarksFile, encode_marks, parse_marks
 from detector.web import given_passages, tasks
 from detector.web.access import add_content_policy
 from detector.web.error_pages import as_sentence
@@ -66,6 +68,23 @@ def _send_report_file(content: bytes, path: str, assignment: str = "") -> Respon
     return add_content_policy(page, [own_script[0].decode()] if own_script else [])
 
 
+def _read_latest_marks(name: str) -> MarksFile:
+    """Return all the marks that the site has for an assignment, merged."""
+    site = get_site()
+    results = site.read_results(name)
+    files = marks.read_usable_marks(results, site.find_marks_files().get(name, ()))
+    return merge_marks(results, files)
+
+
+def _choose_undismissed_links(name: str, ids: Sequence[str]) -> list[tuple[str, str]]:
+    """Return the links among some works that are not dismissed; none if no link is dismissed."""
+    results, wanted = get_site().read_results(name), set(ids)
+    links = {link for case in results.cases for link in case.links if wanted.issuperset(link)}
+    decisions = Decisions(results, _read_latest_marks(name))
+    dismissed = {link for link in links if decisions.decide_pair(*link).decision == "dismissed"}
+    return sorted(links - dismissed) if dismissed else []
+
+
 @routes.get("/served.js")
 def send_site_script() -> Response:
     """Return the script that adds the site's buttons to a report."""
@@ -97,8 +116,7 @@ def exchange_marks(name: str) -> Response:
     site = get_site()
     results, sent = site.read_results(name), parse_marks(request.get_data(), "the page")
     marks.keep(site.folder, name, results, sent, "the page")
-    files = marks.read_usable_marks(results, site.find_marks_files().get(name, ()))
-    text = encode_marks(merge_marks(results, files))
+    text = encode_marks(_read_latest_marks(name))
     return Response(encode_text([text]), mimetype="application/json")
 
 
@@ -127,7 +145,7 @@ def send_pair_script(name: str) -> Response:
     """Return a script that hands the report any pair's page, or the reason why it has none."""
     ids = [request.args["a"], request.args["b"]]
     try:
-        code = get_site().render_for_works(tasks.render_pair_script, name, ids)
+        code = get_site().render_from_scan(tasks.render_pair_script, name, ids)
     except DetectorError as error:
         code = f"DETECTOR_SITE.problem = {json.dumps(as_sentence(error))};"
     return Response(encode_text([code]), mimetype="text/javascript")
@@ -150,7 +168,9 @@ def declare_given(name: str) -> dict[str, Any]:
 @routes.post("/assignments/<name>/case")
 def download_case_file(name: str) -> Response:
     """Return the case file on the works whose ids the form lists."""
-    page = get_site().render_for_works(tasks.render_case_file, name, request.form.getlist("id"))
+    ids = request.form.getlist("id")
+    links = _choose_undismissed_links(name, ids)
+    page = get_site().render_from_scan(tasks.render_case_file, name, ids, links)
     return _send_download(encode_text([page]), "case.html")
 
 

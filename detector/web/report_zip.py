@@ -14,7 +14,7 @@ from detector.courses.marks import read_usable_marks
 from detector.intake.clutter import REPORT_MARKER
 from detector.model.results import Results
 from detector.report.html import render_report
-from detector.report.tables import decisions_csv, pairs_csv
+from detector.report.tables import cases_csv, decisions_csv, pairs_csv
 from detector.review.decisions import apply_marks
 from detector.review.marks import merge_marks
 from detector.review.results_file import encode_results
@@ -47,7 +47,8 @@ def _clear_decisions(results: Results) -> Results:
     """Return the results as they were before any marks were applied."""
     decided = ((rank, pair) for rank, pair in enumerate(results.pairs) if pair.decision)
     cleared = {rank: structs.replace(pair, decision="") for rank, pair in decided}
-    return replace(results, pairs=results.pairs.with_replaced(cleared), outcomes=())
+    cases = tuple(structs.replace(case, decision="") for case in results.cases)
+    return replace(results, pairs=results.pairs.with_replaced(cleared), cases=cases, outcomes=())
 
 
 def _render_marked_files(site: Site, name: str) -> dict[str, Iterable[str]]:
@@ -64,6 +65,7 @@ def _render_marked_files(site: Site, name: str) -> dict[str, Iterable[str]]:
     first_page, first_page_text = next(render_report(results, marks, stored.folder))
     return {
         first_page: first_page_text,
+        "cases.csv": cases_csv(results),
         "pairs.csv": pairs_csv(results),
         "decisions.csv": decisions_csv(results.outcomes),
         "results.json": [encode_results(results)],

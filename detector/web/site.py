@@ -1,7 +1,7 @@
 """What one running site knows: its folder, its scan job, and the scans so far."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -140,10 +140,10 @@ class Site:
             self._course_files = course, {path: "".join(pieces) for path, pieces in files}
         return self._course_files[1]
 
-    def render_for_works(self, task: Callable[..., str], name: str, ids: Sequence[str]) -> str:
-        """Return the text that a task renders for some works of an assignment's scan."""
+    def render_from_scan(self, task: Callable[..., str], name: str, *arguments: object) -> str:
+        """Return the text that a task renders from an assignment's scan and those arguments."""
         folder = self.read_results(name).folder
-        return self.reader.call(task, folder, self._digest_report(name), ids)
+        return self.reader.call(task, folder, self._digest_report(name), *arguments)
 
     def preload_class(self, name: str) -> None:
         """Start to read an assignment's class in the background, so that no pair waits for that."""

@@ -141,10 +141,15 @@ def render_pair_script(folder: Path, digest: str, ids: Sequence[str], _: Progres
     return "".join(piece for _name, pieces in render_page_files(results) for piece in pieces)
 
 
-def render_case_file(folder: Path, digest: str, ids: Sequence[str], _: Progress) -> str:
-    """Return the HTML of a case file on some works of a stored scan. It states its cautions."""
+def render_case_file(
+    folder: Path, digest: str, ids: Sequence[str], links: Sequence[tuple[str, str]], _: Progress
+) -> str:
+    """Return the HTML of a case file on some works of a stored scan. It states its cautions.
+
+    It shows the pairs in `links`, or else the best pairs among the works.
+    """
     scan = _reopen_scan(folder, digest)
-    page, _cautions = scan.render_case(require_case_ids(scan.stored, ids))
+    page, _cautions = scan.render_case(require_case_ids(scan.stored, ids), links)
     return page
 
 

@@ -25,7 +25,7 @@ function caseButton(members) {
     await SITE.downloadCase(idsOf(members)).catch((error) => (problem.textContent = error.message));
     button.disabled = false;
   };
-  return html("div", { class: "command" }, button, problem);
+  return html("div", { class: "command case-button" }, button, problem);
 }
 
 function caseCommand(members) {

@@ -8,6 +8,12 @@ const element = (tag, properties, ...children) => {
   return made;
 };
 
+/** Returns the first two names in a form that is safe in a file's name, and says if there are more. */
+function joinForFileName(names) {
+  const safe = names.slice(0, 2).map((name) => name.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, 40));
+  return safe.join("-") + (names.length > 2 ? "-and-others" : "");
+}
+
 /** Shows a dialog in which the report's one-letter keys do nothing, and removes it on closing. */
 function showDialog(...children) {
   const dialog = element("dialog", { onclose: () => dialog.remove(), onkeydown: (event) => event.stopPropagation() }, ...children);
@@ -100,6 +106,12 @@ styles.replaceSync(`@media screen and (max-width: 900px) {
   .about #about-match { flex-basis: 100%; }
 }
 .bar #saving .tag { white-space: normal; }
+/* The button for a case file stays in view, at the foot of a pair's or a case's long column. */
+#pair :is(.for-panel, .case-about section):has(.case-button) {
+  position: sticky; bottom: 0; display: flex; flex-wrap: wrap; gap: 4px 12px; align-items: baseline; justify-content: space-between;
+  padding-block: 6px; border-top: 1px solid var(--line); background: var(--surface);
+}
+@media print { #pair :is(.for-panel, .case-about section):has(.case-button) { display: none; } }
 #declare-given { flex: none; align-self: center; }`);
 document.adoptedStyleSheets = [styles];
 
@@ -108,8 +120,7 @@ title.after(element("a", { className: "button", href: ROOT }, "All assignments")
 if (!assignment) {
   window.DETECTOR_SITE = {
     downloadTermCase(students) {
-      const names = students.slice(0, 2).map((name) => name.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, 40));
-      return download(`case-${names.join("-")}${students.length > 2 ? "-and-others" : ""}.html`, "case", formOf({ student: students }));
+      return download(`case-${joinForFileName(students)}.html`, "case", formOf({ student: students }));
     },
   };
 } else {
@@ -127,9 +138,7 @@ if (!assignment) {
     },
     pairScript: (a, b) => `${new URL(here("pair.js"), ROOT)}?${new URLSearchParams({ a, b })}`,
     downloadCase(ids) {
-      const names = ids.slice(0, 2).map((id) => id.replace(/[^\p{L}\p{N}-]+/gu, "_").slice(0, 40));
-      const name = ["case", assignment, ...names, ...(ids.length > 2 ? ["group"] : [])].join("-");
-      return download(`${name}.html`, here("case"), formOf({ id: ids }));
+      return download(`case-${assignment}-${joinForFileName(ids)}.html`, here("case"), formOf({ id: ids }));
     },
   };
 }

@@ -178,7 +178,8 @@ def test_python_and_the_script_decide_each_example_alike(staged, script, steps, 
 
 def test_a_member_who_is_taken_out_is_in_no_file_for_a_panel(staged):
     file = make_marks_file(staged[1], [("A", CASE, "c"), ("A", ANA_CEM, "d")])
-    assert Decisions(staged[1], file).find_confirmed_cases() == ([["ana", "ben"]], [])
+    cases, outdated = Decisions(staged[1], file).find_confirmed_cases()
+    assert (cases, outdated) == ([(["ana", "ben"], [("ana", "ben")])], [])
 
 
 def test_holders_who_came_or_went_after_an_answer_have_a_caution(staged):

@@ -345,3 +345,17 @@ def test_a_folder_with_more_large_files_than_may_be_open_is_uploaded(start, brow
     add_assignment(page, "Choose a folder", write(tmp_path / "class", files), "hw1")
     expect(page.locator("h1")).to_contain_text("hw1")
     assert all((tmp_path / "term/hw1" / path).read_bytes() == files[path] for path in files)
+
+
+def test_the_case_file_button_is_in_view_for_a_pair_and_for_a_case(start, browse, term):
+    detector.course(term, term / "detector-course", jobs=1)
+    page = browse(f"{start(term)[1]}report/hw2-ledger/index.html#pair/bianca.py/farid.py")
+    page.set_viewport_size({"width": 1366, "height": 450})
+    opener = button(page.locator("#pair"), "Case file")
+    expect(opener).to_be_in_viewport(ratio=1)
+    page.evaluate("location.hash = 'case/1'")
+    expect(page.locator("#pair")).to_contain_text("3 members")
+    expect(opener).to_be_in_viewport(ratio=1)
+    with page.expect_download() as download:
+        opener.click()
+    assert download.value.suggested_filename.endswith("-and-others.html")
