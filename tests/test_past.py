@@ -53,7 +53,7 @@ def test_past_work_counts_towards_rarity(scan_with, tmp_path):
     now = honest(4) | {name: program(name[0], 1) + shared for name in ("a.py", "b.py")}
     then = {name: text + shared * (name < "old5") for name, text in last_year().items()}
     alone = detector.scan(write(tmp_path / "alone", now), jobs=1)
-    together = pair_of(scan_with(now, then), "a.py", "b.py")
+    together = pair_of(scan_with(now, then, all_pairs=True), "a.py", "b.py")
     assert together.score < pair_of(alone, "a.py", "b.py").score
 
 

@@ -137,6 +137,7 @@ def test_ctrl_c_stops_every_worker(tmp_path):
     folder = write(tmp_path / "class", {f"s{n}.py": program(n) * 20 for n in range(40)})
     script = (
         "import detector, os, signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
         "detector.scan(sys.argv[1], progress=lambda *_: os.killpg(0, signal.SIGINT))"
     )
     process = subprocess.Popen(

@@ -9,6 +9,7 @@ import click
 
 from detector.model.cases import Case, CaseKind
 from detector.model.results import Results
+from detector.model.submissions import Submission
 from detector.report import sentences
 from detector.report.case_facts import CaseDescriber
 from detector.support.wording import printable
@@ -37,11 +38,17 @@ def _print_reasons(heading: str, rows: Sequence[tuple[str, str]], rest_in: str) 
         click.echo(f"  All of them are in {rest_in}.")
 
 
-def _print_case(case: Case, describer: CaseDescriber) -> None:
+def _label_work(work: Submission) -> str:
+    """Return a work's id, with "(past)" or "(outside)" after it unless it is of this class."""
+    return f"{work.id} ({sentences.describe_origin(work)})" if work.term else work.id
+
+
+def _print_case(case: Case, results: Results, describer: CaseDescriber) -> None:
     """Print a case's number, kind and members, and under them why it is a case."""
     kind = click.style(f"{case.kind:8}", fg=_COLOURS[case.kind])
     notes = ", ".join(filter(None, (*case.parts, case.decision)))
-    names = sentences.list_briefly(case.members) + (notes and f"  ({notes})")
+    members = [_label_work(results.entries[id].submission) for id in case.members]
+    names = sentences.list_briefly(members) + (notes and f"  ({notes})")
     click.echo(f"{case.number:4}  {kind}  {printable(names)}")
     _print_paragraph(" ".join(describer.summarize(case)), indent=_CASE_INDENT)
 
@@ -52,7 +59,7 @@ def _print_cases(results: Results) -> None:
     for kind, most in _MOST_PRINTED.items():
         cases = [case for case in results.cases if case.kind is kind]
         for case in cases[:most]:
-            _print_case(case, describer)
+            _print_case(case, results, describer)
         if len(cases) > most:
             click.secho(f"{'':6}{kind:8}  {len(cases) - most:,} more, in cases.csv", dim=True)
 

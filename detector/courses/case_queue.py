@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, groupby
 
-from detector.courses.findings import Link, Meeting, Recurrence, TermCase
+from detector.courses.findings import Meeting, Recurrence, TermCase, TermLink
 from detector.courses.meetings import MeetingIndex, Sides, sort_sides
 from detector.courses.students import Authors
 from detector.model.cases import LARGEST_SMALL_CASE, Case, CaseKind, Fact
@@ -50,11 +50,11 @@ class _LinkMaker:
         names = (name for id in ids for name in self._authors.get((assignment, id), (id,)))
         return tuple(dict.fromkeys(names))
 
-    def make_link(self, a: str, b: str) -> Link:
+    def make_link(self, a: str, b: str) -> TermLink:
         """Return the link between two works, which is the same in whichever order they come."""
         sides = sort_sides(a, b)
         a, b = sorted(sides, key=lambda id: bool(self.index.scan.entries[id].submission.term))
-        return Link(
+        return TermLink(
             self.index.describe(a, b),
             self.name_members([a]),
             self.name_members([b]),
@@ -67,7 +67,7 @@ class _LinkMaker:
         """Return whether a case flags so few students that it belongs in the queue."""
         return not case.is_question and len(self.name_members(case.members)) <= LARGEST_SMALL_CASE
 
-    def list_small_cases(self) -> Iterator[list[Link]]:
+    def list_small_cases(self) -> Iterator[list[TermLink]]:
         """Yield the links of each small case, and then each signed pair that is in none."""
         left = set(self.index.signed)
         for case in filter(self.is_small, self.index.scan.cases):
@@ -95,23 +95,23 @@ def _form_circles(pairs: Sequence[Recurrence]) -> list[_Names]:
     return list(dict.fromkeys(circle_of.values()))
 
 
-def _list_tied_sets(links: Iterable[Link]) -> list[_Names]:
+def _list_tied_sets(links: Iterable[TermLink]) -> list[_Names]:
     """Return the sets of members that those links tie together."""
     return [frozenset(names) for names in merge_overlapping(link.members for link in links)]
 
 
-def _index_by_member(links: Iterable[Link]) -> defaultdict[str, set[Link]]:
+def _index_by_member(links: Iterable[TermLink]) -> defaultdict[str, set[TermLink]]:
     """Return each member's links, by name."""
-    found = defaultdict[str, set[Link]](set)
+    found = defaultdict[str, set[TermLink]](set)
     for link in links:
         for name in link.members:
             found[name].add(link)
     return found
 
 
-def _find_links_tying(members: _Names, links_of: Mapping[str, set[Link]]) -> set[Link]:
+def _find_links_tying(members: _Names, links_of: Mapping[str, set[TermLink]]) -> set[TermLink]:
     """Return the links among some members, in the assignments where those tie all of them."""
-    among = defaultdict[str, set[Link]](set)
+    among = defaultdict[str, set[TermLink]](set)
     for name in members:
         for link in links_of[name]:
             if members.issuperset(link.members):
@@ -120,14 +120,14 @@ def _find_links_tying(members: _Names, links_of: Mapping[str, set[Link]]) -> set
 
 
 def _share_out_links(
-    groups: Sequence[Sequence[Link]], circles: Sequence[_Names]
-) -> dict[_Names, set[Link]]:
+    groups: Sequence[Sequence[TermLink]], circles: Sequence[_Names]
+) -> dict[_Names, set[TermLink]]:
     """Return the links of each case of the queue, by its members.
 
     A circle takes the links within it. Each set that the rest of a group ties together is a case.
     """
     links_of = _index_by_member(link for group in groups for link in group)
-    cases, taken = {}, set[Link]()
+    cases, taken = {}, set[TermLink]()
     for circle in circles:
         near = {link for name in circle for link in links_of[name]}
         cases[circle] = {
@@ -144,9 +144,9 @@ def _share_out_links(
     return cases
 
 
-def _drop_contained(cases: Mapping[_Names, set[Link]]) -> dict[_Names, set[Link]]:
+def _drop_contained(cases: Mapping[_Names, set[TermLink]]) -> dict[_Names, set[TermLink]]:
     """Return the cases without any whose members and links are all in a larger one."""
-    cases_with = defaultdict[Link, list[_Names]](list)
+    cases_with = defaultdict[TermLink, list[_Names]](list)
     for members, links in cases.items():
         for link in links:
             cases_with[link].append(members)
@@ -159,13 +159,13 @@ def _drop_contained(cases: Mapping[_Names, set[Link]]) -> dict[_Names, set[Link]
     }
 
 
-def _rank_link(link: Link) -> tuple[object, ...]:
+def _rank_link(link: TermLink) -> tuple[object, ...]:
     """Return a key by which the links with the hardest facts and the greatest lead sort first."""
     meeting = link.meeting
     return not link.is_signed, meeting.standing != "flagged", -meeting.lead, meeting.a, meeting.b
 
 
-def _choose_steps(links: Iterable[Link]) -> Iterator[Link]:
+def _choose_steps(links: Iterable[TermLink]) -> Iterator[TermLink]:
     """Yield the first links that tie each assignment's works together, and every signed one."""
     for _, group in groupby(links, lambda link: link.meeting.assignment):
         own = list(group)
@@ -181,7 +181,7 @@ def _combine_decisions(meetings: Collection[Meeting], shown: Collection[Meeting]
     return "dismissed" if {meeting.decision for meeting in shown} == {"dismissed"} else ""
 
 
-def _list_facts(links: Sequence[Link], project_of: Mapping[str, str]) -> tuple[Fact, ...]:
+def _list_facts(links: Sequence[TermLink], project_of: Mapping[str, str]) -> tuple[Fact, ...]:
     """Return the facts that some links show. Assignments of one project count as one."""
     projects = defaultdict[_Names, set[str]](set)
     for link in links:
@@ -200,7 +200,9 @@ def _list_facts(links: Sequence[Link], project_of: Mapping[str, str]) -> tuple[F
     return tuple(fact for fact in holds if holds[fact])
 
 
-def _make_case(members: _Names, found: Iterable[Link], project_of: Mapping[str, str]) -> TermCase:
+def _make_case(
+    members: _Names, found: Iterable[TermLink], project_of: Mapping[str, str]
+) -> TermCase:
     """Return an unnumbered case of the queue. `project_of` has the assignments in their order."""
     order = list(project_of)
     links = sorted(found, key=lambda link: (order.index(link.meeting.assignment), _rank_link(link)))

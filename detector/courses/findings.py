@@ -106,7 +106,7 @@ class Recurrence:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class TermLink:
     """Two works of one assignment that tie their students into a case."""
 
     meeting: Meeting
@@ -142,8 +142,8 @@ class TermCase:
     parts: tuple[str, ...]
     facts: tuple[Fact, ...]
     decision: Decision
-    links: tuple[Link, ...] = ()  # of a case of the queue: by assignment, and then best first
-    steps: tuple[Link, ...] = ()  # those to read: the best that tie each assignment's works
+    links: tuple[TermLink, ...] = ()  # of a case of the queue: by assignment, and then best first
+    steps: tuple[TermLink, ...] = ()  # those to read: the best that tie each assignment's works
     lead: float = 0  # the greatest sum, over the assignments, that any two members have
     number_in_report: int = 0  # of a leak or a question: its number in its assignment
 

@@ -17,11 +17,11 @@ from detector.courses.entries import COURSE_FILE, STUDENT_PAGES
 from detector.courses.findings import (
     Course,
     HandIn,
-    Link,
     Meeting,
     Recurrence,
     StudentRecord,
     TermCase,
+    TermLink,
     Unlinked,
 )
 from detector.courses.stamps import CourseFile
@@ -148,12 +148,12 @@ class _View:
         for each in self.course.assignments:
             yield each.name, [work for work in record.hand_ins if work.assignment == each.name]
 
-    def combine_decisions(self, links: Sequence[Link]) -> str:
+    def combine_decisions(self, links: Sequence[TermLink]) -> str:
         """Return the decision that all those links have, or "" if they differ."""
         decisions = {link.meeting.decision for link in links}
         return decisions.pop() if len(decisions) == 1 else ""
 
-    def list_signatures(self, case: TermCase) -> list[tuple[Link, Signature]]:
+    def list_signatures(self, case: TermCase) -> list[tuple[TermLink, Signature]]:
         """Return the first line of each link of a case that bears a classmate's signature."""
         signed = (link for link in case.links if link.is_signed)
         return [(link, next(s for s in link.signatures if s.is_signed)) for link in signed]

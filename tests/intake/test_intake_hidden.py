@@ -181,9 +181,7 @@ def test_a_courses_licence_header_sets_nothing_aside(tmp_path):
         ("a.py", "evaluate(base64.b64decode(picture))", False),
     ],
 )
-def test_encoded_or_downloaded_code_names_its_student(
-    tmp_path, path, text, is_named
-):
+def test_encoded_or_downloaded_code_names_its_student(tmp_path, path, text, is_named):
     notes = read_paths(write(tmp_path, {f"zed/{path}": text, "bo/a.py": code("b")})).notes
     assert [note.endswith(f": zed ({path}).") for note in notes] == [True] * is_named
 

@@ -10,6 +10,29 @@ from staged import scan_with_staged_cases
 import detector
 from detector.commands.destination import Destination
 
+DISABLED_FEATURES = [
+    # Each new window starts processes for these, which cost over a third of a short test.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # This list replaces Playwright's, which keeps tests steady and off the network with these.
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "ThirdPartyStoragePartitioning",
+    "Translate",
+]
+CHROMIUM_FLAGS = ["--disable-gpu", f"--disable-features={','.join(DISABLED_FEATURES)}"]
+
 
 @pytest.fixture(scope="session")
 def chromium():
@@ -20,7 +43,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

@@ -40,7 +40,8 @@ def test_every_output_says_why_a_flagged_pair_has_no_page(scanned, visit, tmp_pa
     assert (pair["evidence"], pair["evidence_failure"]) == (None, "time-limit")
     assert pair["score"] == next(p.score for p in scanned[1].pairs if (p.a, p.b) == LOST)
     print_summary(results, report)
-    for text in (capsys.readouterr().out, summary.read_text("utf-8")):
+    unwrapped = " ".join(capsys.readouterr().out.split())
+    for text in (unwrapped, summary.read_text("utf-8")):
         assert f"1 pair has no page, because {WHY}" in text and f"no page: {WHY}" in text
     page = visit(report)
     expect(page.locator(".notice", has_text="1 pair has no page")).to_be_visible()

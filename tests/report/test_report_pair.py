@@ -115,10 +115,11 @@ def test_parts_show_on_the_page_and_in_a_case(visit, tmp_path):
     detector.case(tmp_path / "report", ["s0", "s1"], tmp_path / "case.html")
     page = visit(tmp_path / "report", "#pair/s0/s1")
     case = visit(tmp_path / "case.html", like=page)
-    for shown, label in ((page, "#about-match"), (case, ".lined-up th >> nth=0")):
-        expect(shown.locator(".parts tr:has(.flagged)")).to_contain_text("q2")
-        expect(shown.locator(label)).to_contain_text("q2")
-        expect(shown.locator(".standing h3")).to_contain_text("strong flag")
+    expect(page.locator(".parts tr:has(.flagged)")).to_contain_text("q2")
+    expect(page.locator("#about-match")).to_contain_text("q2")
+    expect(page.locator(".standing h3")).to_contain_text("strong flag")
+    expect(case.locator("main")).to_contain_text("The program flags the pair, for q2.")
+    expect(case.locator(".lined-up th >> nth=0")).to_contain_text("q2")
     page.locator(".parts tr", has_text="q3").click()
     expect(page.locator(".line", has_text="def part_1_3_0")).to_be_in_viewport()
 
