@@ -1,4 +1,4 @@
-"""docs/contributing.md stays true. Run this as a script to print its walk-through's output."""
+"""docs/contributing.md and the manual's links stay true. As a script, prints the walk-through."""
 
 import re
 import tomllib
@@ -53,6 +53,26 @@ def test_the_documented_package_tree_is_in_the_order_of_the_import_layers():
         "__init__",
         *re.findall(r"\w+", " ".join(layers)),
     ]
+
+
+def read_without_code(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text("utf-8"))
+
+
+def list_anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)$", read_without_code(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_link_in_the_manual_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("sample_*/*.md")]:
+        for link in re.findall(r"\]\((?!https:)(\S+?)\)", read_without_code(page)):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in list_anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert broken == []
 
 
 if __name__ == "__main__":
