@@ -9,6 +9,7 @@ from msgspec.structs import replace as changed
 from detector.evidence import examine_pairs
 from detector.evidence.drafts import add_draft_evidence
 from detector.evidence.signatures import add_signatures
+from detector.evidence.timeline import add_timelines
 from detector.fingerprint.dispatch import fingerprint_all, total_bytes
 from detector.fingerprint.given import Given, find_given
 from detector.fingerprint.past.fingerprints import fingerprint_terms
@@ -187,7 +188,7 @@ def examine_class(
         parts=record_parts(judge),
     )
     results = add_draft_evidence(results, scan.draft_matches, cohort, pool, progress)
-    return add_signatures(results)
+    return add_timelines(add_signatures(results), judge.index, scan.given.starter, pool)
 
 
 def run(

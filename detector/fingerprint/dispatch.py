@@ -29,7 +29,7 @@ def next_batch_bytes(left: int, pool: Pool) -> int:
     return max(_SMALLEST_BATCH, min(_BATCH_BYTES, left // (pool.size + 1)))
 
 
-def _batch_slices(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator[slice]:
+def slice_into_batches(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator[slice]:
     """Yield the slice of the works that each batch takes."""
     weights = list(map(total_bytes, works))
     left, start, filled = sum(weights), 0, 0
@@ -78,7 +78,7 @@ def fingerprint_all(
     for is_prose in (False, True):
         numbers = [number for number, halves in enumerate(split) if is_prose in halves]
         files = [[works[n].files[file] for file in split[n][is_prose]] for n in numbers]
-        for part in _batch_slices(files, pool):
+        for part in slice_into_batches(files, pool):
             owners.append(numbers[part])
             batches.append(
                 Batch(

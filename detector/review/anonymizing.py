@@ -21,6 +21,7 @@ from detector.model.submissions import LeftOut, Origin
 from detector.parse.tokens import Kind
 from detector.review.blind_fields import BlindCopier
 from detector.review.blind_paths import BlindPaths
+from detector.review.blind_timelines import mask_shared_histories, mask_timelines
 from detector.review.key_file import Key
 from detector.review.known_names import list_related_works
 from detector.review.masking import MASK, Masker
@@ -272,11 +273,14 @@ class _Anonymizer:
         )
         first = case.members[:1] if case.is_leak else ()
         others = sorted(case.members[len(first) :], key=self._side_order.__getitem__)
+        links = self._mask_links(case.links)
         return self._copy(
             case,
             members=tuple(pseudonyms[id] for id in (*first, *others)),
             parts=tuple(map(self._mask_part, case.parts)),
-            links=self._mask_links(case.links),
+            links=links,
+            timelines=mask_timelines(case, links, pseudonyms),
+            shared_histories=mask_shared_histories(case, pseudonyms),
             identical=tuple(sorted(identical, key=lambda file: file.holders)),
             signatures=sort_signatures(map(self._mask_signature, case.signatures)),
             shared=case.shared and self._mask_shared_text(case.shared, case.members),

@@ -23,6 +23,7 @@ from detector.model.results import Entry, Results
 from detector.model.settings import Settings
 from detector.model.signatures import Signature
 from detector.model.submissions import Document, LeftOut, SourceFile, Stretch, Submission
+from detector.model.timeline import Arrival, SharedHistory, Timeline
 
 Record = TypeVar("Record")
 
@@ -55,8 +56,13 @@ FIELD_RULES: dict[type, FieldRules] = {
     CommonCode: FieldRules(kept="lines holders", withheld="file first_line"),
     Case: FieldRules(
         kept="number kind score lead facts decision",
-        withheld="members parts links identical signatures shared",
+        withheld="members parts links identical signatures shared timelines shared_histories",
     ),
+    Timeline: FieldRules(ids="first", withheld="link arrivals"),
+    Arrival: FieldRules(
+        kept="growth place percents origin time", ids="id", withheld="label author"
+    ),
+    SharedHistory: FieldRules(kept="commits", ids="holders", withheld="label author"),
     IdenticalFile: FieldRules(kept="others", withheld="holders"),
     Signature: FieldRules(
         kept="file line is_signed is_learnt", ids="holder owner", withheld="text"

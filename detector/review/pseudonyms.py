@@ -124,6 +124,8 @@ def _reveal_case(case: Case, real: Mapping[str, str]) -> Case:
             changed(each, holder=real[each.holder], owner=real[each.owner])
             for each in case.signatures
         ),
+        timelines=(),  # like a pair's evidence, they are made again by a scan
+        shared_histories=(),
     )
 
 

@@ -58,7 +58,8 @@ function caseOpener(theCase) {
   return html("a", { class: "opener", href: addressOfCase(theCase) }, namesOf(members));
 }
 
-function whyOfCase({ statements, best, members }) {
+function whyOfCase({ statements: all, best, members }) {
+  const statements = all.filter(([kind]) => kind !== "timeline");
   const rest = statements.length - MOST_FACTS_IN_ROW;
   return [
     statements.slice(0, MOST_FACTS_IN_ROW).map(statementOf),

@@ -90,7 +90,7 @@ function caseFacts(pair, theCase) {
   const where = theCase.parts.length > 0 && ` (${theCase.parts.join(", ")})`;
   return [html("section", { class: "facts" },
     html("h3", {}, `Facts of case ${theCase.number}`, html("span", { class: "name" }, where)),
-    theCase.statements.map(statementOf),
+    factsForPair(theCase).map(statementOf),
     others.length > 0 && html("p", { class: "fact" }, "These two are also in ", caseLinks(others, (each) => `case ${each.number} (${each.parts.join(", ")})`), "."))];
 }
 
@@ -177,6 +177,8 @@ function showComparison(page, evidence) {
     html("mark", { class: "c0 rare changed" }, "changed"), html("span", { class: "alone" }, "not paired"));
   $("#pair").append(html("div", { class: "works" }, html("div", { class: "about" }, about, key), view.element));
   $$(".pane > header b").forEach((name, side) => page.drafts[side] && name.after(tag(page.drafts[side].label)));
+  // The time of the final hand-in is not a draft's.
+  $$(".pane > header").forEach((header, side) => page.drafts[side] && $(".handed-in", header)?.remove());
   // In a case, reading starts in its own parts, though the pair may match more elsewhere.
   const inCase = regions.filter(({ label }) => shown.theCase?.parts.some((part) => label.startsWith(`${part} · `)));
   const first = inCase.includes(regions[page.first - 1]) ? undefined : inCase.toSorted((x, y) => y.tokens - x.tokens)[0];

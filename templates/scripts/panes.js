@@ -55,7 +55,7 @@ function paneOf(comparison, side, student, share) {
     comparison.rows.map((row, place) => row[side] &&
       html("option", { value: place }, `${row[side].path} (${row[side].places.length})`)));
   const header = html("header", {}, html("b", { title: student.id, dir: "auto" }, student.name), pastTag(student),
-    soft(`${percent(share)} matched`), student.handedIn && soft(`· ${student.handedIn}`), pane.files);
+    soft(`${percent(share)} matched`), student.handedIn && html("span", { class: "soft handed-in" }, `· ${student.handedIn}`), pane.files);
   pane.element = html("section", { class: "pane" }, header, code);
   return pane;
 }

@@ -52,7 +52,7 @@ def render_report(
     data["isInCourse"] = (folder.absolute().parent / COURSE_MARKER).exists()
     index = render_document(
         "report.html",
-        styles=("base", "overview", "lists", "case-page", "marks", *PAGE_STYLES),
+        styles=("base", "overview", "lists", "case-page", "timeline", "marks", *PAGE_STYLES),
         scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app", "term"),
         data=make_class_data(results) | data,
         view=make_overview(results),
