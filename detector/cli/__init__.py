@@ -20,7 +20,7 @@ from detector.errors import DetectorError
 from detector.model import DISTRIBUTION
 from detector.support.wording import printable
 
-# For those who type what they typed for MOSS or JPlag. docs/switching.md has the whole table.
+# For those who type what they typed for MOSS or JPlag. docs/start.md has the whole table.
 _HABITS = {
     "-l": "The language is detected for each file. To compare only one, use --language NAME.",
     "-b": "Give base files with --starter PATH, once for each file or folder.",

@@ -66,7 +66,10 @@ def digest_inputs(settings: Settings) -> str:
 
 
 def digest_output(folder: Path, *, report: bool) -> str:
-    """Return a digest that changes when a scan's output is rewritten, moved or deleted."""
+    """Return a digest that changes when a scan's output is rewritten, moved or deleted.
+
+    It also changes with `report`, which says whether a report is wanted this time.
+    """
     return digest_paths([folder / "results.json", folder / "index.html"], report)
 
 

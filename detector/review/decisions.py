@@ -1,6 +1,6 @@
 """From everyone's marks to one decision for each link, case and student.
 
-scripts/decisions.js does the same for marks that are made offline. docs/marks.md has the rule.
+scripts/decisions.js does the same for marks that are made offline. docs/reviewing.md states it.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Marks files, which the report saves and `--marks` reads back. docs/marks.md has the format."""
+"""Marks files, which the report saves and `--marks` reads back. See docs/formats.md."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -32,7 +32,8 @@ NEAR = 0.75  # of what a flag needs: such a pair stands out, though it may be a 
 _SHARE_OF_SMALL_CLASS = 4  # the yardstick lies within the closest quarter of the class
 _SAMPLED_WORKS = 64  # for the class's typical yardstick, which then varies by about 0.01
 _AS_GOOD_AS_IDENTICAL = 0.97  # a score that is enough at any sensitivity
-_STRONG_POINTS = 1.75  # times what the flag needs
+_STRONG_POINTS = 1.5  # times the least points, beside a high score
+_STRONG_POINTS_ALONE = 1.75  # times the points that flag by themselves
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ class Comparison:
             needed_points=needed_points,
             reach=np.maximum(by_score, by_points),
             is_by_points=(by_points > by_score) & (by_score < STRICTNESS["low"]),
-            is_strong=is_strong | (by_points >= _STRONG_POINTS),
+            is_strong=is_strong | (by_points >= _STRONG_POINTS_ALONE),
         )
 
     def measure(self, a: Ints, b: Ints) -> Measured:

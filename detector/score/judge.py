@@ -23,7 +23,6 @@ from detector.support.arrays import Floats, Hashes, Ints, Mask, find_sorted
 
 NOT_FLAGGED, MODERATE, STRONG = range(3)
 _IDENTICAL_FILE = REASONS.index("identical-file")
-_STRONG_PARTS = 2  # flagged in so many, a pair is no coincidence
 
 
 @dataclass(frozen=True)
@@ -174,7 +173,6 @@ class PairJudge:
         ]
         may_flag = self.roster.may_flag(a, b)
         flagged = (meets_rule | is_identical) & may_flag
-        is_strong |= np.count_nonzero(reach[:, parts] >= 1, axis=1) >= _STRONG_PARTS
         lead = np.maximum(lead[:, is_question].sum(axis=1), lead[:, ~is_question].max(axis=1))
         return JudgedPairs(
             a=a,
