@@ -70,7 +70,7 @@ class Fingerprinted:
         return msgspec.msgpack.decode(self.packed_outline, type=Outline)
 
     def keep_fingerprints(self, is_kept: Mask) -> "Fingerprinted":
-        """Return the same work with only some of its fingerprints."""
+        """Return a copy of the work with only the `hashes` that `is_kept` marks."""
         if is_kept.all() or not self.packed_outline:
             return replace(self, hashes=self.hashes[is_kept])
         outline = self.outline
@@ -80,7 +80,11 @@ class Fingerprinted:
 
 
 def read_batch(batch: Batch) -> TokenizedBatch:
-    """Return a batch's documents, tokens and fingerprints, with starter code set apart."""
+    """Return a batch's documents, tokens and fingerprints, with starter code set apart.
+
+    The fingerprints are of each work's own code only; a `written_only` batch has none. A file that
+    cannot be read raises nothing: it is empty, and has its reason in `refused`.
+    """
     refused, documents, sources = dict(batch.refused), list[Document](), []
     for owner, files in enumerate(batch.files):
         parses = batch.parses[owner] if batch.parses else None
@@ -119,7 +123,11 @@ def starter_of_batch(batch: Batch) -> tuple[Starter, dict[int, str]]:
 
 
 def _hashes_by_work(prints: Prints, first_files: Ints, piece_starts: Ints) -> list[Hashes]:
-    """Return each work's sorted fingerprints, with the number of their piece in the free bits."""
+    """Return each work's sorted, distinct fingerprints, with their piece's number in the low bits.
+
+    `first_files` holds each work's first file, and then the number of files. `piece_starts` holds
+    the place where each piece of the batch begins. Each work numbers its pieces from 0.
+    """
     count = len(first_files) - 1
     works = np.repeat(np.arange(count, dtype=np.uint16), np.diff(first_files))[prints.file]
     first_pieces = piece_starts.searchsorted(pack_columns(first_files, np.zeros_like(first_files)))
@@ -132,7 +140,8 @@ def _hashes_by_work(prints: Prints, first_files: Ints, piece_starts: Ints) -> li
 def fingerprint_batch(batch: Batch) -> list[Fingerprinted]:
     """Return the fingerprints, size, outline and transcript of each submission in a batch.
 
-    If the batch has `parses`, even empty ones, they come back filled.
+    Starter code gives no fingerprints, nor do quotations in prose. If the batch has `parses`, even
+    empty ones, they come back filled.
     """
     read = read_batch(batch)
     documents, streams, first_files = read.documents, read.streams, read.first_files

@@ -27,7 +27,10 @@ _LEAST_VARIETY = 0.125  # of a passage's runs of three tokens, the share that ar
 
 
 def _use_chains(tokens: Tokens, symbols: Hashes) -> Found:
-    """Return a hash for each repeated use of a name: its neighbours, and its previous use's."""
+    """Return the index and a hash of each use of a name that follows another in its segment.
+
+    The hash covers the `symbols`, one for each token, around both this use and the previous one.
+    """
     starts, ends = find_runs(mark_changes(tokens.segment))
     previous = tokens.previous_use
     at = np.flatnonzero(previous >= 0)
@@ -70,7 +73,10 @@ def fingerprint_code(streams: Streams, *, thin: bool) -> list[ViewPrints]:
     def k_grams(
         tokens: Tokens, symbols: Hashes, k: int, window: int, *, rename: bool = True
     ) -> Found:
-        """Return the k-grams of the symbols; with `rename`, the pattern of names counts too."""
+        """Return where each run of k symbols begins and its hash, winnowed by `window` if `thin`.
+
+        With `rename`, the hash also depends on which of the run's names are the same name.
+        """
         found = grams(symbols, tokens.segment, k, tokens.previous_use if rename else None)
         return winnow_grams(found, tokens.segment, window) if thin else found
 

@@ -46,7 +46,9 @@ def run_with_retries(
 ) -> Iterator[tuple[int, Result]]:
     """Yield each batch's index with the result of `function` on it, as the workers finish.
 
-    A batch whose worker dies is run again, with the file at fault among its `refused`.
+    A batch that crashes, stalls or raises is run again, with the file at fault among its `refused`.
+    Raise if a library is missing, if no file is at fault, or if files of more than a few
+    submissions in one batch cause exceptions.
     """
     task = partial(_call_or_name_library, function)
     waiting = dict(enumerate(batches))
@@ -76,9 +78,9 @@ def run_with_retries(
 def _find_fatal_file(
     pool: Pool, function: Callable[[Batch], object], batch: Batch, death: Death
 ) -> int:
-    """Return the number of the file that kills a batch's worker, by trying halves of the batch.
+    """Return the number in the batch of the file that kills its worker, found by bisection.
 
-    A step that takes all the files at once does not say which was at fault.
+    If no file is at fault, raise the error of the original `death`, or else DetectorError.
     """
     files = (file for own in batch.files for file in own)
     sizes = {n: len(file.data) for n, file in enumerate(files) if n not in batch.refused}

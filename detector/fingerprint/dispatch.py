@@ -45,7 +45,10 @@ def _batch_slices(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator
 
 
 def starter_from(pool: Pool, files: Sequence[SourceFile], *, neutral: bool) -> tuple[Starter, str]:
-    """Return the starter that some files make, and a clause for each that could not be read."""
+    """Return the starter that some files make, and text that names those that could not be read.
+
+    The text has "; PATH: REASON" for each. `neutral` adds the view across languages.
+    """
     kinds = [
         [files[n] for n in numbers] for numbers in split_code_from_prose(files).values() if numbers
     ]
@@ -68,9 +71,10 @@ def fingerprint_all(
     neutral: bool,
     keeps_parses: bool = False,
 ) -> list[Fingerprinted]:
-    """Return the fingerprints of each work, without those of its starter.
+    """Return the fingerprints of each work, in order, without those of its entry in `starters`.
 
-    This is where code and prose part ways: each batch holds only one of the two.
+    `neutral` adds the view across languages. With `keeps_parses`, each result keeps what the parser
+    made of its files, to spare parsing them again. Code and prose are read in separate batches.
     """
     batches: list[Batch] = []
     owners: list[list[int]] = []  # by batch: the numbers of its works

@@ -11,15 +11,19 @@ _CLASSES = mix(np.arange(len(Kind)))
 
 
 def shapes(tokens: Tokens, *, literals: bool) -> Hashes:
-    """Return each token's hash, with all names alike, and all literals too unless `literals`."""
+    """Return each token's hash, with one hash for all names.
+
+    With `literals`, numbers and strings keep their own hashes. Without it, all numbers have one
+    hash, and all strings another.
+    """
     hidden = tokens.kind == Kind.NAME if literals else tokens.kind >= Kind.NAME
     return np.where(hidden, _CLASSES[tokens.kind], tokens.text)
 
 
 def with_block_ends(tokens: Tokens, symbols: Hashes) -> Hashes:
-    """Return the symbols with a mark on each token that follows the end of a block.
+    """Return the tokens' hashes, `symbols`, changed at each token that follows a block's end.
 
-    In Python, that end has no token of its own.
+    The blocks are the bodies of branches and loops. In Python, their end has no token of its own.
     """
     closes = np.zeros(len(tokens), np.uint64)
     closes[1:] = (tokens.depth[1:] < tokens.depth[:-1]) & (

@@ -17,7 +17,10 @@ from detector.model.submissions import SourceFile
 
 
 def split_code_from_prose(files: Sequence[SourceFile]) -> dict[bool, list[int]]:
-    """Return the indices of the files, by whether they are prose. No files at all count as code."""
+    """Return the indices of the prose files under True, and those of the code under False.
+
+    A kind that has no files has no key, except that no files at all give `{False: []}`.
+    """
     kinds: dict[bool, list[int]] = {}
     for number, file in enumerate(files):
         kinds.setdefault(file.is_prose, []).append(number)
@@ -59,7 +62,7 @@ def join_code_and_prose(
 
 
 def without_refused(found: Fingerprinted) -> Fingerprinted:
-    """Return a work's result with its files numbered as if the unreadable ones were not there."""
+    """Return a work's result with no `refused`, and its files renumbered to leave those out."""
     if not found.refused:
         return found
     outline = found.outline

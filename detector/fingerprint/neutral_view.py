@@ -61,7 +61,10 @@ def _is_preceded_by(tokens: Tokens, mask: Mask) -> Mask:
 
 
 def _computations(tokens: Tokens) -> Tokens:
-    """Return the statements that compute or test something, in C's spelling."""
+    """Return the tokens of the statements that compute or test something, in C's spelling.
+
+    Statements that print are left out, as are those that read input or join strings without a test.
+    """
     text, kind = tokens.text.copy(), tokens.kind.copy()
     for usual, others in _SYNONYMS.items():
         at = spelt(text, others)

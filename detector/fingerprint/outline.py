@@ -78,7 +78,8 @@ def _headings(documents: Sequence[Document], streams: Streams) -> list[tuple[int
 def _names_and_callers(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Return for each piece the token of its function's name, and the first piece that calls it.
 
-    Either is -1 if there is none.
+    The pieces are the ranges of tokens `starts` to `ends`. A caller is another function of the same
+    file, other than `main`, that uses the name. Either result is -1 if there is none.
     """
     is_name = written.kind == Kind.NAME
     name = find_function_names(written, starts, ends)
@@ -98,7 +99,10 @@ def _names_and_callers(written: Tokens, starts: Ints, ends: Ints) -> tuple[Ints,
 
 
 def _cell_numbers(cells: Sequence[tuple[int, int]], places: Ints) -> Ints:
-    """Return the notebook cell's number at each place, or 0. `cells` are places and numbers."""
+    """Return the number of the notebook cell that holds each place, or 0 if no cell does.
+
+    `cells` holds the place where each cell begins, with its number, in order.
+    """
     starts, numbers = np.array([(-1, 0), *cells], np.int64).T
     cell = starts.searchsorted(places, "right") - 1
     return np.where(unpack_columns(starts[cell])[0] == unpack_columns(places)[0], numbers[cell], 0)
@@ -122,7 +126,9 @@ def build_outlines(
 ) -> tuple[list[Outline], Ints]:
     """Return each work's outline, as yet without `owners`, and the place where each piece begins.
 
-    A piece begins at each heading and cell, and wherever `unit`, a number by token, changes.
+    A piece begins at each heading and cell, and wherever `unit`, a number by written token,
+    changes. Tokens that `is_given` marks as starter code do not count in a piece's size.
+    `first_files` holds each work's first file, and then the number of files.
     """
     written, headings = streams.written, _headings(documents, streams)
     cells = [(file << 32 | at, n) for file, own in enumerate(documents) for at, n in own.cells]

@@ -59,7 +59,7 @@ def _shingles(tokens: Tokens) -> Found:
 def _without_stock_phrases(tokens: Tokens, found: Found) -> Found:
     """Return the fingerprints without the phrases that a document has in many different sentences.
 
-    Repeating whole sentences hides nothing.
+    Copies of one sentence count once, so that repeating whole sentences hides nothing.
     """
     at, hashes = found
     in_file = hashes + tokens.file[at].astype(np.uint64) * np.uint64(1 << 32)
@@ -125,7 +125,8 @@ def fingerprint_prose(streams: Streams, *, thin: bool) -> list[ViewPrints]:
 def is_quoted(places: Ints, documents: Sequence[Document]) -> Mask:
     """Return whether each place in some prose is within quotation marks or a block quotation.
 
-    Two students who quote the same passage have copied nothing from each other.
+    Two students who quote the same passage have copied nothing from each other. But in a document
+    of which over a third is quoted, nothing counts as quoted.
     """
     edges = []
     for file, document in enumerate(documents):

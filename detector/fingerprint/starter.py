@@ -73,7 +73,8 @@ def _long_runs(written: Tokens) -> tuple[Ints, Hashes]:
 def _statement_keys(written: Tokens) -> tuple[Ints, Ints, Hashes]:
     """Return each statement's first token, its end, and the hash by which a starter knows it.
 
-    A short statement is known by its function too: `i++` is given only where it was given.
+    The hash of a short statement in a function includes that function's heading, so that `i++` is
+    starter code only in the function where it was given.
     """
     starts, ends, hashes = hash_statements(written)
     first, last = find_runs(mark_changes(written.segment[starts]))
@@ -92,7 +93,11 @@ def learn_starter_code(streams: Streams, *, neutral: bool) -> Starter:
 
 
 def find_starter_tokens(written: Tokens, starter: Starter) -> Mask:
-    """Return by written token whether it is starter code."""
+    """Return by written token whether it is starter code.
+
+    It is if its statement is one of the starter's, or if it lies in a long run of tokens that the
+    starter has, even under other names.
+    """
     if not len(starter.statements):
         return np.zeros(len(written), bool)
     at, hashes = _long_runs(written)

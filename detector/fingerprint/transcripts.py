@@ -66,7 +66,10 @@ def code_texts(documents: Sequence[Document], comments: Tokens) -> list[str]:
 
 
 def transcribe(documents: Sequence[Document], code: Sequence[str]) -> Transcript:
-    """Return one work's transcript. `code` is its documents' `code_texts`; prose has none."""
+    """Return a work's code without white space, and all its letters and digits, in lower case.
+
+    `code` holds each document's text without its comments, and is empty for prose.
+    """
     return Transcript(
         code=b"".join(squeeze_code(text) + b" " for text in code),
         letters=b"".join(letters_of(document.text) + b" " for document in documents),

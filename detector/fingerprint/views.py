@@ -52,7 +52,10 @@ def one_per_token(tokens: Tokens) -> Found:
 
 
 def exportable_hashes(hashes: Hashes, *, prose: bool) -> Hashes:
-    """Return the distinct fingerprints that give away no one's names, literals or words."""
+    """Return the distinct fingerprints that give away no one's names, literals or words.
+
+    With `prose` they are those of whole sentences, and otherwise those of the canonical form.
+    """
     # A dictionary would reverse two or three words, but not a sentence.
     views = [View.SENTENCES] if prose else [View.FORM, View.PASSAGE]
     return distinct(hashes.compress(of_views(hashes, views)))

@@ -37,7 +37,10 @@ class MappedText:
     ends: Ints | None = None
 
     def edited(self, edits: Sequence[Edit]) -> "MappedText":
-        """Return the text with ranges replaced. The edits are in order, and no range is empty."""
+        """Return a copy with each edit's range replaced, which still maps back to what was typed.
+
+        An edit is a start, an end and a replacement. They must be in order, with no empty range.
+        """
         if not edits:
             return self
         pieces, done = [], 0
@@ -149,7 +152,10 @@ class JoinedText:
         return found
 
     def typed_ranges(self, file: Ints, start: Ints, end: Ints) -> tuple[Ints, Ints]:
-        """Return ranges of the joined text, sorted by file, as ranges of each file as typed."""
+        """Return the starts and ends, in each file as it was typed, of ranges of the joined text.
+
+        `file` gives each range's file, and must be sorted.
+        """
         start, end = start - self.offsets[file], end - self.offsets[file]
         bounds = np.searchsorted(file, np.arange(len(self._files) + 1))
         for index, plain in enumerate(self._files):
@@ -183,7 +189,10 @@ class JoinedText:
         return replace(self.tokens(Kind.COMMENT, start, end), text=text)
 
     def words(self, start: Ints, end: Ints) -> Tokens:
-        """Return as tokens the lower-case words in the ranges that are long enough to misspell."""
+        """Return as tokens the runs of letters a to z in the ranges, if long enough to misspell.
+
+        A capital is no part of a run, so "Number" gives "umber".
+        """
         inside = np.zeros(len(self.codes) + 1, np.int8)
         inside[start] = 1
         inside[end] -= 1

@@ -88,7 +88,10 @@ def _pygments_lexer(alias: str) -> Any:
 
 @cache
 def _kind_of_token_type(token_type: tuple[str, ...], names: str) -> int:
-    """Return the Kind of a Pygments token type. Types that begin with `names` are names."""
+    """Return the Kind of a Pygments token type, such as ("Literal", "Number").
+
+    If `names` is not empty, a type whose dotted name begins with it is a NAME.
+    """
     kinds = [(names, Kind.NAME), *_BY_TYPE] if names else _BY_TYPE
     return next(int(kind) for prefix, kind in kinds if ".".join(token_type).startswith(prefix))
 

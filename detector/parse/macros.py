@@ -52,7 +52,11 @@ class Macros:
     def _follow_directives(
         self, path: str, text: str, table: dict[str, str], depth: int
     ) -> Iterator[tuple[int, int]]:
-        """Yield the ranges of code between directives, keeping `table` to the macros in force."""
+        """Yield the ranges of code between directives, keeping `table` to the macros in force.
+
+        `table` maps names to bodies, and is changed in place. Macros with parameters, and those
+        under an #if that may not hold, are left out. `depth` is how many includes led to this file.
+        """
         stem = path.rpartition("/")[2].partition(".")[0].lower().replace("_", "")
         done, conditions = 0, list[bool]()  # of each open #if: whether it certainly holds
         doubtful = 0
@@ -82,7 +86,11 @@ class Macros:
         yield done, len(text)
 
     def _macros_of_header(self, name: str, depth: int) -> dict[str, str]:
-        """Return the macros that the header of this name defines; none once a limit is reached."""
+        """Return the body of each macro that the header of this name defines.
+
+        `depth` is how many includes led to it. There are none for an unknown header, or past the
+        limits on depth and on included macros.
+        """
         if name not in self._defined and name in self._headers and depth < _DEEPEST_INCLUDE:
             table = self._defined[name] = {}
             for _ in self._follow_directives(name, self._headers[name], table, depth + 1):

@@ -111,7 +111,7 @@ def normalise_prose(plain: MappedText) -> MappedText:
 
 
 def chinese_word_starts(text: str) -> Ints:
-    """Return the position at which each word of a Chinese text begins; none for other text."""
+    """Return where each word begins in a text that has any Chinese; nothing for other text."""
     if not _HAS_HAN.search(text):
         return np.zeros(0, np.int64)
     words = _segmenter()(text, hmm=False)  # a guess at unknown words would change with every edit

@@ -63,7 +63,7 @@ class _Parser:
         self._depth = 0
 
     def _take_token(self) -> str:
-        """Add the next token as a leaf, and return its kind."""
+        """Move the next token into `rows` as a leaf, and return its kind."""
         kind, start, end, _ = self._tokens.pop()
         number = _LEAF.get(kind) or _NODE.get(kind, _LEAF["other"])
         self.rows.append((number, start, end, len(self.rows)))
@@ -94,7 +94,10 @@ class _Parser:
         self.parse_sequence(_CLOSERS[opener], by_line=opener == "{")
 
     def _parse_expression(self, tighter_than: int, *, by_line: bool) -> None:
-        """Parse an operand and the operators after it that bind tighter than the given level."""
+        """Parse into `rows` an operand and the operators after it above the level `tighter_than`.
+
+        With `by_line`, a line break before an operator ends the expression.
+        """
         if self._tokens[-1][0] in ",;)]}":  # or the end
             return
         if self._depth > _DEEPEST:
@@ -122,7 +125,10 @@ class _Parser:
         self._depth -= 1
 
     def _parse_operand(self, *, by_line: bool) -> None:
-        """Parse a single token, brackets, a prefix operation, or a construct such as `if`."""
+        """Parse into `rows` a token, brackets, a prefix operation, or a construct such as `if`.
+
+        With `by_line`, a line break ends the expression that follows a prefix or a keyword.
+        """
         first, kind = len(self.rows), self._tokens[-1][0]
         if kind in _CLOSERS:
             self._parse_brackets()

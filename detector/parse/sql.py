@@ -39,8 +39,8 @@ def _known_spellings(tokens: Tokens) -> list[str]:
 def _query_starts(words: list[str], is_first: list[bool]) -> Iterator[int]:
     """Yield the index of the first word of each query.
 
-    A query ends at a semicolon, or without one where the next begins. `is_first` marks each file's
-    first word.
+    A query ends at a semicolon or `go`, or without one where the next begins. `words` are the
+    tokens' known spellings, and `is_first` marks each file's first.
     """
     openers, continued = {*_OPENERS.split(), *_IDLE.split()}, set(_CONTINUED.split())
     depth, head, previous, has_source = 0, "", "", False
@@ -58,7 +58,8 @@ def _query_starts(words: list[str], is_first: list[bool]) -> Iterator[int]:
 def written_queries(tokens: Tokens, characters: JoinedText, start: Ints, end: Ints) -> Tokens:
     """Return SQL tokens numbered by query and by clause, with quoted names told from strings.
 
-    Quotes around a name are layout, and double ones may make a name or a string.
+    `start` and `end` are the tokens' ranges in `characters`. A name loses its quotes. Text in
+    double quotes is a string if it stands as a value, and is nowhere else in its file a name.
     """
     kind, text, initial = tokens.kind.copy(), tokens.text.copy(), characters.codes[start]
     is_quoted = (kind == Kind.NAME) & np.isin(initial, [ord(quote) for quote in '"`['])
@@ -109,7 +110,7 @@ class _Ordering:
         return [self._shapes[at] for at in tokens]
 
     def _order_item(self, units: list[_Unit]) -> list[int]:
-        """Return the tokens of one list item without noise, a comparison's lighter side first."""
+        """Return a list item's tokens without noise, and with a comparison's two sides sorted."""
         sides: list[list[int]] = [[]]
         for word, tokens in units:
             if word in self._comparisons:
@@ -177,7 +178,8 @@ class _Ordering:
 def canonical_order(tokens: Tokens) -> Ints:
     """Return the indices of the SQL tokens that count, with lists and tests in one order.
 
-    Queries that read and change no data are left out.
+    Noise such as `as` is left out. So are queries that name nothing, that set an unused variable,
+    or that touch no data, such as `use` and `show`.
     """
     ordering, order = _Ordering(tokens), []
     names = combine(tokens.text, tokens.file).tolist()

@@ -31,7 +31,10 @@ def _follows_or_opens_file(tokens: Tokens, mask: Mask) -> Mask:
 
 
 def _definition_numbers(tokens: Tokens, ends: str) -> Ints:
-    """Return by token the number of its definition, which one of `ends` closes outside brackets."""
+    """Return by token the number of its top-level definition.
+
+    A new one begins with each file, and after any of the space-separated `ends` outside brackets.
+    """
     steps = _are_symbols(tokens, "( [ {").astype(np.int64) - _are_symbols(tokens, ") ] }")
     depth = totals_before(steps)
     first, last = find_runs(mark_changes(tokens.file))
@@ -50,9 +53,10 @@ def _moved_into_order(tokens: Tokens, order: Ints) -> Tokens:
 
 
 def _with_sorted_lists(tokens: Tokens, opens_item: Mask, opens_list: Mask) -> Tokens:
-    """Return the tokens with each list's items marked to be sorted by their first tokens.
+    """Return the tokens with `moved` set, so that `Streams.form` sorts the items of each list.
 
-    What opens a list stays first.
+    The masks mark the first token of each item and of each list. Items are sorted by the hash of
+    their first token, and what opens a list stays first.
     """
     first, last = find_runs(opens_item | opens_list)
     key = np.repeat(tokens.text[first] * ~opens_list[first], last - first)
@@ -112,7 +116,10 @@ def _markup_streams(tokens: Tokens) -> tuple[Tokens, Tokens]:
 
 
 def _tokens_by_line(found: Lexed, characters: JoinedText, synonyms: str) -> Tokens:
-    """Return lexed ranges as tokens, with synonyms in one spelling and a line as a statement."""
+    """Return lexed ranges as tokens, with synonyms in one spelling and a line as a statement.
+
+    `synonyms` holds pairs of words, separated by spaces: a spelling, and the one that it becomes.
+    """
     kind, start, end = found.kind, found.start, found.end
     text = characters.spellings(start, end, kind >= Kind.STRING)
     words = synonyms.split()

@@ -89,7 +89,10 @@ class Syntax:
         return mask
 
     def operators(self, roles: int, spellings: str) -> Ints:
-        """Return the tokens that have one of the spellings, and a parent with any of the roles."""
+        """Return the indices of the tokens with one of the spellings and a parent in the roles.
+
+        `spellings` are separated by spaces. The parent node needs only one of the bits in `roles`.
+        """
         held = np.flatnonzero(self.held_by(roles))
         return held[spelt(self.tokens.text[held], spellings)]
 
@@ -116,7 +119,11 @@ class Syntax:
 
 
 def _leaves(forest: Forest, characters: JoinedText) -> tuple[Ints, Ints, Mask]:
-    """Return the nodes that are tokens, those that are comments, and a mask of the strings."""
+    """Return the nodes that are tokens, those that are comments, and by node which are strings.
+
+    A string that is a statement by itself is a comment. It also trims the white space from the
+    ranges of comments and text in `forest`.
+    """
     size = len(forest.role)
     strings = np.flatnonzero(forest.plays(Role.STRING))
     names_before = totals_before(forest.plays(Role.NAME))

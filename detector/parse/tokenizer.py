@@ -92,7 +92,10 @@ def _run_reader(text: str, reader: Grammar | Scanner | Lexer | None) -> Ints:
 
 
 def _parse_or_reuse(text: str, language: Language, parses: Parses | None) -> Ints:
-    """Return the reader's rows for a text, taking them from `parses` or else adding them to it."""
+    """Return the rows that the language's reader makes of a text, with `parses` as their cache.
+
+    New rows are added to `parses`, unless it is None.
+    """
     if parses is None:
         return _run_reader(text, language.reader)
     key = sha256(f"{language.name} {text}".encode(errors="surrogatepass")).digest()
@@ -106,7 +109,8 @@ def _read_language(
 ) -> Syntax | Streams:
     """Return the syntax, or for a language with no grammar the streams, of its code in some files.
 
-    The result numbers the files from 0. Each is announced while it alone is worked on.
+    `sources` are by number in the batch, but the result numbers them from 0. `announce` hears the
+    batch's number of each file while it is worked on, and then None.
     """
     reader, plains, rows = language.reader, dict[int, MappedText](), list[Ints]()
     macros: defaultdict[int, Macros] = defaultdict(Macros)
@@ -155,9 +159,10 @@ def _text_between_code(sources: dict[int, FileText], announce: Announce) -> Stre
 
 
 def _renumber_for_batch(streams: Streams, files: Ints, part: int, parts: int) -> Streams:
-    """Return one language's streams with the batch's numbers for its files.
+    """Return one language's streams with each file's number n replaced by the batch's, `files[n]`.
 
-    Statements and functions are renumbered too, so that no two of the `parts` share a number.
+    They are number `part` of `parts` such streams. Statements and functions are renumbered too, so
+    that no two parts share a number.
     """
 
     def placed(tokens: Tokens) -> Tokens:

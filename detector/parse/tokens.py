@@ -90,12 +90,12 @@ class Tokens:
         return mark_changes(self.statement) | mark_changes(self.file)
 
     def precedes(self, spellings: str) -> Mask:
-        """Return by token whether the next one in its file has one of the given spellings."""
+        """Return by token whether the next in its file is one of the space-separated spellings."""
         return np.roll(spelt(self.text, spellings) & ~mark_changes(self.file), -1)
 
     @cached_property
     def previous_use(self) -> Ints:
-        """Return for each name the index of its previous use in the same file, and else -1."""
+        """Return by token the index of the previous use of that name in its file; -1 if none."""
         names = np.flatnonzero(self.kind == Kind.NAME)
         order, first = group_hashes(combine(self.text[names], self.file[names]))
         names = names[order]
@@ -157,7 +157,10 @@ class Streams:
 
     @cached_property
     def form(self) -> Tokens:
-        """Return the canonical tokens in canonical order: a negated test swaps its branches."""
+        """Return the canonical tokens in canonical order, each shifted by its `moved`.
+
+        That swaps the branches of a negated test, and sorts lists in SQL, style sheets and markup.
+        """
         tokens = self.canonical
         if not tokens.moved.any():
             return tokens

@@ -75,7 +75,10 @@ class Forest:
 
 
 def _in_document_order(rows: Ints) -> tuple[Ints, Ints]:
-    """Return the nodes' rows with each parent before its children, and each one's depth."""
+    """Return the nodes' rows with each parent before its children, and each one's depth.
+
+    In `rows`, as from `parse_tree`, each node comes after its children.
+    """
     index = np.arange(len(rows))
     first = index + 1 - rows[:, 3]
     depth = count_overlaps(first, index, len(index))

@@ -58,7 +58,7 @@ def mark_covered(starts: Ints, ends: Ints, size: int) -> Mask:
 
 
 def _nesting_levels(starts: Ints, ends: Ints) -> Ints:
-    """Return how deep each of some nested ranges lies, 1 for the outermost."""
+    """Return how deep each range lies, 1 for the outermost. They nest, and are sorted by start."""
     return np.arange(1, len(starts) + 1) - np.searchsorted(np.sort(ends), starts, "right")
 
 
@@ -84,7 +84,10 @@ def find_innermost(starts: Ints, ends: Ints, size: int) -> Ints:
 
 
 def find_enclosers(starts: Ints, ends: Ints) -> Ints:
-    """Return, for each of some nested ranges, the smallest other one that holds it, or -1."""
+    """Return for each range the index of the smallest other one that holds it, or -1.
+
+    The ranges nest, are not empty, and come in document order.
+    """
     levels = _nesting_levels(starts, ends)
     return _latest_at_level(starts, levels, levels - 1, starts)
 
@@ -169,7 +172,10 @@ def ranks_within(group: Ints, merit: Ints | Floats) -> Ints:
 
 
 def find_sorted(table: NDArray[Any], values: NDArray[Any]) -> tuple[Ints, Mask]:
-    """Return where each value is in a sorted table, and whether it is there at all."""
+    """Return each value's index in a sorted table, and a mask of the values that are there.
+
+    The index of a value that is not there means nothing.
+    """
     if not len(table):
         return np.zeros(len(values), np.int64), np.zeros(len(values), bool)
     at = np.minimum(table.searchsorted(values), len(table) - 1)

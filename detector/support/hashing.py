@@ -39,6 +39,7 @@ class KarpRabin:
     """The polynomial hash of any range of a sequence, in constant time each."""
 
     def __init__(self, values: Hashes | Ints) -> None:
+        """Prepare to hash any range of the sequence `values`."""
         bits = len(values).bit_length()
         self._powers = _powers(_BASE, bits)
         self._inverses = _powers(_INVERSE, bits)
@@ -95,9 +96,10 @@ def segment_ends(segment: Ints) -> Ints:
 
 
 def winnow(hashes: Hashes, ends: Ints, window: int) -> Mask:
-    """Return a mask of the least hash of every `window` in a row, not looking past `ends`.
+    """Return by hash whether it is the least of some `window` hashes in a row within its segment.
 
-    So any run of window + k - 1 tokens that two works share gives both the same fingerprint.
+    `ends` gives for each hash where its segment ends, and a shorter segment is one window. So any
+    run of window + k - 1 tokens that two works share gives both the same fingerprint.
     """
     room = ends - np.arange(len(hashes))
     steps = [(step, room[:-step] > step) for step in range(1, min(window, len(hashes)))]

@@ -22,7 +22,7 @@ PAST_A_LIMIT = "past a limit"  # starts the reason for whatever a limit left out
 
 
 def past(what: str) -> str:
-    """Return the reason to show for input that a limit left out, given what was too much."""
+    """Return "past a limit: " and `what`, as the reason to show for input that was left out."""
     return f"{PAST_A_LIMIT}: {what}"
 
 

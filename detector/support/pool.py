@@ -35,7 +35,7 @@ class Death:
 
     @property
     def reason(self) -> str:
-        """Return the reason to show for a file that is left out because its parser died so."""
+        """Return the reason to show for the file at fault: the parser took too long, or crashed."""
         took = f"it took the parser over {STALL_SECONDS} seconds"
         return limits.past(took if self.stalled else "it crashed the parser")
 
@@ -64,9 +64,11 @@ class _Worker:
     def call(
         self, function: Callable[[Task], Result], task: Task, guarded: bool, seconds: float
     ) -> Result | Death:
-        """Run one task in the worker, and return its result or its Death.
+        """Return the result of `function(task)` in the worker, or a Death if it crashes or stalls.
 
-        An exception in a task is raised here, unless the task is `guarded`.
+        `seconds` is the processor time that an item may take. An exception in the task is raised
+        here as RuntimeError, or is a Death if `guarded`. A missing library always raises
+        DetectorError.
         """
         self._guarded, self._seconds = guarded, seconds
         requests, answers = self._process.requests, self._process.answers
@@ -123,6 +125,7 @@ class Pool:
     def __init__(
         self, jobs: int | None = None, eager: int = 2, modules: Sequence[str] = ()
     ) -> None:
+        """Start the first workers of at most `jobs`, which by default is one for each processor."""
         self._modules = modules
         self.size = jobs or getattr(os, "process_cpu_count", os.cpu_count)() or 1
         self._lock = threading.Lock()
@@ -163,10 +166,11 @@ class Pool:
         guarded: bool = False,
         seconds: float | None = None,
     ) -> Iterator[tuple[int, Result | Death]]:
-        """Yield each task's number with its result, as they finish.
+        """Yield each task's index with `function`'s result on it, as they finish.
 
-        A `guarded` task has a time limit between its items too, and an exception is its Death.
-        `seconds` is the processor time that an item may take, if not STALL_SECONDS.
+        A task that crashes or stalls gives a Death. `seconds` is the processor time that an
+        announced item may take, if not STALL_SECONDS. A `guarded` task has a time limit between its
+        items too, and an exception in it gives a Death, where otherwise it is raised here.
         """
         limit = seconds or STALL_SECONDS
         waiting: SimpleQueue[int] = SimpleQueue()

@@ -35,9 +35,10 @@ def decode_json(text: str | bytes, schema: type[Schema]) -> Schema:
 def read_document(
     path: Path, schema: type[Schema], format: str, version: int, fault: str
 ) -> Schema:
-    """Return a JSON file as an object of the schema, if it has this format and no later version.
+    """Return a JSON file as an object of the schema; raise DetectorError if it cannot be read so.
 
-    Otherwise raise DetectorError. `fault` ends the message for a file that is not in that format.
+    The file must state this `format`, and a version no later than `version`. `fault` follows the
+    path in the message for a file that is damaged or in another format.
     """
     try:
         content = json.loads(path.read_bytes())

@@ -48,9 +48,9 @@ def _say_who_has(number: int) -> str:
 def describe_holders(others: int, near: int = 0, similar: int = 0) -> str:
     """Return a phrase that says how many others have a passage, as in "2 others have this".
 
-    `others` have exactly this, and `near` more have nearly all of it. `similar` is an estimate
-    of all who have much of it, and reads as one. A negative number was not counted, and if
-    neither was, the phrase is empty.
+    `others` have exactly this, and `near` more have nearly all of it. `similar` is an estimate of
+    all who have much of it, and is mentioned only if it is over twice those together. A negative
+    `others` or `similar` was not counted, and if there is nothing to say, the phrase is empty.
     """
     if others == similar == 0:
         return "no one else has this"
@@ -70,5 +70,5 @@ def describe_holders(others: int, near: int = 0, similar: int = 0) -> str:
 
 
 def describe_unit_holders(others: int) -> str:
-    """Return a phrase such as "2 others have it too"; "" if no one is known to."""
+    """Return a phrase such as "2 others have it too", or "" if `others` is not above 0."""
     return f"{_say_who_has(others)} it too" if others > 0 else ""

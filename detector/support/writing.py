@@ -12,9 +12,9 @@ _START_BYTES = 1000  # a signature lies within them
 
 
 def check_replaceable(path: Path, signature: bytes, kind: str) -> None:
-    """Raise DetectorError if `path` is a folder, or a file with content of another kind.
+    """Raise DetectorError if `path` is a folder, or a file that lacks `signature` near its start.
 
-    A file of the right `kind` has the signature near its start.
+    A missing or empty file passes. `kind` says in the message what the file should have been.
     """
     try:
         if path.is_dir():
@@ -36,9 +36,10 @@ def write_file(
     *,
     private: bool = False,
 ) -> None:
-    """Write a file whole or not at all; raise DetectorError rather than replace another kind.
+    """Write a file whole or not at all, making its folders; raise DetectorError if that fails.
 
-    Without a signature, any file is replaced. Only its owner can read a `private` one.
+    A file with content is replaced only if it has `signature` near its start, or none is given.
+    `kind` says in the refusal what it should have been. Only its owner can read a `private` file.
     """
     check_replaceable(path, signature, kind)
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content

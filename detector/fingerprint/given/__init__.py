@@ -29,7 +29,11 @@ class Given:
 def find_given(
     works: Sequence[Submission], starter_files: Sequence[SourceFile], pool: Pool, *, neutral: bool
 ) -> Given:
-    """Return the starter that some files make, together with what nearly all the works have."""
+    """Return all that a class was given: the starter files' code, and what nearly all works have.
+
+    Raise DetectorError if there are starter files but they hold no code. `neutral` adds the view
+    across languages.
+    """
     starter, causes = starter_from(pool, starter_files, neutral=neutral)
     if starter_files and not starter:
         raise DetectorError(f"the starter has no code{causes}")

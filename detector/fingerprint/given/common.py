@@ -59,7 +59,10 @@ class _Stretch(NamedTuple):
 
 
 def _list_lines(file: SourceFile) -> list[_Line]:
-    """Return a file's lines, or in prose its sentences, without the very short ones."""
+    """Return a file's lines, or in prose its sentences, each without spaces and with its range.
+
+    Very short ones are left out, and a file that cannot be read has none.
+    """
     try:
         text = reader.read_document(file).text
     except UnreadableError:
@@ -70,9 +73,14 @@ def _list_lines(file: SourceFile) -> list[_Line]:
 
 
 def _find_stretches(files: Sequence[list[_Line]], uses: Counter[str], size: int) -> list[_Stretch]:
-    """Return a work's long stretches of common lines and, with those, lines that all have."""
+    """Return a work's long runs of lines that nearly everyone has; nothing if it has no such run.
+
+    Single lines that almost all have follow, as stretches of their own. `files` holds the lines of
+    each of the work's files, and `uses` how many of the `size` works have each line.
+    """
 
     def make_stretch(file: int, own: Sequence[_Line]) -> _Stretch:
+        """Return some lines of a file as a stretch, with the share of works with the rarest."""
         share = min(uses[line.text] for line in own) / size
         return _Stretch(file, own[0].start, own[-1].end, len(own), share)
 
@@ -92,6 +100,7 @@ def _find_common_lines(batch: Batch) -> list[list[_Stretch]]:
     numbers = count()
 
     def read_lines(file: SourceFile) -> list[_Line]:
+        """Announce the batch's next file, and return its lines; none if it is refused."""
         announce(number := next(numbers))
         return [] if number in batch.refused else _list_lines(file)
 
@@ -111,7 +120,11 @@ class _Learnt(NamedTuple):
 
 
 def _learn_stretches(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _Learnt:
-    """Return the starter that some stretches of a batch's works make, and what they come to."""
+    """Return the starter that each work's `stretches` make, with counts of tokens and examples.
+
+    The counts are of each work's tokens outside and inside its stretches, without known starter
+    code. The examples are the opening statement and the text of each stretch of the first work.
+    """
     read = read_batch(batch)
     rows = [
         (first + s.file, s.start, s.end)
@@ -123,6 +136,7 @@ def _learn_stretches(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _
     edges = np.sort(np.append(starts, ends))
 
     def mark_inside(tokens: Tokens) -> Mask:
+        """Return by token whether it begins inside one of the stretches."""
         mask: Mask = edges.searchsorted(tokens.place, "right") % 2 == 1
         return mask
 
@@ -132,7 +146,7 @@ def _learn_stretches(stretches: Sequence[Sequence[_Stretch]], batch: Batch) -> _
     )
 
     def spell_opening(first: int, last: int) -> str:
-        """Return the first statement among some tokens, token by token, without comments."""
+        """Return the text of the first statement in tokens `first` to `last`, cut short if long."""
         own = written[first : min(last, first + _LONGEST_OPENING)]
         own = own[own.statement == own.statement[:1]]
         gaps = own.start > np.roll(own.end, 1)
@@ -158,7 +172,11 @@ class Inferred(NamedTuple):
 def _infer(
     works: Sequence[Sequence[SourceFile]], known: Starter, pool: Pool, neutral: bool
 ) -> Inferred | None:
-    """Return what nearly all of some works' files share beside work of their own, if anything."""
+    """Return the starter code that a sample of the works nearly all have, beyond the `known`.
+
+    Return None if there is too little of it, or if most of its holders have little work of their
+    own beside it, as with a leaked solution. The files must be all code or all prose.
+    """
     # By content, so that the sample does not depend on the students' names.
     sample = sorted(works, key=lambda files: (total_bytes(files), files[0].data))
     sample = sample[:: -(-len(sample) // _SAMPLE)]
@@ -199,7 +217,10 @@ def _infer(
 def infer_common_code(
     works: Sequence[Submission], known: Starter, pool: Pool, *, neutral: bool
 ) -> list[Inferred]:
-    """Return what nearly all works have besides the `known` starter, in code and in prose."""
+    """Return what nearly all works have besides the `known` starter: for code, and for prose.
+
+    Either has no entry if fewer than SMALLEST_CLASS works have such files, or nothing is found.
+    """
     inferred = []
     for is_prose in (False, True):
         kind = ([file for file in work.files if file.is_prose == is_prose] for work in works)

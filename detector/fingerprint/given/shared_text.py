@@ -37,7 +37,11 @@ _LEFT_OUT = "\n…\n"
 
 
 def describe_shared_text(stretches: Iterable[tuple[str, str]], *, is_prose: bool) -> SharedText:
-    """Return the record of some shared stretches, each given as its file's path and its text."""
+    """Return one record of some shared stretches: their paths, text, count of lines and sketch.
+
+    Each stretch is a file's path and a text, and there must be at least one. Long text is cut
+    short. The sketch is a sample of the lines' hashes, which in code ignore how words are spelt.
+    """
     paths, texts = zip(*stretches, strict=True)
     lines = [line for text in texts for line in text.splitlines() if line.strip()]
     forms = {"".join((line if is_prose else _WORD.sub("v", line)).split()) for line in lines}
@@ -49,7 +53,11 @@ def describe_shared_text(stretches: Iterable[tuple[str, str]], *, is_prose: bool
 
 
 def _mark_shared_tokens(written: Tokens, starts: Ints, length: int) -> Mask:
-    """Return which tokens lie in stretches of statements that k-grams at `starts` mostly cover."""
+    """Return by token whether it is shared text, given k-grams of `length` tokens at `starts`.
+
+    A statement is shared if they cover at least half of it. Short gaps between shared statements
+    are then filled, and short stretches are dropped, but never the longest.
+    """
     size = len(written)
     is_covered = mark_covered(starts, np.minimum(starts + length, size), size)
     first, last = find_runs(written.opens_statement)
@@ -68,7 +76,10 @@ def _mark_shared_tokens(written: Tokens, starts: Ints, length: int) -> Mask:
 
 
 def _read_shared_text(hashes: Hashes, batch: Batch) -> tuple[Starter, SharedText] | None:
-    """Return the stretches of a batch's one work that have some fingerprints, in both forms."""
+    """Return the text of a batch's one work that has the sorted `hashes`; None if there is none.
+
+    It comes both as a starter and as a record to show. Files with few of the hashes are left out.
+    """
     read = read_batch(batch)
     written, prints, is_prose = read.own.written, read.prints, read.own.is_prose
     is_wanted = find_sorted(hashes, prints.hashes)[1] & of_views(prints.hashes, [View.RENAMED])

@@ -42,7 +42,10 @@ def _read_stored_terms(path: Path) -> list[Term] | None:
 def _read_folder_terms(
     path: Path, selection: Selection, skip: Sequence[Path], like: Assignment | None
 ) -> list[Term]:
-    """Return a folder or download as one term, or as one for each assignment that it holds."""
+    """Return a folder or download as one term, or as one for each assignment that it holds.
+
+    The paths in `skip` are not read. `like` is the class whose languages it is read in, if any.
+    """
     try:
         found = read_assignment([path], selection, skip=skip, like=like)
     except SeveralAssignmentsError as error:
@@ -63,7 +66,11 @@ def _read_folder_terms(
 
 
 def _with_unique_labels(terms: Sequence[Term], current_ids: Sequence[str]) -> Iterator[Term]:
-    """Yield the terms, numbering any label that is taken, so that no two works share an id."""
+    """Yield the terms, with a number added to any label that is taken, as in "2024 (2)".
+
+    An earlier term takes a label, and so does the part of any of `current_ids` before its last "/".
+    So no two works share an id.
+    """
     taken = Counter({id.rpartition("/")[0] for id in current_ids})
     for term in terms:
         label = term.label
@@ -75,7 +82,10 @@ def _with_unique_labels(terms: Sequence[Term], current_ids: Sequence[str]) -> It
 
 
 def _require_work(path: Path, terms: Sequence[Term], selection: Selection) -> list[Term]:
-    """Return the terms that have work; raise NoPastWorkError if none has."""
+    """Return the terms that have a file to compare; raise NoPastWorkError if none has.
+
+    The error names `path`, and any options of `selection` that left files out.
+    """
     if with_work := list(filter(Term.has_work, terms)):
         return with_work
     reasons = {item.reason for term in terms for w in term.submissions for item in w.left_out}
@@ -98,10 +108,11 @@ def read_terms(
     labels: Collection[str] = (),
     outside: Sequence[str] = (),
 ) -> list[Term]:
-    """Return the terms of past and outside work at some paths, each with a label of its own.
+    """Return the terms of past work at `paths` and of `outside` work, each with a unique label.
 
-    Without a class to be `like`, the first path settles the language for the others. If there are
-    `labels`, only those terms of an archive are read.
+    Without a class to be `like`, the first path settles the language for the others. The paths in
+    `skip` are not read. If there are `labels`, only those terms of a past archive or export are
+    kept. Raise NoPastWorkError for a path that holds nothing to compare.
     """
     terms: list[Term] = []
     ids = [work.id for work in like.submissions] if like else []

@@ -72,7 +72,11 @@ def has_schema(database: sqlite3.Connection) -> bool:
 def connect(
     path: Path, *, create: bool = False, wait: float = _WAIT_SECONDS
 ) -> Iterator[sqlite3.Connection]:
-    """Yield a connection to an archive. Whatever is not committed at the end is rolled back."""
+    """Yield a connection to an archive. Whatever is not committed at the end is rolled back.
+
+    With `create`, a missing archive is made. `wait` is how many seconds to wait for another writer.
+    Any fault of the file or the database is raised as DetectorError.
+    """
     check_archive_file(path, may_be_new=create)
     try:
         if create:

@@ -39,7 +39,10 @@ def _digest_of_files(files: Sequence[SourceFile]) -> str:
 
 
 def _recipes_by_languages(term: Term) -> dict[frozenset[str], str]:
-    """Return the recipe that a work's cache must have, for each set of languages in the term."""
+    """Return, for each set of languages that a work of the term has, today's `recipe` as JSON.
+
+    A work's cached fingerprints are valid only if they were made with those versions.
+    """
     used = {_languages(work) for work in term.submissions}
     return {own: json.dumps(recipe(own)) for own in used}
 
@@ -100,7 +103,11 @@ def _starter_files(database: sqlite3.Connection, label: str) -> tuple[SourceFile
 
 
 def _read_term(database: sqlite3.Connection, path: Path, number: int, label: str) -> Term:
-    """Return one term of an archive, with its works, teams and still valid cached fingerprints."""
+    """Return one term of an archive, with its works, teams and still valid cached fingerprints.
+
+    `number` is the term's id in the database, which is at `path`. A student's later versions get
+    ids such as "ann (2)", and are in one team with the first.
+    """
     files = defaultdict[int, list[SourceFile]](list)
     for work, name, language, data in database.execute(
         "SELECT work, path, language, data FROM work JOIN file ON work = id WHERE term = ?"
@@ -219,7 +226,8 @@ def _contents(files: Sequence[SourceFile]) -> set[bytes]:
 def add_term(path: Path, term: Term) -> int:
     """Add a term's works to an archive, making it if need be, and return how many were new.
 
-    A student's changed work is kept beside the earlier one.
+    A student's changed work is kept beside the earlier one. Raise DetectorError, and add nothing,
+    if the archive has this label with other starter code.
     """
     with connect(path, create=True) as database:
         database.execute("BEGIN IMMEDIATE")
@@ -248,7 +256,11 @@ def add_term(path: Path, term: Term) -> int:
 
 
 def erase(path: Path, students: Sequence[tuple[str, str | None]]) -> int:
-    """Delete works by label and student, None being everyone, and return how many that was."""
+    """Delete some students' works from an archive for good, and return how many works that was.
+
+    Each of `students` is a term's label and a student, or None for everyone in that term. A term
+    that is left with no work is deleted too.
+    """
     with connect(path) as database:
         database.execute("BEGIN IMMEDIATE")
         erased = database.executemany(

@@ -66,7 +66,8 @@ def _file_kinds(works: Iterable[Submission]) -> list[tuple[str, str]]:
 def encode_export(terms: Sequence[Term]) -> tuple[bytes, int]:
     """Return the bytes of an export of the terms, and how many works it has.
 
-    Each term's fingerprints and starter must be known.
+    Each term's fingerprints and starter must be known. A work that has no fingerprint fit for
+    export is left out. The salt is random, so the bytes differ each time.
     """
     salt, described, arrays = secrets.token_bytes(16), [], list[Hashes]()
     languages: set[str] = set()
@@ -118,10 +119,10 @@ def _open_export(path: Path) -> tuple[_Header, Hashes]:
 
 
 def _package_versions(header: _Header) -> Iterator[tuple[str, str, str]]:
-    """Yield each package that reads an export's languages, with its version there and here.
+    """Yield the name, exported version and installed version of each reader that an export names.
 
-    The names are our own, so an export cannot have anything else installed. Windows on Arm has the
-    same segmenter under another name, which is passed over.
+    Only packages that we use for the export's languages count, so an export cannot have anything
+    else installed. Windows on Arm has the same segmenter under another name, which is passed over.
     """
     languages = (language for term in header.terms for _, language in term.kinds)
     for name, installed in reader_versions(languages).items():
@@ -147,7 +148,10 @@ def _check_versions(path: Path, header: _Header) -> None:
 
 
 def read_export(path: Path) -> list[Term]:
-    """Return the terms of an export, whose works have fingerprints but no code or names."""
+    """Return the terms of an export, whose works have fingerprints but no code or names.
+
+    Raise DetectorError if it is damaged, or was made with other versions than those installed.
+    """
     header, hashes = _open_export(path)
     _check_versions(path, header)
     terms = []

@@ -15,7 +15,11 @@ _SMALLEST_PAST_CLASS = 20  # fewer may be a few alike answers that someone colle
 
 
 def _with_starter(term: Term, pool: Pool, neutral: bool) -> Term:
-    """Return the term with its starter learnt, from its starter files and what its class shares."""
+    """Return the term with its starter learnt, from its starter files and what its class shares.
+
+    What is shared counts only in a large enough class, and never in outside work. An export's term
+    is returned as it is.
+    """
     if term.salt:
         return term
     is_class = len(term.submissions) >= _SMALLEST_PAST_CLASS and not term.is_outside

@@ -46,7 +46,10 @@ class Term:
         ]
 
     def selected(self, selection: Selection, like: Assignment) -> "Term":
-        """Return the term with only the files that `selection` would read from its folder."""
+        """Return the term with only the files that `selection` would read for a class `like` this.
+
+        Works that lose files lose their known fingerprints. For an export, `selection` is ignored.
+        """
         chosen = tuple(
             apply_selection(self.submissions, Selection() if self.salt else selection, like)
         )

@@ -29,7 +29,7 @@ def _own_variables(draft: Draft) -> Mask:
 
 
 def _definitions(draft: Draft) -> Ints:
-    """Return the written tokens at which a work defines a variable, a function or a type."""
+    """Return the indices of the written names that define a variable, a function or a type."""
     written = draft.written
     is_defined = draft.unpacked.copy()
     is_defined[draft.assignments.target] = is_defined[draft.function_names] = True
@@ -87,8 +87,8 @@ def _reachable(draft: Draft) -> Mask:
 def canonical_streams(syntax: Syntax, elsewhere: Hashes) -> Streams:
     """Return the token streams of parsed files, with their canonical form and their dead code.
 
-    `elsewhere` holds hashes of the names, with their submissions, that the batch uses in other
-    languages. What those name counts as used.
+    `elsewhere` holds sorted hashes of the names, with their submissions, that the batch uses in
+    other languages. What those name counts as used.
     """
     draft = Draft(syntax, elsewhere)
     dead = _in_written_statements(draft, _drop_dead_code(draft), syntax.tokens)

@@ -75,7 +75,10 @@ class Draft(Variables):
 
     @cached_property
     def used_from_outside(self) -> Mask:
-        """Return by variable whether a framework, a subclass or a page may use it unseen."""
+        """Return by variable whether a framework, a subclass or another language may use it unseen.
+
+        It is never true of a local variable.
+        """
         syntax = self.syntax
         hooks = syntax.nodes(Role.HOOK)
         is_hooked = syntax.nesting(syntax.parent[hooks[~syntax.plays(hooks, Role.NAME)]]) > 0
@@ -86,7 +89,7 @@ class Draft(Variables):
 
     @cached_property
     def constants(self) -> Ints:
-        """Return by variable the token of the only literal that it ever holds, or -1."""
+        """Return by variable a token that spells the only literal that it ever holds, or -1."""
         tokens, made = self.syntax.tokens, self.assignments
         variable, literal = self.variable[made.target], made.end - 1
         is_literal = (literal == made.operator + 1) & (tokens.kind[literal] >= Kind.NUMBER)
@@ -111,7 +114,11 @@ class Draft(Variables):
 
     @cached_property
     def overwritten(self) -> Mask:
-        """Return by variable whether something other than a plain assignment may change it."""
+        """Return by variable whether something other than a plain assignment may change it.
+
+        That is so if it is read from input, has its address taken, is changed within an expression,
+        is unpacked into, takes a loop's elements, or stands in a function's heading.
+        """
         syntax, tokens = self.syntax, self.syntax.tokens
         is_use = syntax.is_name & ~self.declarations
         is_use[self.assignments.target] = False

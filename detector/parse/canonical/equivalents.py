@@ -30,9 +30,9 @@ def rewrite_pointer_indexing(draft: Draft) -> None:
 
 
 def rewrite_element_loops(draft: Draft) -> bool:
-    """Rewrite each loop whose counter only fetches `x = xs[i]` as a loop over `xs`.
+    """Rewrite in the draft each loop whose counter only fetches `x = xs[i]` as a loop over `xs`.
 
-    Return whether any loop was rewritten.
+    The loop's header is dropped, and the fetch becomes `x xs`. Return whether there was any.
     """
     made, text = draft.assignments, draft.text
     fetches = made[(made.end - made.operator == 5) & spelt(text[made.operator], "=")]
@@ -70,7 +70,7 @@ def order_operands(draft: Draft, weight: Ints) -> Ints:
     """Return the token that stands at each place once `b > a` is `a < b`, and `++a` is `a++`.
 
     It also respells the draft's comparisons as `<` or `==`. Negation is noise, so a comparison
-    needs no direction: the side of less `weight` comes first.
+    needs no direction: the side whose tokens have less `weight` in all comes first.
     """
     syntax = draft.syntax
     compares = syntax.operators(Role.OPERATION, "< > <= >= == !=")
@@ -108,7 +108,10 @@ def order_operands(draft: Draft, weight: Ints) -> Ints:
 
 
 def branch_swap_shifts(draft: Draft) -> Ints:
-    """Return by token how many characters it moves once `if (!c) A else B` is `if (c) B else A`."""
+    """Return by token how many characters it moves once `if (!c) A else B` is `if (c) B else A`.
+
+    The tests `a != b` and `a >= b` count as negated too. Tokens outside such branches have 0.
+    """
     found, start = draft.controls, draft.syntax.tokens.start
     found = found[found.is_negative & found.has_plain_else]
     first, second = (

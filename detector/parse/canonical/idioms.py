@@ -18,9 +18,10 @@ def _fits_idiom_part(tokens: Tokens, at: Ints | slice, part: str) -> Mask:
 
 
 def _rewrite_idiom(tokens: Tokens, kept: Mask, idiom: str, spelling: str, where: Mask) -> None:
-    """Replace each run of tokens that fits `idiom` with the token `spelling`, which may be none.
+    """Replace each run of tokens that fits `idiom` with the token `spelling`, or with none if "".
 
-    It changes `tokens` and `kept` in place. A run must begin in `where`, and lie in one statement.
+    It changes `tokens` in place, and clears `kept` for those that go. A run must begin in `where`,
+    and lie in one statement. In `idiom`, # is any number, and a last _ is any value, which stays.
     """
     first, *rest = idiom.split()
     at = np.flatnonzero(_fits_idiom_part(tokens, slice(-len(rest)), first))
@@ -33,7 +34,11 @@ def _rewrite_idiom(tokens: Tokens, kept: Mask, idiom: str, spelling: str, where:
 
 
 def _shorten_assignments(tokens: Tokens, kept: Mask) -> None:
-    """Rewrite `a = a + b` as `a += b`, and adding a number as `a++`, in `tokens` and `kept`."""
+    """Rewrite `a = a + b` as `a += b`, and `a += 2`, with any number, as `a++`.
+
+    Other operators are treated alike. It respells `tokens` in place, and clears `kept` for those
+    that go.
+    """
     text = tokens.text
     start, end = find_runs(tokens.opens_statement)
     last = end[end - start > 2] - 1
@@ -54,7 +59,7 @@ def _shorten_assignments(tokens: Tokens, kept: Mask) -> None:
 
 
 def in_statement_with_variable(tokens: Tokens, is_own: Mask) -> Mask:
-    """Return by token whether its statement has a token in `is_own` that is not a member's name."""
+    """Return by token whether its statement has a token that `is_own` marks and no `.` precedes."""
     start, end = find_runs(tokens.opens_statement)
     is_member = np.roll(spelt(tokens.text, "."), 1) & ~tokens.opens_statement
     return np.repeat(np.logical_or.reduceat(is_own & ~is_member, start), end - start)
@@ -63,8 +68,9 @@ def in_statement_with_variable(tokens: Tokens, is_own: Mask) -> Mask:
 def _in_telling_statement(tokens: Tokens, is_own: Mask, is_counter: Mask) -> Mask:
     """Return by token whether its statement says anything about its author.
 
-    One that uses no variable, sets one to a literal or steps a loop's counter does not. Those are
-    what padding adds, and what reordering and rewritten loops move around.
+    One that uses none of the work's variables (`is_own`), sets one to a literal, or steps a loop's
+    counter (`is_counter`) does not. Those are what padding adds, and what reordering and rewritten
+    loops move around.
     """
     start, end = find_runs(tokens.opens_statement)
     last, length = end - 1, end - start
@@ -81,7 +87,8 @@ def rewrite_idioms(
 ) -> Tokens:
     """Return the tokens with idioms in one form, and without the statements that tell nothing.
 
-    The three masks are by token.
+    The masks say by token whether it is in a loop's header, names a variable that the work defines,
+    and names a loop's counter. The `tokens` that are passed in are changed too.
     """
     if not len(tokens):
         return tokens

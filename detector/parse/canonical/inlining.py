@@ -25,9 +25,10 @@ class Values:
 
 
 def _one_line_helpers(draft: Draft, read_count: Ints, counted: Mask) -> tuple[Ints, Ints, Ints]:
-    """Return the functions that have one statement and are called once.
+    """Return the functions that have one statement, and whose name is used once elsewhere.
 
     The three arrays hold each one's node, its name's token, and the first token of its value.
+    `read_count` is by variable. Only tokens in `counted` make a statement.
     """
     syntax, made = draft.syntax, draft.assignments
     end = syntax.last[draft.functions]
@@ -113,9 +114,10 @@ def token_weights(draft: Draft, values: Values) -> Ints:
 
 
 def inline_values(draft: Draft, values: Values, order: Ints) -> tuple[Ints, Ints]:
-    """Return the draft's kept tokens, in `order`, with each inlinable name replaced by its value.
+    """Return the indices of the kept tokens, in `order`, with inlinable names replaced by values.
 
-    The second array gives each token's place: a value takes the place of the name.
+    The definitions of those names are left out. The second array gives each token's place in the
+    draft: a value takes the place of the name.
     """
     before = totals_before(draft.kept[order])
     place = np.flatnonzero(draft.kept[order])

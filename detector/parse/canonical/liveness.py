@@ -32,7 +32,11 @@ def _indirect_assignments(draft: Draft) -> Mask:
 
 
 def _droppable_assignments(draft: Draft) -> Assignments:
-    """Return the assignments whose only effect is to set their variable."""
+    """Return the kept assignments that may be dropped if nothing needs their variable.
+
+    Those to a reference or to a variable that is used from outside may not, nor may one that makes
+    a call and sets a variable that is not local.
+    """
     syntax, made = draft.syntax, draft.assignments
     target = draft.variable[made.target]
     calls = np.sort(syntax.first[syntax.nodes(Role.CALL)])
@@ -85,7 +89,7 @@ class Dependencies:
         return mask
 
     def unneeded_despite(self, effects: Mask) -> Mask:
-        """Return the tokens that no effect depends on, even if those in `effects` are effects."""
+        """Return by token whether it stays `unneeded` if the tokens in `effects` are needed."""
         at, (sink, source) = np.flatnonzero(effects), self._open
         things = np.concatenate([self._serves[at], self._around[at], self._draft.variable[at]])
         things = things[~self._is_needed[things]]

@@ -32,10 +32,11 @@ def _small_numbers() -> tuple[Hashes, Ints]:
 
 
 def find_never_run(draft: Draft) -> tuple[Mask, Mask]:
-    """Return masks of the tokens behind a test that is always false: probably, and certainly.
+    """Return two masks of the branches and loops whose test is always false: all, and the certain.
 
-    Examples are `if (false)`, `while (0)`, and `if (limit > 9)` where `limit` is always 5. It is
-    certain if nothing but such tests reads the names in them.
+    Each covers the test and the body, but no `else`. Examples are `if (false)`, `while (0)`, and
+    `if (limit > 9)` where `limit` is always 5. One is certain if any names in its test are local,
+    and only such dead code reads them.
     """
     found = draft.controls
     length = found.body - found.start

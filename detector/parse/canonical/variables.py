@@ -44,7 +44,10 @@ class Variables:
         self.size = len(self.origin)
 
     def extent(self, operators: Ints) -> tuple[Ints, Ints]:
-        """Return the first token and the end of the expression that each operator belongs to."""
+        """Return the first token and the end of the expression that each operator belongs to.
+
+        `operators` and both results are indices of tokens, and an end is one past the last token.
+        """
         nodes = self.syntax.holder[operators]
         return self.syntax.first[nodes], self.syntax.last[nodes]
 
@@ -56,7 +59,12 @@ class Variables:
 
     @cached_property
     def declarations(self) -> Mask:
-        """Return by token whether it is in a declaration, outside assignments and functions."""
+        """Return by token whether it is in a part of a declaration that assigns nothing.
+
+        In `int a = 1, b;` that is true of `int` and `b`, and false of all of `a = 1`. A function
+        within a declaration is no part of it, but declarations in that function count in their
+        turn.
+        """
         syntax = self.syntax
         operators = syntax.operators(Role.ASSIGNMENT, "=")
         assignments = syntax.holder[operators[self.declaring(operators)]]
@@ -66,7 +74,10 @@ class Variables:
 
     @cached_property
     def assignments(self) -> Assignments:
-        """Return the statements that assign to, or increment, one plain name."""
+        """Return the statements and declarations that assign to, or increment, one plain name.
+
+        `a[i] = 0` and `a.b = 0` are not among them, nor is an assignment that is used as a value.
+        """
         syntax = self.syntax
         assigning = syntax.operators(Role.ASSIGNMENT, f"= {COMPOUND}")
         operator = np.sort(np.append(assigning, syntax.operators(Role.INCREMENT, "++ --")))
@@ -119,6 +130,6 @@ class Variables:
         return self._variables[1]
 
     def count(self, tokens: Ints | Mask) -> Ints:
-        """Return by variable how many of the given tokens name it."""
+        """Return by variable how many of the `tokens`, given as indices or as a mask, name it."""
         at = np.flatnonzero(tokens) if tokens.dtype == np.bool_ else tokens
         return np.bincount(self.variable.take(at), minlength=len(self.is_local))

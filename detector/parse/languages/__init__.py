@@ -79,9 +79,9 @@ LANGUAGES = {one.name: one for one in _ROWS}
 
 
 def language_row(name: str) -> Language:
-    """Return the row of the language that has this name.
+    """Return the row of the table of languages that has this name.
 
-    A name that is not listed is that of a Pygments lexer, from `naming.pygments_language`.
+    For a name that is not listed, it is a new row that reads with the Pygments lexer of that name.
     """
     return LANGUAGES.get(name) or Language(name, "", Lexer(name))
 

@@ -102,7 +102,7 @@ def language_called(name: str) -> str | None:
 
 
 def require_language(name: str | None) -> str | None:
-    """Return the language that --language names, or None without one; raise if it is unknown."""
+    """Return the language that goes by `name`, or None for None; raise DetectorError if unknown."""
     language = language_called(name) if name is not None else None
     if name is not None and language is None:
         raise DetectorError(f"{name!r} is not a known language; `detector languages` lists them")
@@ -135,5 +135,8 @@ def _pygments_extensions() -> dict[str, str]:
 
 
 def pygments_language(name: str) -> str | None:
-    """Return the language that Pygments knows for a file whose extension is not listed, or None."""
+    """Return the programming language that Pygments knows for a file's name, or None.
+
+    It is None too if the extension is in our own table of languages.
+    """
     return None if possible_languages(name) else _pygments_extensions().get(extension(name))

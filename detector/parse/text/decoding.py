@@ -27,7 +27,10 @@ def decode_or_refuse(data: bytes) -> str:
 
 
 def decode(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:
-    """Return bytes as text, with Unix line ends and no byte order mark."""
+    """Return bytes as text, with Unix line ends and no byte order mark.
+
+    They are read as UTF-8 if they are that, and else in the likeliest of the `encodings`.
+    """
     return (
         _decode_likeliest(data, encodings)
         .removeprefix("\ufeff")

@@ -25,7 +25,11 @@ def _width_in_columns(line: str) -> int:
 
 
 def unwrap_paragraphs(text: str) -> str:
-    """Return the text with each line break inside a paragraph replaced by one space."""
+    """Return the text with each line break inside a paragraph replaced by one space.
+
+    A line goes on if it is nearly as wide as the text's full lines, and no blank line, list item or
+    table follows. Text whose lines are too long to have been wrapped is returned as it is.
+    """
     lines = text.split("\n")
     widths = [_width_in_columns(line.rstrip()) for line in lines]
     filled = sorted(width for width in widths if width)
@@ -33,7 +37,7 @@ def unwrap_paragraphs(text: str) -> str:
         return text
 
     def goes_on(line: str, width: int, following: str) -> bool:
-        """Return whether the `following` line continues this line's paragraph."""
+        """Return whether `following` continues the paragraph of `line`, `width` columns wide."""
         needed = _LEAST_FILL
         if line.rstrip().endswith(_SENTENCE_ENDS):
             # Chinese breaks anywhere, so a line with room to spare was ended.

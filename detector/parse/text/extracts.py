@@ -39,7 +39,7 @@ def with_written_answers(
 ) -> tuple[SourceFile, ...]:
     """Return the files and, for each notebook that has written answers, a prose file of those.
 
-    A starter's Markdown is given, so it gets such a file however little of it there is.
+    Its path is "NOTEBOOK/written answers.md". With `is_starter`, any Markdown at all makes one.
     """
     own, answers = without_written_answers(files), []
     for file in own:
@@ -56,22 +56,23 @@ def with_written_answers(
 
 
 def list_written_answers(files: Sequence[SourceFile]) -> list[SourceFile]:
-    """Return those of the files that `with_written_answers` added."""
+    """Return those of the files that hold the written answers of a notebook among them."""
     added = {f"{file.path}/{_ANSWERS}" for file in files}
     return [file for file in files if file.path in added]
 
 
 def without_written_answers(files: Sequence[SourceFile]) -> tuple[SourceFile, ...]:
-    """Return the files without those that `with_written_answers` added."""
+    """Return the files without those made to hold the written answers of a notebook among them."""
     added = {f"{file.path}/{_ANSWERS}" for file in files}
     return tuple(file for file in files if file.path not in added)
 
 
 def fenced_code(file: SourceFile, usual_language: str | None) -> list[SourceFile]:
-    """Return the fenced code of a Markdown file, such as a chatbot's answer: a file per language.
+    """Return the fenced code of a .md or .txt file, such as a chatbot's answer: a file a language.
 
-    Blocks without a label are often a program's output. They are taken to be in the class's
-    `usual_language`, but only if no block names a programming language.
+    Shell blocks count only if that is the class's `usual_language`. Blocks without a label are
+    often a program's output, so they are taken to be in that language only if there is no other
+    code. Any other kind of file gives nothing.
     """
     if extension(file.path) not in (".md", ".txt"):
         return []

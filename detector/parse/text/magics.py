@@ -27,7 +27,8 @@ _REST_OF_LINE = re.compile(r"(?:[^\\\n]++|\\\n?)*+")
 def _python_stretches(cell: str, done: int) -> Iterator[Stretch]:
     """Yield the stretches of code in a Python cell, from position `done` on.
 
-    IPython's own lines are left out: %matplotlib, !pip, len? and `files = !ls`.
+    IPython's own lines are left out: %matplotlib, !pip, len? and `files = !ls`. What follows %time
+    is Python, and what follows %sql or %R is in that language.
     """
     at, depth = done, 0
     while found := _PYTHON.search(cell, at):
@@ -49,7 +50,11 @@ def _python_stretches(cell: str, done: int) -> Iterator[Stretch]:
 
 
 def _language_of_magic(magic: str, arguments: str, kernel: str) -> str | None:
-    """Return the language of a cell that begins with a magic such as %%sql; None if no code."""
+    """Return the language of a cell that begins with a magic such as %%sql; None if it is no code.
+
+    For %%writefile it is that of the file which `arguments` names. A magic that names no language
+    leaves the cell in the `kernel`'s.
+    """
     if magic in ("writefile", "file"):
         return next(iter(possible_languages(arguments.strip())), None)
     return None if magic in _NOT_CODE else _ALIASES.get(magic) or language_called(magic) or kernel

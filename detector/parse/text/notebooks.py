@@ -93,7 +93,10 @@ def _join_prose(pieces: Iterable[str]) -> str:
 
 
 def _live_script_cells(data: bytes) -> Iterator[tuple[str, str]]:
-    """Yield the language and source of each paragraph of a MATLAB .mlx file."""
+    """Yield the language and source of each paragraph of a MATLAB .mlx file.
+
+    The language is "matlab" for code and "" for prose, in which a heading begins with "# ".
+    """
     for style, text in word.read_paragraphs(data, "live script"):
         is_heading = style.startswith(("title", "heading"))
         yield "matlab" if style == "code" else _PROSE, "# " * is_heading + _clean_source(text)
@@ -114,7 +117,8 @@ def without_live_script_outputs(text: str) -> str:
 def _kernel_language(metadata: dict[str, Any]) -> str:
     """Return what a Jupyter notebook's metadata calls its language, in lower case.
 
-    Editors fill in different fields, so the first that names a known language counts.
+    Editors fill in different fields, so the first that names a known language counts. Failing that
+    it is the first language that is stated, or else "python".
     """
     kernel, info = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
     stated = [name.lower() for name in (kernel.get("language"), info.get("name")) if name]

@@ -70,7 +70,10 @@ def _action_stretches(text: str, language: str) -> Iterator[Stretch]:
 
 
 def _overlay(inner: Iterable[Stretch], outer: Iterable[Stretch]) -> list[Stretch]:
-    """Return the inner stretches, with what they leave of the outer ones, which cover the text."""
+    """Return in order the `inner` stretches, and the parts of the `outer` ones that they leave.
+
+    Both must be in order, and the outer ones must cover the whole text. Empty ones are dropped.
+    """
     waiting = [stretch for stretch in inner if stretch.start < stretch.end][::-1]
     found, done = list[Stretch](), 0
     for whole in outer:
@@ -83,7 +86,10 @@ def _overlay(inner: Iterable[Stretch], outer: Iterable[Stretch]) -> list[Stretch
 
 
 def stretches_of(text: str, language: str) -> tuple[Stretch, ...] | None:
-    """Return the stretches of a file by language; None if its language holds no other."""
+    """Return a file's text cut into stretches by language, such as a page's HTML and scripts.
+
+    Return None if files in `language` never hold another.
+    """
     holds = language_row(language).holds
     if holds is None:
         return None

@@ -48,7 +48,10 @@ def _text_parts(package: zipfile.ZipFile) -> list[Element]:
 
 
 def _setting(element: Element, path: str) -> str | None:
-    """Return the `val` of the element at a path of local names, or ""; None if it is absent."""
+    """Return the `val` attribute of the element at a path below this one, such as "rPr/color".
+
+    It is "" if that element has no `val`, and None if there is no such element.
+    """
     found = element.find("/".join(f"{{*}}{name}" for name in path.split("/")))
     return None if found is None else _attribute(found, "val")
 
