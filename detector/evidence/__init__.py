@@ -41,7 +41,11 @@ class Examined:
 def _find_all_sources(
     findings: Mapping[MemberPair, PairFindings], ids: Sequence[str]
 ) -> dict[MemberPair, tuple[Source, ...]]:
-    """Return, by member and partner, the sources of each member whose work is a patchwork."""
+    """Return, by member and partner, who matches what share of each work that is a patchwork.
+
+    A patchwork is a work of which several others each match a different rare part. Other works have
+    no entry. `ids` has each member's id.
+    """
     matches: defaultdict[int, dict[int, Coverage]] = defaultdict(dict)
     for (a, b), found in findings.items():
         matches[a][b], matches[b][a] = found.a_coverage, found.b_coverage
@@ -105,7 +109,7 @@ def _complete_evidence(
 
 
 def _measure_norms(index: Index) -> ClassNorms:
-    """Return how many may have a rare thing in this class, and the words that several use."""
+    """Return how many others may have a thing that is rare, and the words in 3 or more works."""
     is_common_word = (index.view == View.WORDS) & (index.holders > 2)
     return ClassNorms(
         most_others=min(MOST_OTHERS, (index.size - 2) // _CLASSMATES_PER_OTHER),
@@ -119,7 +123,10 @@ def _list_members(pairs: Sequence[MemberPair]) -> list[int]:
 
 
 def _count_holders(members: Sequence[int], index: Index) -> HolderCounts:
-    """Return how many works have each fingerprint that one of some members shares."""
+    """Return the number of works that have each shared fingerprint of those members.
+
+    Only fingerprints in VIEWS_COUNTED are included.
+    """
     columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
     return HolderCounts(index.hashes[columns], index.holders[columns])
 
@@ -145,7 +152,8 @@ def _find_pair_at_fault(
 ) -> MemberPair | None:
     """Return the pair that a chunk failed on, or None if smaller chunks must be tried to tell.
 
-    An exception may come from a step over all the chunk's works, whichever pair was at hand.
+    The pair is known if it is the chunk's only one, or if the worker ran out of time on it. An
+    exception does not tell, since it may come from a step over all the chunk's works.
     """
     if len(chunk) == 1:
         return chunk[0]

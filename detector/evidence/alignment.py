@@ -34,7 +34,10 @@ class Alignment:
 
 
 def _number_passages(extents: list[tuple[int, int]], size: int) -> Ints:
-    """Return, for each of `size` tokens, the number of the extent that holds it, from 1; or 0."""
+    """Return, for each of `size` tokens, the number of the extent that holds it, from 1; or 0.
+
+    `extents` are half-open ranges that do not overlap. The array ends with one extra 0.
+    """
     starts, ends = np.array(extents, np.int64).reshape(-1, 2).T
     steps, numbers = np.zeros(size + 1, np.int64), np.arange(1, len(starts) + 1)
     steps[starts] = numbers
@@ -43,7 +46,11 @@ def _number_passages(extents: list[tuple[int, int]], size: int) -> Ints:
 
 
 def _pair_leftovers(partner: Ints, passages: list[MatchedPassage], a: Side, b: Side) -> None:
-    """Add to `partner` a passage's tokens that no link holds, but that plainly go together."""
+    """Add to `partner` the equal, unpaired tokens of a passage that plainly go together.
+
+    Those are the closing braces of paired opening ones, and the same tokens between two paired ones
+    on both sides. `partner` has, for each token of side a, one of side b or -1.
+    """
     ours = _number_passages([(p.a_start, p.a_end) for p in passages], len(a.written))
     theirs = _number_passages([(p.b_start, p.b_end) for p in passages], len(b.written))
     paired = (partner >= 0).nonzero()[0]
@@ -86,7 +93,7 @@ def _find_partners(passages: list[MatchedPassage], a: Side, b: Side) -> Ints:
 
 @cached_per_side
 def _number_figures(side: Side) -> Ints:
-    """Return a number for each word, which only the parts of a figure share: 1 and 73 in 1.73."""
+    """Return a rising number for each word; the parts of a figure such as 1.73 share one."""
     after_points = []
     for file, document in side.documents.items():
         ends = [found.end() for found in _POINT_IN_FIGURE.finditer(document.text)]
@@ -96,7 +103,7 @@ def _number_figures(side: Side) -> Ints:
 
 
 def _unpair_partial_figures(partner: Ints, a: Side, b: Side) -> None:
-    """Take out of `partner` the figures of which only a part matches, as in 1.73 and 1.69."""
+    """Set `partner` to -1 for each figure of which only a part is paired, as in 1.73 and 1.69."""
     i = (partner >= 0).nonzero()[0]
     is_partial = np.zeros(len(i), bool)
     for figure, at in ((_number_figures(a), i), (_number_figures(b), partner[i])):
@@ -131,7 +138,10 @@ def align_prose(a: Side, b: Side, twins: TwinFiles) -> Alignment:
 
 
 def align_briefly(a: Side, b: Side, twins: TwinFiles) -> Alignment:
-    """Return the long runs that two sides have unchanged but for names and values."""
+    """Return an alignment of twin files and of long runs of equal statements alone.
+
+    In code, names and values may differ. Rewordings are not sought, and no holders are estimated.
+    """
     shortest = PROSE_RUN if a.batch.whole.is_prose else SHORTEST
     passages = gather_links(link_briefly(a, b, twins), a.statements, b.statements, shortest)
     return _make_alignment(passages, _find_partners(passages, a, b), a, b)

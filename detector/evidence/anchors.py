@@ -29,7 +29,7 @@ def _number_lines(batch: TokenBatch) -> list[Ints]:
 
 
 def _find_longest_rising(values: list[int]) -> list[int]:
-    """Return the places of a longest strictly rising subsequence."""
+    """Return the indexes, in order, of a longest strictly rising subsequence of the values."""
     tails, tail_places, before = list[int](), list[int](), list[int]()
     for place, value in enumerate(values):
         length = bisect_left(tails, value)
@@ -42,14 +42,21 @@ def _find_longest_rising(values: list[int]) -> list[int]:
 
 
 def _split_by_passage(alignment: Alignment, i: Ints) -> Iterator[tuple[MatchedPassage, int, int]]:
-    """Yield each passage with the start and end of its part of `i`, rising tokens of side a."""
+    """Yield each passage with the start and end of the slice of `i` that lies in it.
+
+    `i` has rising token numbers of side a.
+    """
     starts = i.searchsorted([passage.a_start for passage in alignment.passages]).tolist()
     for passage, (start, end) in zip(alignment.passages, pairwise([*starts, len(i)]), strict=True):
         yield passage, start, end
 
 
 def find_line_anchors(alignment: Alignment, a: Side, b: Side) -> Iterator[str]:
-    """Yield each passage's anchors: the lines of code at which the two sides fall out of step."""
+    """Yield, for each passage, the matching lines at which the two sides fall out of step.
+
+    An anchor is "x,y": each side's distance in characters from the passage's start. Spaces part the
+    anchors, and a passage that stays in step gets "".
+    """
     a_lines, b_lines = _number_lines(a), _number_lines(b)
     opens_line = mark_changes(a_lines[alignment.i])
     i, j = alignment.i[opens_line], alignment.j[opens_line]
@@ -72,7 +79,11 @@ def find_line_anchors(alignment: Alignment, a: Side, b: Side) -> Iterator[str]:
 
 
 def find_sentence_anchors(alignment: Alignment, a: Side, b: Side) -> Iterator[str]:
-    """Yield each passage's anchors: the starts of the sentences that stand for each other."""
+    """Yield, for each passage, the starts of the later sentences that stand for each other.
+
+    An anchor is "x,y": each side's distance in characters from the passage's start. Spaces part the
+    anchors. Only sentences that keep their order on both sides get one.
+    """
     ours, theirs = a.statements.holding(alignment.i), b.statements.holding(alignment.j)
     opens_sentence = mark_changes(ours)
     ours, theirs = ours[opens_sentence], theirs[opens_sentence]

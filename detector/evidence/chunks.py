@@ -18,7 +18,10 @@ _COST_PER_REREAD, _BYTES_PER_REREAD = 4, 3
 
 
 def _walk_members(pairs: Sequence[MemberPair]) -> dict[int, tuple[int, int]]:
-    """Return each member's connected component, and its place on a depth-first walk."""
+    """Return, by member, the first member of its connected set and its place on a walk.
+
+    The walk is depth first, over the graph whose edges are the pairs.
+    """
     neighbours = defaultdict[int, list[int]](list)
     for a, b in pairs:
         neighbours[a].append(b)
@@ -53,7 +56,10 @@ def _cluster_pairs(pairs: Sequence[MemberPair], sizes: Mapping[int, int]) -> lis
 def split_into_chunks(
     pairs: Sequence[MemberPair], works: Sequence[Submission], pool: Pool
 ) -> Iterator[list[MemberPair]]:
-    """Yield the pairs in chunks, each a worker's task, so that few works are tokenized twice."""
+    """Yield the pairs in chunks, each a worker's task, so that few works are tokenized twice.
+
+    A chunk is limited in cost and in bytes, and may be empty.
+    """
     sizes = {member: total_bytes(works[member].files) for pair in pairs for member in pair}
     pair_costs = {(a, b): _LEAST_COST + min(sizes[a], sizes[b]) // 2 for a, b in pairs}
     cost_left, unread = sum(sizes.values()) + sum(pair_costs.values()), dict(sizes)

@@ -79,7 +79,9 @@ def _count_matches(
 ) -> dict[tuple[int, int], int]:
     """Return how many of a side's tokens match, by their segment and their partner's segment.
 
-    A reworded token has no partner, and goes with the nearest paired token of its segment.
+    `own_segment` and `other_segment` have the segment of each side's tokens. `paired` are this
+    side's tokens that have a partner, and `partners` are those partners. A reworded token is
+    matched but not paired, and is counted with a paired token beside it.
     """
     order = paired.argsort()
     rising, matched = paired[order], is_matched.nonzero()[0]
@@ -112,7 +114,9 @@ def find_counterparts(
 ) -> Iterator[Counterpart]:
     """Yield the pairs of matching files, each followed by its pairs of matching functions.
 
-    The files that share the most come first. An identical file's functions are left out.
+    The files that share the most come first. Functions are left out if their files are identical,
+    or if the match is short or only a small share of both. `identical` has the sides' identical
+    units, whose counterparts are marked as such.
     """
     if not len(alignment.i):
         return

@@ -44,7 +44,7 @@ def _is_reordered(passages: list[MatchedPassage], a: Side, b: Side) -> bool:
 
 
 def _is_rewritten(link: Link) -> bool:
-    """Return whether linked code differs in more than punctuation, or in its tokens' order."""
+    """Return whether a link of code has reworded tokens, or pairs its tokens out of order."""
     if link.pairs is None:
         return False
     partners = [link.pairs[at] for at in sorted(link.pairs)]
@@ -66,14 +66,17 @@ def _hash_own_comments(batch: TokenBatch) -> list[tuple[Ints, Hashes]]:
 
 
 def _mark_matching_files(side: Side, passage_starts: list[int]) -> Mask:
-    """Return, by the number of a side's file, whether one of some passages begins in it."""
+    """Return, by file number, whether the file holds one of the tokens in `passage_starts`."""
     is_matching = np.zeros(max(side.documents) + 1, bool)
     is_matching[side.written.file[passage_starts]] = True
     return is_matching
 
 
 def _collect_comments(side: Side, passage_starts: list[int]) -> set[int]:
-    """Return the hashes of a side's own comments, in the files in which some passages begin."""
+    """Return the hashes of a side's own comments in the files that hold `passage_starts`.
+
+    Those are token numbers. A comment counts wherever in such a file it stands.
+    """
     files, hashes = _hash_own_comments(side)
     return set(hashes[_mark_matching_files(side, passage_starts)[files]].tolist())
 
@@ -85,7 +88,7 @@ def _has_other_comments(passages: list[MatchedPassage], a: Side, b: Side) -> boo
 
 
 def _has_other_layout(alignment: Alignment, a: Side, b: Side) -> bool:
-    """Return whether the spacing between the tokens of matching statements often differs."""
+    """Return whether the gaps between tokens inside matching statements often differ in width."""
     i, j = alignment.i, alignment.j
     gaps = ((i[1:] - i[:-1] == 1) & (j[1:] - j[:-1] == 1)).nonzero()[0]
     gaps = gaps[~a.written.opens_statement[i[gaps] + 1]]
@@ -95,7 +98,10 @@ def _has_other_layout(alignment: Alignment, a: Side, b: Side) -> bool:
 
 
 def _is_split_differently(passages: list[MatchedPassage], a: Side, b: Side) -> bool:
-    """Return whether what stands in one file of a side is spread over several of the other."""
+    """Return whether the passages of one file lie in several files of the other side.
+
+    It is always False if the two sides have equally many files.
+    """
     if len(a.documents) == len(b.documents):
         return False
     files = {(a.written.file.item(p.a_start), b.written.file.item(p.b_start)) for p in passages}
@@ -111,7 +117,11 @@ def _mark_dead_tokens(batch: TokenBatch) -> list[Mask]:
 
 
 def _count_padding(side: Side, is_matched: Mask, extents: list[tuple[int, int]]) -> int:
-    """Return how many unmatched tokens are dead within the extents, or uncalled in their files."""
+    """Return how many of a side's unmatched tokens have no effect.
+
+    `extents` are the token ranges of its passages. Dead statements count inside them, and
+    unreachable code counts anywhere in their files.
+    """
     is_matching = _mark_matching_files(side, [start for start, _ in extents])
     is_idle = ~side.written.reachable & is_matching[side.written.file]
     for start, end in extents:
@@ -120,7 +130,10 @@ def _count_padding(side: Side, is_matched: Mask, extents: list[tuple[int, int]])
 
 
 def _is_padded(alignment: Alignment, passages: list[MatchedPassage], a: Side, b: Side) -> bool:
-    """Return whether one side has code without effect, and at least twice as much as the other."""
+    """Return whether one side has a few unmatched idle statements, and twice the other's or more.
+
+    The amounts are tokens without effect, in and around the passages.
+    """
     ours = _count_padding(a, alignment.a_matched, [(p.a_start, p.a_end) for p in passages])
     theirs = _count_padding(b, alignment.b_matched, [(p.b_start, p.b_end) for p in passages])
     return max(ours, theirs) >= max(_LEAST_PADDING, 2 * min(ours, theirs))
@@ -153,7 +166,11 @@ def _has_other_loops(alignment: Alignment, a: Side, b: Side) -> bool:
 def find_code_disguises(
     alignment: Alignment, a: Side, b: Side, *, is_renamed: bool
 ) -> tuple[Disguise, ...]:
-    """Return the kinds of difference between two programs; none, unless they share a passage."""
+    """Return the kinds of difference between two programs, such as names, layout or order.
+
+    There are none unless a passage has `_SUBSTANTIAL` tokens. `is_renamed` tells whether renamings
+    were found.
+    """
     passages = [passage for passage in alignment.passages if passage.size >= _SUBSTANTIAL]
     if not passages:
         return ()
@@ -173,7 +190,10 @@ def find_code_disguises(
 
 
 def find_prose_disguises(alignment: Alignment, a: Side, b: Side) -> tuple[Disguise, ...]:
-    """Return the kinds of difference between two texts; none, unless they share a passage."""
+    """Return the kinds of difference between two texts: look-alikes, order and wording.
+
+    There are none unless a passage has `_SUBSTANTIAL` words.
+    """
     passages = [passage for passage in alignment.passages if passage.size >= _SUBSTANTIAL]
     if not passages:
         return ()

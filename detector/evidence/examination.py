@@ -60,7 +60,7 @@ class Examination:
 
     @property
     def first_pair_item(self) -> int:
-        """Return the item under which the first pair is announced. The files come before it."""
+        """Return the number by which a worker announces its first pair: the number of files."""
         return sum(map(len, self.batch.files))
 
 
@@ -120,7 +120,7 @@ def _compare_prose(a: Side, b: Side, twins: TwinFiles) -> _Comparison:
 
 
 def _quirk_versions(quirk: Quirk, a: Side, b: Side) -> Versions:
-    """Return each side's version of a quirk: as code if its signs matter, and else as words."""
+    """Return each side's text of a quirk: as code for a number or dead code, else as words."""
     if quirk.kind in ("number", "dead-code"):
         return versions_as_code(quirk, a, b)
     return versions_as_words(quirk, a, b)
@@ -198,7 +198,10 @@ def _examine_pair(ours: _Work, theirs: _Work, norms: ClassNorms) -> PairFindings
 
 
 def _examine_briefly(ours: _Work, theirs: _Work) -> PairFindings:
-    """Return only the long unchanged runs and the identical units of two works, uncounted."""
+    """Return findings with only two works' long runs of equal statements and identical units.
+
+    There are no renamings, disguises or quirks, and nothing to look for in the class.
+    """
     regions, identical, alignments = list[Region](), list[Identical](), {}
     for is_prose in sorted(ours.keys() & theirs.keys()):
         a, b = ours[is_prose], theirs[is_prose]
@@ -225,7 +228,7 @@ def _examine_briefly(ours: _Work, theirs: _Work) -> PairFindings:
 
 
 def _tokenize_works(batch: Batch, counts: HolderCounts) -> list[_Work]:
-    """Return each work of a batch as a side for its code and one for its prose, if it has any."""
+    """Return each work's sides by `is_prose`: one if it has code, and one if it has prose."""
     works: list[_Work] = [{} for _ in batch.files]
     for is_prose in sorted({file.is_prose for files in batch.files for file in files}):
         numbers = [

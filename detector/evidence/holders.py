@@ -66,9 +66,10 @@ def versions_as_words(row: Region | Quirk, a: Side, b: Side) -> Versions:
 def transcribe_unit(
     unit: Identical, span: Span | None, sides: Iterable[Side]
 ) -> tuple[SearchText, ...]:
-    """Return what a work must hold in order to have one side of an identical unit.
+    """Return the texts, one for each file, that a work must hold to have an identical unit.
 
-    `span` is that side of the unit, and `sides` are that work's code and prose.
+    `span` is one side of the unit, or None for a whole submission. `sides` are that work's code and
+    prose. Empty texts are left out.
     """
     texts = []
     for side in sides:
@@ -113,14 +114,21 @@ class Census:
             self._near.update(zip(rare, near, strict=True))
 
     def _may_be_rare(self, row: Region | Quirk, versions: Versions) -> bool:
-        """Return whether few enough have a region or quirk that its near holders matter."""
+        """Return whether at most `_FEW_OTHERS` others are known to have a region or quirk.
+
+        It is always False for a quirk that is neither a comment nor a string.
+        """
         if isinstance(row, Quirk) and row.kind not in ("comment", "string"):
             return False  # nearly the same word or number is another one
         others = max(len(self._holders[text]) for text in versions) - 2
         return max(row.similar, others) <= _FEW_OTHERS
 
     def add_holders(self, row: Held, versions: Versions, pair: tuple[int, int]) -> Held:
-        """Return a region or quirk with the others who have all, nearly all or most of it."""
+        """Return a copy of a region or quirk that counts the others who have it, and names a few.
+
+        The `pair` itself is not counted. Those with nearly all or most of it are sought only if it
+        may be rare. The census must have been given this row.
+        """
         others = {member for text in versions for member in self._holders[text].tolist()}
         others.difference_update(pair)
         named = sorted(self._ids[member] for member in sorted(others)[:MOST_HOLDERS_NAMED])

@@ -38,7 +38,11 @@ def _list_units(batch: TokenBatch) -> list[dict[Level, list[_Unit]]]:
     own_before, distance = totals_before(~batch.is_given), np.arange(len(tokens)) - previous
 
     def cut_units(opens: Mask, smallest: int, is_wanted: Mask | None = None) -> list[list[_Unit]]:
-        """Return each work's units, given the tokens that open one."""
+        """Return each work's units, which begin at the tokens that `opens` marks.
+
+        One with `smallest` tokens of its own is large enough. If `is_wanted` is given, only the
+        units whose first token it marks are kept.
+        """
         starts, ends = find_runs(opens)
         is_inside = previous >= starts.repeat(ends - starts)
         renamed = KarpRabin(combine(nameless, distance * is_inside))
@@ -74,7 +78,10 @@ def _select_untaken(units: list[_Unit], taken: list[_Unit]) -> list[_Unit]:
 
 
 def _pair_twins(ours: list[_Unit], theirs: list[_Unit]) -> Iterator[tuple[_Unit, _Unit]]:
-    """Yield the pairs of units that are equal, and then those that are equal but for names."""
+    """Yield the pairs of units that are equal, and then those that are equal but for names.
+
+    No unit is in more than one pair.
+    """
     for key in (attrgetter("verbatim"), attrgetter("renamed")):
         waiting: dict[int, list[_Unit]] = {}
         for unit in reversed(theirs):
@@ -89,7 +96,10 @@ def _pair_twins(ours: list[_Unit], theirs: list[_Unit]) -> Iterator[tuple[_Unit,
 
 
 def _classify_twins(level: Level, x: _Unit, y: _Unit, a: Side, b: Side) -> ApartFrom:
-    """Return what two identical units still differ in: nothing, layout or names."""
+    """Return what two identical units still differ in: "nothing", "layout" or "names".
+
+    Comments count as layout. In prose, any difference in letters or digits counts as names.
+    """
     if x.verbatim != y.verbatim:
         return "names"
     if level == "file":
@@ -107,7 +117,7 @@ def greatest_difference(differences: Iterable[ApartFrom]) -> ApartFrom:
 
 
 def classify_whole_sides(a: Side, b: Side) -> ApartFrom | None:
-    """Return what two sides differ in if each file has an identical twin, and else None."""
+    """Return the most that two sides differ in if all their files pair off as twins; else None."""
     ours, theirs = _list_units(a)["file"], _list_units(b)["file"]
     twins = list(_pair_twins(ours, theirs))
     if not len(twins) == len(ours) == len(theirs):
@@ -118,7 +128,11 @@ def classify_whole_sides(a: Side, b: Side) -> ApartFrom | None:
 
 
 def find_identical_units(a: Side, b: Side) -> list[Identical]:
-    """Return the files and smaller units that both sides have whole, but none inside another."""
+    """Return the files, functions, paragraphs and sentences that are identical on both sides.
+
+    They may differ in names, comments and layout. Small units are left out, and so are those inside
+    a larger identical one.
+    """
     ours, theirs = _list_units(a), _list_units(b)
     found: list[Identical] = []
     a_taken, b_taken = list[_Unit](), list[_Unit]()
@@ -133,7 +147,7 @@ def find_identical_units(a: Side, b: Side) -> list[Identical]:
 
 
 def list_twin_files(units: Iterable[Identical]) -> TwinFiles:
-    """Return, for each file of side a among some identical units, the number of its twin."""
+    """Return the number of side b's file by that of side a's, for the units that are files."""
     return {
         unit.a.file: unit.b.file for unit in units if unit.level == "file" and unit.a and unit.b
     }

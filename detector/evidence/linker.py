@@ -55,7 +55,7 @@ class _Linker(ABC):
             self._link(s, t)
 
     def link_twins(self, twins: TwinFiles) -> None:
-        """Link each file of side a with its identical twin, statement for statement."""
+        """Link each file of side a with its twin, one for one, if they have as many statements."""
         for a_file, b_file in twins.items():
             ours, theirs = self._a.in_file(a_file), self._b.in_file(b_file)
             if len(ours) == len(theirs):  # as they are, unless their starter code differs
@@ -64,7 +64,10 @@ class _Linker(ABC):
                     self._link(s, t, len(stretch))
 
     def find_free_runs(self, by: Key, least_weight: int = LEAST_WEIGHT) -> list[Seed]:
-        """Return the runs of statements with equal keys, of which some are not yet linked."""
+        """Return the runs of statements that are equal in `by`, and not yet all linked.
+
+        A run must have `least_weight` tokens, not counting punctuation. Nothing is linked here.
+        """
         if not self.has_free_statements():
             return []
         free = self._a_free, self._b_free
@@ -92,9 +95,13 @@ class _Linker(ABC):
     def _free_stretches(
         self, ours: Sequence[int], theirs: Sequence[int]
     ) -> Iterator[list[tuple[int, int]]]:
-        """Yield a run's stretches that are not yet linked, and lie in one piece on each side."""
+        """Yield the lists of consecutive pairs from `ours` and `theirs` in which neither is linked.
+
+        A list also ends where either side passes into another file, or blank in the starter code.
+        """
 
         def pieces_if_free(pair: tuple[int, int]) -> tuple[int, int] | None:
+            """Return the piece of each of two statements, or None if either is linked."""
             s, t = pair
             is_free = self._a_free[s] and self._b_free[t]
             return (self._a.piece_of[s], self._b.piece_of[t]) if is_free else None
@@ -103,9 +110,9 @@ class _Linker(ABC):
         return (list(stretch) for pieces, stretch in groupby(pairs, pieces_if_free) if pieces)
 
     def _is_convincing(self, stretch: list[tuple[int, int]], least_weight: int) -> bool:
-        """Return whether some pairs of statements weigh enough to be linked.
+        """Return whether some pairs of statements weigh `least_weight`, and are unlikely chance.
 
-        A light run is likely chance, unless its names go together as they do elsewhere.
+        Under `_LIKELY_WEIGHT`, their names must also go together as they do in earlier links.
         """
         weight = weigh_run(self._a, self._b, [s for s, _ in stretch], [t for _, t in stretch])
         if weight < least_weight:
@@ -113,7 +120,10 @@ class _Linker(ABC):
         return weight >= _LIKELY_WEIGHT or all(self._names.is_consistent(s, t) for s, t in stretch)
 
     def accept_seeds(self, seeds: list[Seed], least_weight: int) -> list[Seed]:
-        """Link the free stretches that weigh enough; return the seeds that may have more left."""
+        """Link the seeds' free stretches that weigh enough, best first; return seeds to try again.
+
+        Those are the seeds that had a free statement on each side when their turn came.
+        """
         a, b, left = self._a, self._b, []
         for seed in sorted(seeds):
             if self._a_free.find(True, seed.ours[0], seed.ours[-1] + 1) < 0:
@@ -152,9 +162,10 @@ class _Linker(ABC):
 
 
 def _claim_temporary(own: Statements, is_free: bytearray, statement: int) -> range:
-    """Return a statement, with the free one before it if that only names a value for it.
+    """Return the range of a statement, with the free one before it if that only names its value.
 
-    `t = a + b` goes with `return t`, whose canonical form has the value, and is no longer free.
+    An example is `t = a + b` before `return t`. The earlier statement is then marked as taken in
+    `is_free`.
     """
     alone, before = range(statement, statement + 1), statement - 1
     if before < 0 or not is_free[before] or own.form[before]:
@@ -212,7 +223,10 @@ def link_prose(a: Side, b: Side, twins: TwinFiles) -> list[Link]:
 
 
 def link_briefly(a: Side, b: Side, twins: TwinFiles) -> list[Link]:
-    """Return only the twin files of two sides, and their likely runs of equal statements."""
+    """Return links for twin files and for long runs of equal statements, and for nothing else.
+
+    In code, the names and values of a run may differ.
+    """
     if a.batch.whole.is_prose:
         linker: _Linker = _ProseLinker(a, b)
         linker.link_twins(twins)

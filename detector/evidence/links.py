@@ -37,7 +37,10 @@ def _make_link(pairs: dict[int, int], a_reworded: list[int], b_reworded: list[in
 
 
 def _pair_by_key(pairs: dict[int, int], ours: _KeyedTokens, theirs: _KeyedTokens) -> None:
-    """Add to `pairs` the tokens that are still alone and have equal keys, in order of their use."""
+    """Add to `pairs` each unpaired token of `ours` with the first of `theirs` that has its key.
+
+    Both are rows of a token's number and its key. A token of `theirs` is paired only once.
+    """
     waiting, taken = dict[int, list[int]](), set(pairs.values())
     for at, key in theirs:
         if at not in taken:
@@ -79,9 +82,10 @@ def link_statements(
 
 
 def _is_rewording(a: Side, b: Side, here: range, there: range) -> bool:
-    """Return whether the words between two pairs of shared words stand for each other.
+    """Return whether two short ranges of words, between the same paired words, are a rewording.
 
-    Figures that differ do not. A word that a hyphen joins to its neighbour on one side does.
+    If both have words, they are unless either has a digit. If one is empty, they are only if the
+    letters are the same, counting the word before, as where a hyphen joins two words on one side.
     """
     if not (here or there) or there.stop < there.start:
         return False
@@ -95,12 +99,18 @@ def _is_rewording(a: Side, b: Side, here: range, there: range) -> bool:
 
 
 def _key_by_phrase(own: Statements, words: range, length: int) -> _KeyedTokens:
-    """Return each word with a hash of the phrase of `length` words that it begins."""
+    """Return each word's number with a hash of the phrase of `length` words that it begins.
+
+    The last words, whose phrase would run past the range, are left out.
+    """
     return ((at, hash(tuple(own.text[at : at + length]))) for at in words[: 1 - length])
 
 
 def _key_words(own: Statements, words: range) -> Iterator[_KeyedTokens]:
-    """Yield the words with each kind of key that can pair them, the surest kind first."""
+    """Yield four sequences of words with keys to pair them by, the surest kind of key first.
+
+    The keys are phrases of three words, keywords, their stems, and phrases of two words.
+    """
     yield _key_by_phrase(own, words, 3)
     yield ((at, own.text[at]) for at in words if own.term[at])  # whole keywords
     yield ((at, own.term[at]) for at in words if own.term[at])  # their stems
@@ -123,7 +133,11 @@ def _pair_equal_neighbours(
 
 
 def link_sentences(a_side: Side, b_side: Side, s: int, t: int) -> Link:
-    """Return a link that pairs two sentences' words, from shared keywords and phrases outwards."""
+    """Return a link that pairs the words of side a's sentence s with those of side b's t.
+
+    Pairing goes outwards from shared keywords and phrases, so the two must have one. Short
+    stretches between paired words may count as reworded.
+    """
     a, b = a_side.statements, b_side.statements
     ours, theirs = a.tokens(s), b.tokens(t)
     pairs: dict[int, int] = {}

@@ -30,7 +30,10 @@ class NearHolders(NamedTuple):
 
 
 def _cut_into_pieces(text: bytes, size: int) -> list[bytes]:
-    """Return a text's pieces of that size, end to end; of a long text, an even sample of them."""
+    """Return a text's pieces of `size` bytes, end to end; of a long text, an even sample.
+
+    The last piece ends where the text does, and may overlap. A text under `size` has none.
+    """
     if len(text) < size:
         return []
     last, step = len(text) - size, max(size, len(text) // _MOST_PIECES[size])
@@ -47,12 +50,18 @@ def _find_common_pieces(text: bytes, versions: Collection[bytes]) -> list[bytes]
 
 
 def share_most_text(versions: Collection[bytes]) -> bool:
-    """Return whether most of each version of a text stands word for word in the others too."""
+    """Return whether over half of each version's short pieces stand in all the other versions.
+
+    It is True if there is only one version.
+    """
     return len(versions) == 1 or all(_find_common_pieces(text, versions) for text in versions)
 
 
 def _find_places(work: bytes, probes: Sequence[bytes], text: bytes) -> Iterator[bytes]:
-    """Yield the stretches of a work in which a text may lie, judged by where its probes are."""
+    """Yield a few stretches of a work in which a text may lie, each with a margin around it.
+
+    `probes` are pieces of the text, and a stretch lies around a place where the work has one.
+    """
     margin = len(text) // 4 + 2 * _PROBE  # for what the work has added
     tried: list[int] = []
     for probe in probes:
@@ -73,7 +82,11 @@ def _measure_share(pieces: Sequence[bytes], stretch: bytes) -> float:
 def _find_candidates(
     text: bytes, holders: Mapping[bytes, Ints]
 ) -> Iterator[tuple[int, list[bytes]]]:
-    """Yield the works that have a text's probes, most first, each with the rarest that it has."""
+    """Yield each work that has enough of a text's probes, with the few rarest that it has.
+
+    A probe is a piece of `_PROBE` bytes, and `holders` has the numbers of the works with each. The
+    works with the most probes come first.
+    """
     probes = sorted(dict.fromkeys(_cut_into_pieces(text, _PROBE)), key=lambda p: len(holders[p]))
     if not probes:
         return
@@ -88,7 +101,10 @@ def _find_candidates(
 def find_near_holders(
     wanted: Sequence[Collection[bytes]], works: Sequence[bytes]
 ) -> list[NearHolders]:
-    """Return, for each set of versions of a text, the works that have much of any version."""
+    """Return, for each set of versions of a text, the works with nearly all or most of one.
+
+    The search ends after a few works that lack nearly all of it, so `most` may be incomplete.
+    """
     texts = {text for versions in wanted for text in versions}
     probes = sorted({probe for text in texts for probe in _cut_into_pieces(text, _PROBE)})
     holders = dict(zip(probes, find_holders(probes, works), strict=True))
@@ -98,7 +114,11 @@ def find_near_holders(
 def _search_near(
     versions: Collection[bytes], holders: Mapping[bytes, Ints], works: Sequence[bytes]
 ) -> NearHolders:
-    """Return the works that have much of any version of a text, given who has each probe."""
+    """Return the works that have nearly all, and those that have most, of a version of a text.
+
+    `holders` has the works with each probe. The search for a version ends after `_MOST_MISSES`
+    works that lack nearly all of it.
+    """
     found = NearHolders(set(), set())
     for text in sorted(versions):
         pieces = _cut_into_pieces(text, _PIECE)

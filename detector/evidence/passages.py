@@ -42,7 +42,11 @@ class MatchedPassage:
 
 
 def _can_bridge(own: Statements, last: int, first: int, longest_gap: int) -> bool:
-    """Return whether two tokens lie in one piece, with at most so many live tokens between."""
+    """Return whether a passage may span the gap from token `last` to the later token `first`.
+
+    They must lie in one file or blank in the starter code, with at most `longest_gap` tokens
+    between them, not counting padding.
+    """
     gap = own.live_before[first] - own.live_before[last + 1]
     return gap <= longest_gap and own.piece[last] == own.piece[first]
 
@@ -50,9 +54,10 @@ def _can_bridge(own: Statements, last: int, first: int, longest_gap: int) -> boo
 def _join_if_near(
     x: MatchedPassage, y: MatchedPassage, a: Statements, b: Statements
 ) -> MatchedPassage | None:
-    """Return two passages as one, which takes over x's links; or None if they lie too far apart.
+    """Return two passages as one, or None if the gap between them is too long on either side.
 
-    `x` comes first on side a. The two may have changed places within one function.
+    `x` comes first on side a, and its list of links is extended in place. Two long passages that
+    have changed places are joined only within one function.
     """
     early, late = (x, y) if x.b_start < y.b_start else (y, x)
     if early is y and min(x.size, y.size) >= SHORTEST:
@@ -99,14 +104,14 @@ class _PlacedPrints(NamedTuple):
     holders: Ints  # how many works have each
 
     def count_holders_between(self, start: int, end: int) -> dict[int, int]:
-        """Return, by hash, how many works have each fingerprint in a range of tokens."""
+        """Return, by hash, how many works have each fingerprint that begins in a token range."""
         part = slice(bisect_left(self.tokens, start), bisect_left(self.tokens, end))
         return dict(zip(self.hashes[part].tolist(), self.holders[part].tolist(), strict=True))
 
 
 @cached_per_batch
 def _place_prints(batch: TokenBatch) -> list[dict[View, _PlacedPrints]]:
-    """Return, for each work and by view, the fingerprints that it shares with anyone."""
+    """Return each work's shared fingerprints and their places, in three views of its tokens."""
     by_work: list[dict[View, _PlacedPrints]] = [{} for _ in batch.file_numbers]
     for view in (View.RENAMED, View.FORM, View.PASSAGE):
         prints = batch.prints[of_views(batch.prints.hashes, [view])]
@@ -147,7 +152,12 @@ def _estimate_others(passage: MatchedPassage, a: Side, b: Side) -> int:
 def gather_links(
     links: list[Link], a: Statements, b: Statements, shortest: int
 ) -> list[MatchedPassage]:
-    """Return the passages that links form. One under `shortest` tokens stays only in another."""
+    """Return the passages that neighbouring links form, in the order of side a.
+
+    A passage is kept if it has `shortest` paired tokens, or if on both sides it is a whole file or
+    blank in the starter code. Any other is added to a kept passage in which it begins on both
+    sides, or else dropped.
+    """
     parts = [
         MatchedPassage(link.a_start, link.a_end, link.b_start, link.b_end, link.size, [link])
         for link in sorted(links, key=lambda link: link.a_start)
@@ -178,7 +188,9 @@ def find_passages(
 ) -> list[MatchedPassage]:
     """Return the passages that links form and that are worth showing, in the order of side a.
 
-    All of a file that has a twin is shown.
+    A passage is worth showing if it is rare, long, among the largest few or in a file that has a
+    twin. All are if most of the smaller work matches. Each gets its estimate in `similar`.
+    `shortest` is the fewest tokens of a passage that is not a whole file or blank.
     """
     passages = gather_links(links, a.statements, b.statements, shortest)
     is_mostly = sum(p.size for p in passages) >= _MOSTLY * min(len(a.written), len(b.written))

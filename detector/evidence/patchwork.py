@@ -55,9 +55,10 @@ def _count_least_tokens(size: int) -> float:
 
 
 def choose_sources(matches: Mapping[str, Coverage]) -> list[str]:
-    """Return the ids of those who each match another rare part of a work; none unless several do.
+    """Return the ids of those who each match another rare part of a work; [] if under two do.
 
-    `matches` is by the other's id.
+    `matches` is by the other's id. Whoever adds the most rare tokens is chosen next, for as long as
+    that is enough for a source.
     """
     if len(matches) < 2:
         return []

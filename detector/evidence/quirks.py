@@ -46,7 +46,11 @@ class _RareItem(NamedTuple):
 def _find_rare_ranges(
     batch: TokenBatch, view: View, tokens: Tokens, starts: Ints, ends: Ints, hashes: Hashes
 ) -> list[dict[int, _RareItem]]:
-    """Return, for each work and by hash, the first place of each range that few works share."""
+    """Return, for each work and by hash, the first span of each range that is shared but rare.
+
+    `starts`, `ends` and `hashes` describe ranges of `tokens`. One is kept if, in `view`, two works
+    have its hash and at most MOST_OTHERS more do.
+    """
     shared, holders = batch.counts.look_up(in_view(view, hashes))
     others = holders - 2
     kept, others = shared[others <= MOST_OTHERS], others[others <= MOST_OTHERS]
@@ -80,10 +84,12 @@ def _find_rare_items(batch: TokenBatch) -> list[dict[QuirkKind, dict[int, _RareI
 
 
 def _suggest_corrections(word: str) -> Iterator[str]:
-    """Yield the word with one slip undone: two letters exchanged, or one left out or doubled.
+    """Yield the spellings that a word might have been meant to have, which need not be words.
 
-    Endings are left alone, and no vowel is put for another. In many languages that is grammar, or
-    makes another word: jedna and jedan, competing and computing.
+    Each has one change: two neighbouring letters exchanged, a letter doubled, a double letter made
+    single or, in a long word, a vowel put in before a consonant. The first and last letters stay,
+    and no vowel is put for another. In many languages that is grammar, or makes another word: jedna
+    and jedan, competing and computing.
     """
     for at in range(1, len(word) - 1):
         head, letter, tail = word[:at], word[at], word[at + 1 :]
@@ -97,9 +103,10 @@ def _suggest_corrections(word: str) -> Iterator[str]:
 
 
 def _is_misspelt(word: str, holders: int, norms: ClassNorms) -> bool:
-    """Return whether several times a word's `holders` have it with one slip corrected.
+    """Return whether a spelling one slip away is in several times as many works as the word.
 
-    No dictionary knows every course's language, but the class does.
+    `holders` is how many works have the word itself. No dictionary knows every course's language,
+    but the class does.
     """
     corrections = hashes_of(list(_suggest_corrections(word)))
     _, their_holders = norms.words.look_up(in_view(View.WORDS, corrections))
@@ -140,9 +147,10 @@ def _include_capital(side: Side, word: Span) -> Span:
 
 
 def find_quirks(a: Side, b: Side, norms: ClassNorms) -> Iterator[Quirk]:
-    """Yield the things that both sides have and few others seem to.
+    """Yield the rare comments, misspellings, strings, numbers and unused variables on both sides.
 
-    Who else has each, however it is spaced, is counted later.
+    Trifles are left out. Rarity is judged by fingerprints here; who else has each, however it is
+    spaced, is counted later.
     """
     for kind, ours in _find_rare_items(a).items():
         theirs = _find_rare_items(b)[kind]

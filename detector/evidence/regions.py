@@ -42,9 +42,10 @@ def _share_most_words(ours: str, theirs: str) -> bool:
 
 
 def _pair_comments(alignment: Alignment, a: Side, b: Side) -> Iterator[tuple[int, int, int]]:
-    """Yield the comments that both sides have in a passage: each one's number, and their state.
+    """Yield each pair of comments in a passage: side a's number, side b's, and their state.
 
-    The same comment may stand anywhere in the passage, and a changed one only at the same place.
+    The state is `_SAME` if they differ at most in spacing, wherever in the passage they stand. It
+    is `_CHANGED` if they stand at the same place and share most of their words.
     """
     a_next, a_texts = _list_own_comments(a)
     b_next, b_texts = _list_own_comments(b)
@@ -74,7 +75,11 @@ def _pair_comments(alignment: Alignment, a: Side, b: Side) -> Iterator[tuple[int
 
 
 def _classify_lexemes(lexemes: Lexemes, is_matched: Mask, same_tokens: Ints) -> Ints:
-    """Return the state of each lexeme, as far as the tokens tell it. No comment is yet paired."""
+    """Return each token's and comment's state: same, changed, only here or not compared.
+
+    `same_tokens` are the matched tokens whose characters are the same on both sides. Starter code
+    is not compared, and every other comment is left as only here.
+    """
     state = np.where(lexemes.is_given, _NOT_COMPARED, _ONLY_HERE)
     state[lexemes.of_token[is_matched]] = _CHANGED
     state[lexemes.of_token[same_tokens]] = _SAME
@@ -136,7 +141,10 @@ def _mark_passages(
 
 
 def make_regions(alignment: Alignment, a: Side, b: Side, anchors: Iterable[str]) -> list[Region]:
-    """Return a region for each passage, with its marks. Who else has it is counted later."""
+    """Return a region for each passage, with marks for what is the same, changed or unmatched.
+
+    `anchors` has one text for each passage. Who else has a region is counted later.
+    """
     passages = alignment.passages
     if not passages:
         return []

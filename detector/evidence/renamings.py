@@ -24,7 +24,10 @@ _Meetings = dict[tuple[_Name, _Name], int]  # how often a name of side a is oppo
 
 
 def _count_distinct_rows(first: Hashes, *columns: Hashes | Ints) -> tuple[Ints, Ints]:
-    """Return the last place of each distinct row of some columns, and how often it comes."""
+    """Return the index of each distinct row's last occurrence, and how often the row occurs.
+
+    The arguments are the columns of one table.
+    """
     order, is_first = group_hashes(reduce(combine, columns, first))
     starts, ends = find_runs(is_first)
     return order[ends - 1], ends - starts
@@ -55,9 +58,9 @@ def _count_uses(batch: TokenBatch) -> list[dict[_Name, int]]:
 
 
 def _mark_beyond_chance(alignment: Alignment, a: Side, b: Side) -> Mask:
-    """Return which tokens of side a are in a match too large to be chance.
+    """Return which tokens of side a lie in a long passage; all, if half the smaller work matches.
 
-    Any two getters match, and their names stand for nothing.
+    A smaller match may be chance: any two getters match, and their names stand for nothing.
     """
     is_mostly = len(alignment.i) >= _MOSTLY * min(len(a.written), len(b.written))
     mask = np.full(len(a.written), is_mostly)
@@ -69,9 +72,10 @@ def _mark_beyond_chance(alignment: Alignment, a: Side, b: Side) -> Mask:
 def _count_meetings(
     i: Ints, j: Ints, a: Side, b: Side
 ) -> tuple[_Meetings, dict[tuple[int, int], int]]:
-    """Return how often each two names are opposite in the paired tokens i and j.
+    """Return how often each two names are opposite in the paired tokens i and j, and examples.
 
-    Also return, for each two spellings, a place in i and j at which they are.
+    Names are counted by function, and again for the whole work. The examples give, for each two
+    spellings, an index into i and j at which they are opposite.
     """
     ours, theirs = a.spellings[i], b.spellings[j]
     a_function, b_function = a.written.function[i], b.written.function[j]
@@ -89,7 +93,11 @@ def _count_meetings(
 
 
 def _find_steady_pairs(meetings: _Meetings, a: Side, b: Side) -> set[tuple[int, int]]:
-    """Return the different spellings that stand for each other all through a function or a work."""
+    """Return the pairs of different spellings that stand for each other in a function or a work.
+
+    Both must be their authors' own names. They must be opposite at least twice, nearly every time
+    that either is opposite a name, and in at least half of each one's uses.
+    """
     a_met, b_met = defaultdict[_Name, int](int), defaultdict[_Name, int](int)
     for (here, there), count in meetings.items():
         a_met[here] += count
@@ -110,7 +118,10 @@ def _find_steady_pairs(meetings: _Meetings, a: Side, b: Side) -> set[tuple[int, 
 
 
 def find_renamings(alignment: Alignment, a: Side, b: Side) -> tuple[Renaming, ...]:
-    """Return the authors' own names that steadily stand for each other, the most used first."""
+    """Return the authors' own, different names that steadily stand for each other, by most use.
+
+    Two names count only if they are opposite somewhere in a match too large to be chance.
+    """
     is_name = a.written.kind[alignment.i] == Kind.NAME.value
     is_name &= b.written.kind[alignment.j] == Kind.NAME.value
     if alignment.is_same[is_name].all():

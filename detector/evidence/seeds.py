@@ -54,7 +54,10 @@ class _KeyIndex(NamedTuple):
 
 
 def _index_statements(own: Statements, statements: list[int], hashes: list[int]) -> _KeyIndex:
-    """Return the chosen statements, indexed by their hash; a light one with the next one's too."""
+    """Return an index of the chosen statements by their hashes, which `hashes` has by statement.
+
+    A statement under LEAST_WEIGHT is filed under its hash and the next chosen one's together.
+    """
     keys = [hashes[n] for n in statements]
     following = [*keys[1:], 0]
     places: dict[object, list[int]] = {}
@@ -66,7 +69,7 @@ def _index_statements(own: Statements, statements: list[int], hashes: list[int])
 
 @cached_per_side
 def _index_by_wording(side: Side) -> _KeyIndex:
-    """Return a side's statements, indexed by their very tokens."""
+    """Return a side's statements, indexed by their very tokens without punctuation."""
     own = side.statements
     return _index_statements(own, list(range(len(own))), own.wording)
 
@@ -89,9 +92,10 @@ _INDEXERS = {"wording": _index_by_wording, "shape": _index_by_shape, "form": _in
 
 
 def weigh_run(a: Statements, b: Statements, ours: Sequence[int], theirs: Sequence[int]) -> int:
-    """Return the weight of a run of matching statements: its tokens, without punctuation.
+    """Return the weight of a run of matching statements: side a's tokens, without punctuation.
 
-    A very small file, or a blank in the starter code, weighs enough if it matches as a whole.
+    A run that is a whole file, or blank in the starter code, on both sides weighs at least
+    PROSE_RUN and LEAST_WEIGHT, however short it is.
     """
     weight = sum(map(a.weight.__getitem__, ours))
     is_whole = ours[0] in a.piece_bounds and ours[-1] + 1 in a.piece_bounds
@@ -101,7 +105,10 @@ def weigh_run(a: Statements, b: Statements, ours: Sequence[int], theirs: Sequenc
 
 
 def _find_equal_keys(a: _KeyIndex, b: _KeyIndex) -> list[tuple[int, int]]:
-    """Return the sorted pairs of places at which two indexes have the same key."""
+    """Return the sorted pairs of places at which two indexes have the same key.
+
+    Where a key would give too many pairs, its nth place meets only the other side's nth.
+    """
     pairs: list[tuple[int, int]] = []
     for key in a.places.keys() & b.places.keys():
         ours, theirs = a.places[key], b.places[key]
@@ -146,10 +153,10 @@ def find_statement_runs(
 
 
 def select_in_like_files(seeds: list[Seed], links: list[Link], a: Side, b: Side) -> list[Seed]:
-    """Return the heavy seeds, and the light ones that lie in a file and the one most like it.
+    """Return the seeds that lie in a pair of files that are alike; all, if a side has one file.
 
-    On a sheet, the answers to different questions share everyday lines that mean nothing.
-    `links` are those that are already made.
+    Two files are alike if one of `links` or a heavy seed joins them, or if either is the other's
+    best match. On a sheet, the answers to different questions share everyday lines.
     """
     if len(a.documents) == 1 or len(b.documents) == 1:
         return seeds
@@ -173,7 +180,10 @@ def select_in_like_files(seeds: list[Seed], links: list[Link], a: Side, b: Side)
 
 @cached_per_side
 def _list_keywords(side: Side) -> tuple[Ints, Ints]:
-    """Return a text's sorted keywords, once for each sentence that has one, and those sentences."""
+    """Return a text's sorted keywords, once for each sentence that has one, and those sentences.
+
+    A keyword is the hash of a stem. One in more than `_MOST_USES` sentences is left out.
+    """
     own = side.statements
     at = own.term_array.nonzero()[0]
     keyword, sentence = own.term_array[at].view(np.int64), own.holding(at)
@@ -187,7 +197,10 @@ def _list_keywords(side: Side) -> tuple[Ints, Ints]:
 
 
 def find_similar_sentences(a: Side, b: Side) -> Iterator[tuple[int, int]]:
-    """Return the pairs of sentences that have most keywords in common, the most alike first."""
+    """Return the numbers of each two sentences that share half their keywords, most alike first.
+
+    They must share at least `_LEAST_KEYWORDS`. A sentence may be in several pairs.
+    """
     ours, our_sentence = _list_keywords(a)
     theirs, their_sentence = _list_keywords(b)
     first = theirs.searchsorted(ours)
@@ -204,7 +217,8 @@ def find_similar_sentences(a: Side, b: Side) -> Iterator[tuple[int, int]]:
 def find_token_runs(a: Statements, b: Statements, links: list[Link], shortest: int) -> list[Link]:
     """Return new links for the runs of `shortest` or more equal tokens that lie outside `links`.
 
-    They find what is shared where the two sides end their statements or sentences differently.
+    Names may differ. Such runs find what is shared where the two sides end their statements or
+    sentences differently.
     """
     taken = np.array([(x.a_start, x.a_end, x.b_start, x.b_end) for x in links], np.int64)
     a_starts, a_ends, b_starts, b_ends = taken.reshape(-1, 4).T

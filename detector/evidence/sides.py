@@ -17,9 +17,10 @@ TwinFiles = Mapping[int, int]  # side b's identical file, by the number of side 
 
 
 def cached_per_side(function: Callable[["Side"], Result]) -> Callable[["Side"], Result]:
-    """Make a function of a side run only once for it, however many pairs the side is in."""
+    """Return the function wrapped so that it runs only once for each side."""
 
     def cached(side: "Side") -> Result:
+        """Return the function's result for a side, computing it on first use."""
         if function not in side.cache:
             side.cache[function] = function(side)
         return cast(Result, side.cache[function])
@@ -36,6 +37,7 @@ def cached_per_batch(
     """
 
     def cached(side: "Side") -> Result:
+        """Return a side's item of the function's result, computing that once for its batch."""
         cache = side.batch.cache
         if function not in cache:
             cache[function] = function(side.batch)
@@ -141,7 +143,10 @@ class Side:
         return dict(zip(self.documents, listings, strict=True))
 
     def _split_by_file(self, file: Ints, columns: list[Ints]) -> list[Ints]:
-        """Return a table of rows for each of this side's files, given the rising file of each."""
+        """Return the rows of `columns` as one table for each of this side's files.
+
+        `file` has each row's file number, in rising order.
+        """
         rows = np.array(columns, np.int32).T
         ends = file.searchsorted(list(self.documents), "right").tolist()
         return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]

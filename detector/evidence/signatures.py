@@ -18,7 +18,11 @@ from detector.score.records import add_case_numbers
 
 
 def _find_signatures(results: Results, heads: Mapping[str, Sequence[Line]]) -> Iterator[Signature]:
-    """Yield the lines in which current work has a name that the download gives to a sharer."""
+    """Yield the lines in which a current work names a classmate with whom it shares work.
+
+    The names are those that the download gives. `heads` has the top lines of each work, by id. The
+    rest of a work is searched only for the names of those in its pairs and small cases.
+    """
     names = list_given_names([entry.submission for entry in results.entries.values()])
     judge = SignatureJudge(results, names, heads)
     for holder in heads:
@@ -33,15 +37,16 @@ def _find_signatures(results: Results, heads: Mapping[str, Sequence[Line]]) -> I
 
 
 def _add_to_case(case: Case, signatures: Sequence[Signature]) -> Case:
-    """Return a case with those signatures, and with the fact if one of them is signed."""
+    """Return a copy of a case with those signatures, and Fact.SIGNATURE first if one is signed."""
     facts = (Fact.SIGNATURE,) if any(each.is_signed for each in signatures) else ()
     return changed(case, signatures=sort_signatures(signatures), facts=(*facts, *case.facts))
 
 
 def _share_out(signatures: Iterator[Signature], cases: Sequence[Case]) -> Iterator[Case]:
-    """Yield the cases, each with the signatures between its members.
+    """Yield every case, with the signatures whose holder and owner are both its members.
 
-    Where holder and owner have no case together, the holder's first case gets the signature.
+    Where the two have no case together, the holder's first case gets the signature, if there is
+    one. A question gets none.
     """
     numbers_of = defaultdict[str, list[int]](list)
     for case in cases:

@@ -51,11 +51,11 @@ class SharedWork:
                 self._groups_of[id].add(number)
 
     def joins(self, a: str, b: str) -> bool:
-        """Return whether the works with those two ids share work."""
+        """Return whether two ids are together in a flagged case, or in a pair that stands out."""
         return not self._groups_of[a].isdisjoint(self._groups_of[b])
 
     def find_close_sharers(self, id: str) -> set[str]:
-        """Return the ids that share work with a work in a pair or a small case, not in a leak."""
+        """Return the other ids that are with this one in a small case or a pair that stands out."""
         groups = (self._groups[number] for number in self._groups_of[id])
         return {each for group in groups if len(group) <= LARGEST_SMALL_CASE for each in group} - {
             id
@@ -63,12 +63,12 @@ class SharedWork:
 
 
 def is_about_someone_else(words: Iterable[str]) -> bool:
-    """Return whether some lower-case words thank a helper, or name a partner or a teacher."""
+    """Return whether any of some lower-case words is one such as "thanks", "with" or "tutor"."""
     return any(map(_ABOUT_SOMEONE_ELSE.fullmatch, words))
 
 
 def _is_quoted(line: Line, mention: Mention) -> bool:
-    """Return whether a name stands inside a string, as test data does."""
+    """Return whether a name seems to be in a string: an odd number of quotes comes before it."""
     start = list(WORD.finditer(line.text))[mention.places.start].start()
     before = re.sub("\"\"\"|'''|^'", "", line.text[:start])
     return before.count('"') % 2 == 1 or before.count("'") % 2 == 1
@@ -114,11 +114,11 @@ class SignatureJudge:
         return tuple(word for place, word in words if place not in named and word.isalpha())
 
     def _read_label(self, line: Line) -> Label:
-        """Return the words that introduce a line's names: its own, or else the line's above."""
+        """Return a line's words without names and numbers; if none is left, the line's above."""
         return self._strip_names(line.text) or self._strip_names(line.above)
 
     def _are_partners(self, a: str, b: str) -> bool:
-        """Return whether two ids are of one work, or of works that are permitted to be alike."""
+        """Return whether two ids are the same, or are of one team in one term."""
         one, other = self._works[a], self._works[b]
         return a == b or (bool(one.team) and (one.term, one.team) == (other.term, other.team))
 
@@ -130,14 +130,23 @@ class SignatureJudge:
         return own_words.issuperset(written) or any(self._are_partners(holder, m.id) for m in same)
 
     def _is_held_widely(self, name: Name, owner: str) -> bool:
-        """Return whether so many works have a student's name that it may be the staff's too."""
+        """Return whether `owner`'s name heads so many works that it may be the staff's too.
+
+        That is so if most works have it, or several that share no work with the owner.
+        """
         holders = self._holders[name] - {owner}
         strangers = [id for id in holders if not self.shared.joins(id, owner)]
         is_in_most = len(holders) > max(_MOST_STRANGERS, len(self._heads) / 2)
         return is_in_most or len(strangers) > _MOST_STRANGERS
 
     def _is_signed(self, holder: str, line: Line, mention: Mention) -> bool:
-        """Return whether a classmate's name stands in a work where its author's would."""
+        """Return whether a classmate's name stands in `holder`'s work where its author's would.
+
+        The words around it decide: several students sign after them, the name's owner does, or they
+        are words such as "author". A full name, number or address alone in an opening comment
+        counts too. It is False if the words credit someone, or if the file has the holder's own
+        name of that kind.
+        """
         label, kind = self._read_label(line), mention.name.kind
         if (line.file, kind) in self._own_labels[holder] or is_about_someone_else(label):
             return False
@@ -151,7 +160,11 @@ class SignatureJudge:
         return SIGNING_WORDS.issuperset(label) and (bool(label) or kind is not NameKind.WORD)
 
     def _judge_lines(self, holder: str, lines: Iterable[Line]) -> Iterator[Signature]:
-        """Yield each naming, in some lines of a work, of a classmate who shares work with it."""
+        """Yield a signature, signed or not, wherever those lines of `holder`'s name a sharer.
+
+        A sharer is a classmate who shares work with the holder. Left out are the holder's and
+        partners' own names, widely held names, and unsigned ones that may be chance.
+        """
         for line in lines:
             for mention in self._index.find_mentions(line.text):
                 if not self.shared.joins(holder, mention.id):
@@ -171,7 +184,10 @@ class SignatureJudge:
                     )
 
     def find_signatures(self, holder: str, more_lines: Iterable[Line] = ()) -> list[Signature]:
-        """Return a work's best few lines for each sharer whom it names, the signed ones first."""
+        """Return a few lines of `holder`'s for each classmate it names and shares work with.
+
+        The tops of its files are searched, and `more_lines`. A classmate's signed lines come first.
+        """
         found = self._judge_lines(holder, [*self._heads.get(holder, ()), *more_lines])
         by_owner = defaultdict[str, dict[str, Signature]](dict)
         for signature in sorted(found, key=lambda each: not each.is_signed):
@@ -180,7 +196,10 @@ class SignatureJudge:
 
 
 def _may_be_chance(name: Name, line: Line) -> bool:
-    """Return whether a line may have a name by chance: as a word, a figure or a learnt phrase."""
+    """Return whether a name is a single word, is learnt, or is digits outside an opening comment.
+
+    A line may have such a name by chance.
+    """
     is_figure = "".join(name.words).isdigit() and not line.is_opening_comment
     return is_figure or name.is_learnt or name.kind is NameKind.WORD
 

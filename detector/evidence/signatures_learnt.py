@@ -44,12 +44,18 @@ _HAS_CODE = re.compile(r"[{}]|;$|\w\(|\w *= *\S|(?<!\")\"(?!\")")
 
 @lru_cache(maxsize=10_000)
 def _list_phrases(text: str) -> list[list[str]]:
-    """Return the words of each stretch of a line that only spaces or hyphens part."""
+    """Return a line's runs of words that only a space, hyphen or apostrophe parts.
+
+    A word here has two or more letters, and no digit.
+    """
     return [WORD.findall(phrase) for phrase in _PHRASE.findall(text)]
 
 
 def _find_possible_names(text: str, common_words: set[str]) -> Iterator[str]:
-    """Yield a line's rare numbers and addresses, and its runs of rare, capitalised words."""
+    """Yield a line's long numbers and email addresses, and its runs of 2 to 4 capitalised words.
+
+    A word in `common_words` ends a run. A number or address made only of such words is left out.
+    """
     for found in _ADDRESS_OR_NUMBER.findall(text):
         if not common_words.issuperset(split_words(found)):
             yield found
@@ -65,9 +71,10 @@ def _find_possible_names(text: str, common_words: set[str]) -> Iterator[str]:
 
 
 def _may_sign(line: Line) -> bool:
-    """Return whether a line is a short comment above the code, or one that starts as "author".
+    """Return whether a line is a short opening comment without code, where an author may sign.
 
-    Further down, a phrase that a student keeps using is a habit, such as "Helper Functions".
+    It must stand above all code, or start with a word such as "author". Further down, a phrase that
+    a student keeps using is a habit, such as "Helper Functions".
     """
     words = split_words(line.text)
     if not line.is_opening_comment or len(words) > _MOST_WORDS or _HAS_CODE.search(line.text):
@@ -97,7 +104,10 @@ def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[
 
 
 def _list_header_names(header: Sequence[HeaderLine]) -> Iterator[Name]:
-    """Yield what may be the author's own names in a work's header, in the order of its lines."""
+    """Yield the names in a work's header lines, in order and marked as learnt.
+
+    Lines that thank someone, or name a partner or a teacher, are passed over.
+    """
     for line in header:
         introduction = line.above if line.above.endswith(":") else ""
         if not is_about_someone_else(split_words(f"{introduction} {line.text}")):
@@ -108,7 +118,12 @@ def _list_header_names(header: Sequence[HeaderLine]) -> Iterator[Name]:
 def _learn_names(
     scans: Mapping[str, Results], students: Mapping[str, Mapping[str, str]]
 ) -> dict[str, set[Name]]:
-    """Return, by student, the name, number and address with which only they keep signing."""
+    """Return, by student, the name, number and address with which they keep signing.
+
+    `students` gives the student by assignment and id. A student gets at most one of each kind. They
+    must use it in several assignments and in more than anyone else, and hardly any work that shares
+    nothing with theirs may have it.
+    """
     uses = defaultdict[Name, list[tuple[str, str]]](list)  # assignment and id
     in_order = defaultdict[str, list[Name]](list)
     for assignment, scan in scans.items():
@@ -125,7 +140,7 @@ def _learn_names(
             ids_of[assignment, student].append(id)
 
     def is_owner(student: str, name: Name) -> bool:
-        """Return whether a student keeps using a name, and others only when they share work."""
+        """Return whether a student uses a name often and most, and strangers hardly ever do."""
         assignments, strays = defaultdict[str, set[str]](set), 0
         for assignment, id in uses[name]:
             assignments[students[assignment].get(id, id)].add(assignment)

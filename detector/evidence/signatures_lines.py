@@ -66,7 +66,10 @@ def split_words(text: str) -> tuple[str, ...]:
 
 
 def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
-    """Yield the comments' lines near the top of a file of code, and the constants set there."""
+    """Yield the one-line settings of constants near the top of a file, then its comment lines.
+
+    `file` is the file's number in its work. Only the first `_HEAD_LINES` lines are read.
+    """
     head = "\n".join(text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
     comments = dict[int, str]()
     for found in _COMMENT_OR_CONSTANT.finditer(head):
@@ -107,7 +110,10 @@ def list_head_lines(work: Submission, listings: Sequence[Listing]) -> list[Line]
 
 
 def find_lines_with(words: set[str], listings: Sequence[Listing]) -> Iterator[Line]:
-    """Yield the lines anywhere in a work that contain one of the words, in any spelling."""
+    """Yield the lines anywhere in a work that contain one of the words, even inside another.
+
+    Case and accents are ignored.
+    """
     words = set(map(fold_spelling, words))
     for file, listing in enumerate(listings):
         folded = fold_spelling(listing.document.text)

@@ -43,7 +43,7 @@ class Mention(NamedTuple):
 
 
 def parse_name(label: str) -> Name | None:
-    """Return the name that a label spells, or None if it is so short as to turn up by chance."""
+    """Return a label as an address, number, full name or single word; None if it is too short."""
     words = split_words(label)
     joined = "".join(words)
     if "@" in label:
@@ -56,7 +56,10 @@ def parse_name(label: str) -> Name | None:
 
 
 def _list_labels(work: Submission, common_words: set[str]) -> Iterator[str]:
-    """Yield what the download calls a work's students, or else the parts of the work's id."""
+    """Yield the names, numbers, logins and addresses of a work's students; some may be empty.
+
+    If the download gives none, the parts of the work's id are yielded, without `common_words`.
+    """
     yield work.name
     for person in work.people:
         yield from (person.name, person.number, person.login, person.email)
@@ -73,7 +76,10 @@ def _split_id(work: Submission) -> tuple[str, ...]:
 
 
 def list_given_names(works: Sequence[Submission]) -> dict[str, set[Name]]:
-    """Return, by id, the names that the download gives each student's work."""
+    """Return, by id, the names that the download gives each work, or else that its id spells.
+
+    Outside work is left out, and so are words that many ids have.
+    """
     uses = Counter(word for work in works for word in set(_split_id(work)))
     least = max(_FEWEST_WITH_PREFIX, sum(not work.term for work in works) / 2)
     common_words = {word for word, ids in uses.items() if ids >= least}  # "lab2" in lab2-ana
@@ -85,7 +91,11 @@ def list_given_names(works: Sequence[Submission]) -> dict[str, set[Name]]:
 
 
 def _spell_joined(name: Name) -> set[str]:
-    """Return a name's words run together: a person's in either order, and without middle names."""
+    """Return the ways of writing a name's words run together.
+
+    A full name may have its surname first or last, and no middle names. A long single word may be
+    such a name, so it is also turned round at every cut that leaves two letters on each side.
+    """
     words = name.words
     if name.kind is NameKind.WORD and len(whole := "".join(words)) >= _SHORTEST_RUN_TOGETHER:
         return {whole, *(whole[cut:] + whole[:cut] for cut in range(2, len(whole) - 1))}
@@ -115,7 +125,10 @@ class NameIndex:
         self._found: dict[str, list[Mention]] = {}
 
     def _find_all(self, words: Sequence[str]) -> Iterator[Mention]:
-        """Yield the names among some words. Where two start at one word, only the longer counts."""
+        """Yield the names among some words, from the left, once for each work that goes by one.
+
+        The longest name that starts at a word is taken, and the search goes on after it.
+        """
         start = 0
         while start < len(words):
             for end in range(min(start + _MOST_WORDS, len(words)), start, -1):

@@ -42,7 +42,7 @@ class NameMap:
             self._record(ours, theirs)
 
     def _record(self, ours: list[int], theirs: list[int]) -> None:
-        """Record that each name of side a stands opposite the one in the same place of side b."""
+        """Record that each name in `ours` stands opposite the one at the same index in `theirs`."""
         pairs = list(zip(ours, theirs, strict=True))
         self.latest.update(pairs)
         self._opposite.update(pairs)
@@ -53,7 +53,10 @@ class NameMap:
         return frozenset(map(self.latest.get, terms, terms))
 
     def is_consistent(self, s: int, t: int) -> bool:
-        """Return whether linking two statements would give no known name a new partner."""
+        """Return whether linking two statements would give no known name a new partner.
+
+        A name may always stand opposite itself. Statements that share neither shape nor form pass.
+        """
         for x, y in zip(*self._opposite_names(s, t), strict=True):
             is_known = x in self.latest or y in self._known_in_b
             if is_known and x != y and (x, y) not in self._opposite:

@@ -58,7 +58,7 @@ class StatementTable:
 
 
 def find_brace_mates(tokens: Tokens) -> Ints:
-    """Return, for each token, the other half of a brace, or else the token itself."""
+    """Return, for each token, the index of its matching brace, or its own if it has none."""
     is_opening = spelt(tokens.text, "{")
     at = np.flatnonzero((is_opening | spelt(tokens.text, "}")) & (tokens.kind == Kind.SYMBOL))
     level = np.cumsum(np.where(is_opening[at], 1, -1)) + ~is_opening[at] + len(at)
@@ -106,7 +106,8 @@ def _split_terms_from_operators(
 def _count_neighbours(form: Hashes, piece: Ints) -> tuple[Ints, Ints]:
     """Return how many statements before each one, and how many after it, are its neighbours.
 
-    Padding, whose `form` is 0, hardly counts towards the distance. Neighbours share a `piece`.
+    Neighbours share a `piece`, and reach as far as `_REACH` statements that are not padding, whose
+    `form` is 0. There are at most `_REACH_IN_PADDING` each way.
     """
     here, live = np.arange(len(form)), totals_before(form > 0)
     first = live.searchsorted(live[:-1] - _REACH, "right") - 1

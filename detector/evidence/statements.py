@@ -81,7 +81,10 @@ class Statements:
         return first in self.piece_bounds and bisect_left(self.starts, end) in self.piece_bounds
 
     def free_neighbours(self, statement: int, step: int, is_free: bytearray) -> list[int]:
-        """Return the free statements near one, nearest first: after it if `step` is 1, not -1."""
+        """Return the statements near one that `is_free` marks, nearest first.
+
+        They come after it if `step` is 1, and before it if `step` is -1.
+        """
         count = (self._neighbours_after if step > 0 else self._neighbours_before)[statement]
         near = range(statement + step, statement + step * (count + 1), step)
         return [n for n in near if is_free[n]]

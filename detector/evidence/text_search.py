@@ -88,7 +88,7 @@ class _Patterns:
         self._first_row = totals_before(self._row_count)
 
     def search(self, works: _JoinedBytes) -> Iterator[tuple[Ints, Ints]]:
-        """Yield the occurrences in some works, in batches: the numbers of the text and the work."""
+        """Yield the texts' occurrences in batches: an array of text numbers, and one of works."""
         width = self._width
         words = mix(works.words[::width])
         buckets, hasher = _bucket_of(words), KarpRabin(words)

@@ -33,13 +33,13 @@ class HolderCounts:
         return HolderCounts(np.zeros(0, np.uint64), np.zeros(0, np.int64))
 
     def look_up(self, hashes: Hashes) -> tuple[Ints, Ints]:
-        """Return the places of the hashes that are shared, and how many works have each."""
+        """Return the indexes of the `hashes` that are shared, and how many works have each."""
         at, is_shared = find_sorted(self.hashes, clear_free_bits(hashes))
         return is_shared.nonzero()[0], self.holders[at[is_shared]]
 
 
 def _mark_given_tokens(read: TokenizedBatch) -> Mask:
-    """Return which tokens are starter code. A brace is so only if its block's heading is."""
+    """Return which tokens are starter code. A pair of braces is so only if the token before is."""
     if not read.is_given.any():
         return read.is_given
     is_given, mates = read.is_given.copy(), find_brace_mates(read.streams.written)
@@ -102,11 +102,14 @@ class TokenBatch:
         return KarpRabin(codes).of(offsets + tokens.start, offsets + tokens.end)
 
     def slices_by_work(self, file: Ints) -> list[slice]:
-        """Return each work's slice of some rows, given the rising file of each row."""
+        """Return each work's slice of some rows, given each row's file in the batch, rising."""
         return [slice(*ends) for ends in pairwise(file.searchsorted(self.first_files).tolist())]
 
     def next_own_tokens(self, place: Ints, file: Ints) -> Ints:
-        """Return the first own token at or after each place, numbered within the place's work."""
+        """Return the first token at or after each place that is not starter code.
+
+        `file` has each place's file in the batch. The tokens are numbered within that file's work.
+        """
         written = self.own.written
         first_of_work = written.file.searchsorted(self.first_files)[self.work_of_file[file]]
         tokens: Ints = written.place.searchsorted(place) - first_of_work

@@ -59,7 +59,10 @@ def escape_markdown(text: str) -> str:
 
 
 def render_markdown_table(header: Sequence[str], rows: Sequence[Iterable[str]]) -> Iterator[str]:
-    """Yield the lines of a Markdown table, cut to a size that CI accepts; none without rows."""
+    """Yield the lines of a Markdown table, or nothing if it has no rows.
+
+    Cells are escaped and cut short, but the header is not. Rows past `_MOST_ROWS` are only counted.
+    """
     if rows:
         yield f"| {' | '.join(header)} |\n|{'---|' * len(header)}"
         for row in rows[:_MOST_ROWS]:
@@ -68,7 +71,10 @@ def render_markdown_table(header: Sequence[str], rows: Sequence[Iterable[str]]) 
 
 
 def render_annotation(path: str, lines: tuple[int, int] | None, message: str) -> str:
-    """Return the GitHub Actions command that puts a warning on some lines of a file."""
+    """Return the GitHub Actions command that puts a warning on a file.
+
+    `lines` are the first and last line to mark, or None for no particular line.
+    """
     file = path.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n:,"})
     where = f",line={lines[0]},endLine={lines[1]}" if lines else ""
     return f"::warning file={printable(file)}{where}::{printable(message).replace('%', '%25')}"

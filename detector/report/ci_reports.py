@@ -15,7 +15,10 @@ _LONGEST_NOTICE = 1000
 
 
 def _describe_flag(case: Case, id: str) -> str:
-    """Return the other members of a student's case, with what kind of case it is in brackets."""
+    """Return a case's members other than `id`, then its number, kind and facts in brackets.
+
+    The brackets also hold its parts and its decision, if it has any.
+    """
     others = sentences.list_briefly([member for member in case.members if member != id])
     facts = f"case {case.number}", case.kind, *case.parts, *case.facts, case.decision
     return f"{others} ({', '.join(filter(None, facts))})"

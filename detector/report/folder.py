@@ -32,7 +32,10 @@ def _explain_write_errors(folder: Path) -> Iterator[None]:
 
 
 def check_folder(folder: Path) -> None:
-    """Raise unless the folder can be written, and is new, empty or a report of ours."""
+    """Raise unless the folder can be written, and is new, empty or a report of ours.
+
+    A folder that holds only the system's own files counts as empty.
+    """
     with _explain_write_errors(folder):
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         if not nearest.is_dir():
@@ -53,7 +56,11 @@ def check_scan_folder(folder: Path) -> None:
 
 @contextmanager
 def lock_folder(folder: Path) -> Iterator[None]:
-    """Mark a folder as ours, and keep other runs out for the block. A holder may enter again."""
+    """Create a folder if need be, mark it as ours, and hold its lock for the block.
+
+    It waits for any other run, and a holder may enter again. It raises if the folder cannot be
+    written, or holds files and is not a report.
+    """
     check_folder(folder)
     with _explain_write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +73,9 @@ def lock_folder(folder: Path) -> Iterator[None]:
 def replace_files(folder: Path, files: Iterable[OutputFile]) -> None:
     """Replace the files that we wrote into a folder with these, and leave any others alone.
 
-    Everything is written aside first, so that an interrupted run leaves the old report.
+    Everything is written aside first, so that an interrupted run leaves the old report. A
+    .gitignore is added unless the user has one there. It raises rather than overwrite a file that
+    is not ours.
     """
     staging = folder / _STAGING
     with lock_folder(folder), _explain_write_errors(folder):
@@ -84,7 +93,10 @@ def replace_files(folder: Path, files: Iterable[OutputFile]) -> None:
 
 
 def remove_output(folder: Path) -> None:
-    """Delete the files that we wrote into a folder, and the folder too if that was all."""
+    """Delete the files that we wrote into a folder, and the folder too if that was all.
+
+    A folder without our marker is left alone.
+    """
     if (folder / REPORT_MARKER).is_file():
         with lock_folder(folder), _explain_write_errors(folder):
             shutil.rmtree(folder / _STAGING, ignore_errors=True)
@@ -115,9 +127,10 @@ def _write_aside(staging: Path, files: Iterable[OutputFile]) -> list[str]:
 
 
 def _swap_in(folder: Path, new: list[str]) -> None:
-    """Move our old files out of a folder and the staged `new` ones in; raise if one is not ours.
+    """Move our old files out of a folder, and the staged `new` ones in; list those in its marker.
 
-    All that is old goes before anything new comes, so two reports are never seen together.
+    It raises first if a new path is taken by a file that is not ours. All that is old goes before
+    anything new comes, so two reports are never seen together.
     """
     staging, listed = folder / _STAGING, _read_own_names(folder)
     present = _find_files_under(folder, {name.partition("/")[0] for name in (*listed, *new)})
@@ -138,10 +151,10 @@ def _swap_in(folder: Path, new: list[str]) -> None:
 
 
 def _find_files_under(folder: Path, tops: Collection[str]) -> set[str]:
-    """Return the paths of the files at or under those top-level names of a folder.
+    """Return the relative paths of the files at or under those top-level names of a folder.
 
-    They are found by looking: a report may have come by mail, so its marker must not lead out of
-    it.
+    System files in subfolders are left out, and links are not followed. The files are found by
+    looking, since a report may have come by mail, and its marker must not lead out of it.
     """
     found = set()
     for top in (entry for entry in folder.iterdir() if entry.name in tops):
@@ -155,7 +168,10 @@ def _find_files_under(folder: Path, tops: Collection[str]) -> set[str]:
 
 
 def _plan_moves(names: Iterable[str], others: Iterable[str]) -> list[str]:
-    """Return the fewest paths whose moving moves all `names` and no `others`, index.html first."""
+    """Return the paths to move so that all `names` move and no `others` do, index.html first.
+
+    A top-level folder moves whole unless one of `others` is in it, and then its files move singly.
+    """
     shared = {name.partition("/")[0] for name in others}
     pieces = {name if (top := name.partition("/")[0]) in shared else top for name in names}
     return sorted(pieces, key=lambda piece: (piece != _FIRST_PAGE, piece))

@@ -58,7 +58,10 @@ def describe_compared(results: Results) -> str:
 
 
 def list_lost_work(entry: Entry) -> list[LeftOut]:
-    """Return a work's left-out files that may be work, except one that its status names."""
+    """Return a submission's left-out files that may be work.
+
+    The first is omitted if the submission's status already names it.
+    """
     files = [file for file in entry.submission.left_out if file.may_be_work]
     is_named = entry.status in (Status.JOINED, Status.UNREADABLE, Status.FILE_LEFT_OUT)
     return files[1:] if is_named else files
@@ -84,7 +87,11 @@ def list_not_compared(entries: Iterable[Entry]) -> list[tuple[str, str]]:
 def list_possible_work(
     entries: Iterable[Entry], nobodys: Iterable[LeftOut]
 ) -> list[tuple[str, str]]:
-    """Return the path and reason of each left-out file that may be work, except past work's."""
+    """Return the path and reason of each left-out file that may be work.
+
+    The files are those of current submissions that were compared, with the id before the path, and
+    then `nobodys`, which belong to no submission.
+    """
     files = [
         (f"{entry.submission.id}: {file.path}", file.reason)
         for entry in entries
@@ -95,9 +102,10 @@ def list_possible_work(
 
 
 def gather_by_reason(rows: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Return rows of names and reasons, with one row for each reason if there are too many to read.
+    """Return rows of a name and a reason as they are or, past MOST_LISTED, one for each reason.
 
-    Rare reasons come first, so that what half the class has in common does not hide them.
+    A merged row lists its names briefly. Rare reasons then come first, so that what half the class
+    has in common does not hide them.
     """
     if len(rows) <= MOST_LISTED:
         return list(rows)
@@ -109,7 +117,10 @@ def gather_by_reason(rows: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def list_unflagged_identical(results: Results) -> list[Pair]:
-    """Return the pairs that score 1 with no flag, as what they share is too short or too common."""
+    """Return the pairs that score 1 but are not flagged, among unrelated current submissions.
+
+    Partners, past work and outside work are left out.
+    """
     best = (pair for pair in results.pairs.main if pair.score >= 1)
     return [pair for pair in best if not (pair.flagged or pair.relation)]
 
@@ -166,7 +177,7 @@ def describe_decisions(results: Results) -> str:
 
 
 def describe_changes(changes: Changes | None) -> str:
-    """Return the sentence on what is new and not yet reviewed; "" for a first scan."""
+    """Return a sentence on the new, changed and gone works and flags; "" if `changes` is None."""
     if not changes:
         return ""
     works = {"new": changes.new, "changed": changes.changed, "gone": changes.gone}
@@ -183,7 +194,7 @@ def describe_changes(changes: Changes | None) -> str:
 
 
 def format_exact_score(pair: Pair) -> str:
-    """Return a pair's score to three places. Only a whole match reads as 1, as in the report."""
+    """Return a pair's score to three decimals. A score under 1 is never rounded up to 1.000."""
     return f"{pair.score if pair.score >= 1 else min(pair.score, 0.999):.3f}"
 
 

@@ -45,7 +45,10 @@ _RULES = {
 def render_report(
     results: Results, marks: MarksFile, folder: Path
 ) -> Iterator[tuple[str, Sequence[str]]]:
-    """Yield the name and text of each file of the report: index.html, and its pages and works."""
+    """Yield the name and text of each file of the report: index.html, and its pages and works.
+
+    The text comes in pieces. `folder` is where the report will stand; nothing is written here.
+    """
     # A path may name people.
     where = "REPORT_FOLDER" if results.pseudonyms else folder.absolute().as_posix()
     data = {"marks": to_builtins(marks), "folder": where, **_RULES, **get_page_constants()}

@@ -53,7 +53,11 @@ class _Column:
                 self._matched[start:end] = b"\1" * (end - start)
 
     def split_lines(self, places: Sequence[int]) -> list[list[Characters]]:
-        """Return the lines, as character ranges, from each of those places to the next."""
+        """Return, for each of some rising places, the character ranges of its lines up to the next.
+
+        The last place runs to the passage's end. Code is widened to whole lines, and each range
+        leaves out half of its indentation.
+        """
         text, end = self.text, self.span.end
         if not self.is_prose:
             places = [text.rfind("\n", 0, place) + 1 for place in places]
@@ -124,7 +128,7 @@ def _find_best_stretch(rows: list[PrintedRow], room: float) -> list[PrintedRow]:
 
 
 def _shorten_row(row: PrintedRow, room: float) -> PrintedRow:
-    """Return a row cut down to `room` printed lines, if it is taller than that."""
+    """Return a row as it is, or with the ends of its texts cut off if it is over `room` lines."""
     if row.height <= room:
         return row
     most = int(room / _PROSE_SPACING) * _PROSE_COLUMNS // 2
@@ -133,7 +137,10 @@ def _shorten_row(row: PrintedRow, room: float) -> PrintedRow:
 
 
 def choose_excerpts(page: Page, results: Results, pages: float) -> list[Excerpt]:
-    """Return as many of a pair's passages as fit on that many printed pages, strongest first."""
+    """Return as many of a pair's passages as fit on that many printed pages, strongest first.
+
+    A passage too long for its share of the room is cut to the stretch with the most matching text.
+    """
     ids, room, found = (page.pair.a, page.pair.b), pages * LINES_ON_A_PAGE, list[Excerpt]()
     matches = sort_strongest_first(page.matches)
     for place, match in enumerate(matches):

@@ -39,9 +39,10 @@ def sort_strongest_first(matches: Sequence[Match]) -> list[Match]:
 
 
 def pair_up_files(evidence: Evidence, a: Submission, b: Submission) -> list[FileRow]:
-    """Return which file of `a` is shown beside which of `b`, in the order of the page.
+    """Return the numbers of the files of `a` and `b` that stand side by side, in the page's order.
 
-    Those that share the most come first, then namesakes, and then files with no partner.
+    Files are paired by how much they share, and then by name; two works of one file each are always
+    paired. A file with no partner stands beside None. Rows with a match come first.
     """
     weights: dict[tuple[int, int], float] = {}
     for region in evidence.regions:
@@ -64,7 +65,10 @@ def pair_up_files(evidence: Evidence, a: Submission, b: Submission) -> list[File
 
 
 def _name_parts_of(region: Region, answers: Sequence[Answer]) -> str:
-    """Return the name of the part in which a passage lies, or of the first and last of several."""
+    """Return the parts that side a of a passage lies in: "A", "A and B", "A to C", or "" if none.
+
+    A part that holds only a scrap of the passage is left out, unless all do.
+    """
     here = region.a
     least = _LEAST_IN_A_PART * (here.end - here.start)
     held: dict[str, int] = {}
@@ -86,7 +90,8 @@ def label_matches(
 ) -> list[Match]:
     """Return a pair's passages, numbered in the order of the page and labelled.
 
-    `work` and `answers` are side a's. A `few` others may have a match that is shown as rare.
+    `rows` are the files in that order, and `work` and `answers` are side a's. `prose` has the words
+    for a passage in a document. A match is rare if at most `few` others have it.
     """
     place = {file: number for number, (file, _) in enumerate(rows)}
     regions = sorted(evidence.regions, key=lambda region: (place[region.a.file], region.a.start))

@@ -38,7 +38,7 @@ class Overview:
 
     @property
     def headline(self) -> str:
-        """What to read first: the strong cases, or else the leads, or that no one is flagged."""
+        """Return the count of strong cases, or else of moderate ones, or that no one is flagged."""
         kinds = Counter(case.kind for case in self.results.cases)
         if strong := kinds[CaseKind.STRONG]:
             return f"{count(strong, 'strong case')} to read"
@@ -48,7 +48,7 @@ class Overview:
 
     @property
     def has_translation(self) -> bool:
-        """Whether any listed pair is flagged as a translation."""
+        """Return whether any listed pair is flagged as a translation."""
         return any(pair.reason == "translated" for pair in self.results.pairs.main)
 
 

@@ -74,7 +74,7 @@ def make_part_rows(pair: Pair, results: Results) -> list[PartRow]:
 
 
 def _count_unit_holders(row: Counterpart, evidence: Evidence) -> int:
-    """Return how many others have the identical file or function that a row names."""
+    """Return how many others have the identical file or function in a row, or else NOT_COUNTED."""
     for unit in evidence.identical:
         if unit.level != row.level or unit.a is None or unit.a.file != row.a.file:
             continue
@@ -96,7 +96,8 @@ def make_counterpart_rows(
 ) -> list[CounterpartRow]:
     """Return a row for each two files or functions that match each other.
 
-    The row for the files is left out where it would only repeat the pair's own shares.
+    If each work has one file, the row for the files is left out, since it would only repeat the
+    pair's own shares.
     """
 
     def name(id: str, span: Span, level: str) -> str:

@@ -21,7 +21,10 @@ _RELATIONS = {
 
 
 def _describe_whole_identity(evidence: Evidence, words: Vocabulary) -> str | None:
-    """Return what two identical works still differ in, as a phrase; None if they are not so."""
+    """Return a phrase such as " apart from comments and layout" for two identical works.
+
+    It is "" if they differ in nothing, and None if the whole works are not identical.
+    """
     if not evidence.identical or evidence.identical[0].level != "submission":
         return None
     return words.apart_from[evidence.identical[0].apart_from]
@@ -39,7 +42,11 @@ def _count_identical_units(evidence: Evidence, words: Vocabulary, adjective: str
 
 
 def summarize_evidence(evidence: Evidence, main_file: str, words: Vocabulary) -> str:
-    """Return a pair's most telling facts in one line. Its page states every figure of the line."""
+    """Return up to three of a pair's most telling facts, as one line.
+
+    `main_file` is the file that holds most of the match, or "". The pair's page states every figure
+    of the line.
+    """
     if not evidence.regions:
         return "No long matching passage" if evidence.is_brief else "No matching passage"
     facts = []
@@ -68,7 +75,10 @@ def summarize_evidence(evidence: Evidence, main_file: str, words: Vocabulary) ->
 
 
 def describe_circumstances(pair: Pair, a: Submission, b: Submission) -> Iterator[str]:
-    """Yield a sentence if two works are of partners, of the past, or compared as translations."""
+    """Yield a sentence on a pair's relation, if it has one, and one if it is a translation.
+
+    A relation is that of partners, or that the second work is past or outside work.
+    """
     if pair.relation:
         yield _RELATIONS[pair.relation]
     if pair.reason == "translated":
@@ -104,7 +114,11 @@ def describe_likeness(
     table: Sequence[CounterpartRow],
     words: Vocabulary,
 ) -> Iterator[str]:
-    """Yield the sentences that say how much two works have in common, and who else has it."""
+    """Yield the sentences that say how much two works have in common, and who else has it.
+
+    `names` are what to call the two sides, and `main_file` is the file that holds most of the
+    match, or "". Identical files and functions take their names from `table`.
+    """
     regions = evidence.regions
     if not regions:
         passage = "long matching passage" if evidence.is_brief else "matching passage"

@@ -40,7 +40,11 @@ def read_assets(folder: str, names: Sequence[str], extension: str) -> str:
 def render_document(
     name: str, *, styles: Sequence[str], scripts: Sequence[str], data: object, view: object
 ) -> str:
-    """Return a template as one HTML file, with its styles, scripts and data inside it."""
+    """Return the template `name` as one HTML file, with its styles, scripts and data inside it.
+
+    `styles` and `scripts` are names of assets, without extensions. The template reads `view`, and
+    the scripts read `data` as JSON.
+    """
     script = read_assets("scripts", scripts, ".js")
     return load_template(name).render(
         view=view,

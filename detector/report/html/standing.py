@@ -20,12 +20,15 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 
 
 def name_neighbour(rank: int) -> str:
-    """Return the words for a work's match of some rank, such as "tenth-closest match"."""
+    """Return the words for a work's match of a rank from 1 to 10, as in "tenth-closest match"."""
     return f"{_ORDINALS.split()[rank - 1]}-closest match"
 
 
 def _compare_with_neighbours(basis: Basis, results: Results) -> Iterator[str]:
-    """Yield the pair's figures beside its works' figures with others, all from one comparison."""
+    """Yield sentences on a pair's score, its works' scores with others, and what a flag takes.
+
+    The scores with others are left out if the basis has none.
+    """
     figures = f"{score(basis.score)} out of 1, with {count(basis.rare_tokens, 'point')}"
     if basis.part:
         yield f"In {basis.part} the pair scores {figures}."
@@ -65,7 +68,10 @@ def _state_flag(pair: Pair) -> str:
 def explain_standing(
     pair: Pair, results: Results, fellows: int, words: Vocabulary
 ) -> Iterator[str]:
-    """Yield how a pair stands against the class. `fellows` is how many others are in its case."""
+    """Yield the sentences that give a pair's score, and say whether and why it is flagged.
+
+    `fellows` is how many submissions are in its case besides these two.
+    """
     if pair.relation in ("partners", "own past work"):
         yield f"The pair scores {score(pair.score)} out of 1. Such a pair is never flagged."
     elif pair.basis:

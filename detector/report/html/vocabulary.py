@@ -93,7 +93,10 @@ CHINESE = replace(PROSE, language="zh", unit="character")
 
 
 def choose_vocabulary(results: Results, ids: Iterable[str] | None = None) -> Vocabulary:
-    """Return the words for code, prose or both, as suits those works or else the whole class."""
+    """Return the words for code, prose or both, as suits the works with those ids.
+
+    Without `ids`, the class's works that have listings decide. Only the first few are looked at.
+    """
     ids = list(islice(results.listings if ids is None else ids, _WORKS_SAMPLED))
     works = (results.entries[id].submission for id in ids or results.entries)
     kinds = {file.is_prose for work in works for file in work.files}
