@@ -20,6 +20,7 @@ DISABLED_FEATURES = [
     "WebUIOmniboxPopup",
     "WebUIReloadButton",
     # This list replaces Playwright's, which keeps tests steady and off the network with these.
+    "AimEnabled",
     "AvoidUnnecessaryBeforeUnloadCheckSync",
     "DestroyProfileOnBrowserClose",
     "HttpsUpgrades",
@@ -28,6 +29,7 @@ DISABLED_FEATURES = [
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
     "PaintHolding",
+    "PreconnectToSearch",
     "ThirdPartyStoragePartitioning",
     "Translate",
 ]
