@@ -15,7 +15,7 @@ from detector.model.submissions import Submission
 from detector.report.html.case_facts import (
     Exhibit,
     StatedFact,
-    Term,
+    TermOverview,
     compare_with_class,
     describe_finding,
     list_facts,
@@ -89,7 +89,7 @@ class CaseFile:
 
     title: str  # the assignment's name, or the term's
     names: Sequence[str]
-    term: Term | None
+    term: TermOverview | None
     facts: list[StatedFact]
     timeline: TimelineView
     sections: dict[str, Section]  # by assignment
@@ -226,7 +226,7 @@ def _make_section_data(section: Section, exhibit: Exhibit) -> dict[str, Any]:
 
 
 def render_case_file(
-    exhibits: Sequence[Exhibit], term: Term | None = None, *, full: bool = False
+    exhibits: Sequence[Exhibit], term: TermOverview | None = None, *, full: bool = False
 ) -> str:
     """Return the HTML of a case file: on one assignment's exhibit, or on those of a whole term."""
     chapters = sum(len(_list_shown_pairs(exhibit)) for exhibit in exhibits)

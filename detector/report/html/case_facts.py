@@ -31,7 +31,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
-class Term:
+class TermOverview:
     """What a case file on a whole term has besides its exhibits."""
 
     name: str
@@ -111,7 +111,7 @@ def _state_shared_commits(exhibit: Exhibit) -> Iterator[StatedFact]:
             yield StatedFact(f"Shared commits in {exhibit.name}", text)
 
 
-def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[StatedFact]:
+def _state_recurrence(exhibits: Sequence[Exhibit], term: TermOverview) -> Iterator[StatedFact]:
     """Yield a fact for each two students whose works are shown together in several assignments."""
     shown = defaultdict[tuple[str, ...], dict[str, bool]](dict)  # whether flagged, by assignment
     for exhibit in exhibits:
@@ -137,7 +137,7 @@ def _state_recurrence(exhibits: Sequence[Exhibit], term: Term) -> Iterator[State
             yield StatedFact("More than once", text)
 
 
-def list_facts(exhibits: Sequence[Exhibit], term: Term | None) -> Iterator[StatedFact]:
+def list_facts(exhibits: Sequence[Exhibit], term: TermOverview | None) -> Iterator[StatedFact]:
     """Yield what a case has besides similar work: signatures, same files or commits, recurrence."""
     yield from _state_signatures(exhibits)
     for exhibit in exhibits:
