@@ -16,7 +16,7 @@ from detector.errors import DetectorError
 from detector.model.progress import Progress
 from detector.model.results import Results
 from detector.report.html.case import SIGNATURE, render_case_file
-from detector.report.html.case_facts import Exhibit, Term
+from detector.report.html.case_facts import Exhibit, TermOverview
 from detector.review.pseudonyms import read_key_of, read_scan, reveal
 from detector.score.focus import MOST_WITH_EVERY_PAIR
 from detector.support.graphs import find_spanning_links
@@ -177,7 +177,7 @@ def render_term_case(
             exhibits.append(_make_exhibit(assignment, names, standing, pool, progress))
     for each in course.broken:
         remarks[each.name] = ["This assignment could not be scanned."]
-    term = Term(course.name, tuple(works), remarks, course.milestones)
+    term = TermOverview(course.name, tuple(works), remarks, course.milestones)
     cautions = [f"{each.name}: {caution}" for each in exhibits for caution in each.cautions]
     return render_case_file(exhibits, term, full=full), cautions
 

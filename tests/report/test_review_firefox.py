@@ -15,7 +15,8 @@ def firefox(tmp_path):
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Firefox on PATH")
     downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}
-    browser = Marionette(bin=path, port=0, headless=True, prefs=downloads, gecko_log=os.devnull)
+    log = str(tmp_path / "gecko.log")  # never os.devnull: Marionette first deletes its log
+    browser = Marionette(bin=path, port=0, headless=True, prefs=downloads, gecko_log=log)
     browser.start_session()
     browser.set_window_rect(width=1366, height=800)
     browser.timeout.implicit = 10
