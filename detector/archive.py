@@ -19,7 +19,7 @@ from detector.model.progress import Progress, quietly
 from detector.model.settings import Location, Locations, make_absolute_paths, to_strings
 from detector.parse.text.extracts import without_written_answers
 from detector.report.sentences import list_not_compared, list_possible_work
-from detector.score.cohort import entry_of
+from detector.score.cohort import make_entry
 from detector.support.writing import check_replaceable, write_file
 
 
@@ -80,7 +80,7 @@ def add(
         [term] = fingerprint_terms(
             [Term(label, found.submissions, files)], Starter(), pool, progress
         )
-    entries = tuple(entry_of(work, term.known[work.id]) for work in term.submissions)
+    entries = tuple(make_entry(work, term.known[work.id]) for work in term.submissions)
     if not any(entry.is_compared for entry in entries):
         raise DetectorError(f"{paths[0]} holds nothing that can be compared")
     stored = replace(term, submissions=tuple(work for work in term.submissions if work.files))

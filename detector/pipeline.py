@@ -23,7 +23,7 @@ from detector.model.progress import Progress
 from detector.model.results import Entry, Results
 from detector.model.settings import GIVEN_PASSAGE
 from detector.score.cases import make_cases
-from detector.score.cohort import Cohort, cohort_of, language_bits, require_two
+from detector.score.cohort import Cohort, encode_languages, make_cohort, require_two
 from detector.score.draft_matches import DraftMatch, match_drafts
 from detector.score.draft_rows import make_draft_rows
 from detector.score.handouts import find_handouts
@@ -66,7 +66,7 @@ class RankedClass:
 def _has_translations(inputs: Inputs) -> bool:
     """Return whether any work could be a translation of another, current or past."""
     everyone = chain(inputs.assignment.submissions, *(term.submissions for term in inputs.terms))
-    return language_bits(everyone) is not None
+    return encode_languages(everyone) is not None
 
 
 def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[Given, Cohort]:
@@ -87,7 +87,7 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
         works += term.works()
         found += [term.known[work.id] for work in term.submissions]
         starters += [term.starter or Starter()] * len(term.submissions)
-    return given, cohort_of(works, found, starters, is_exported=any(term.salt for term in terms))
+    return given, make_cohort(works, found, starters, is_exported=any(term.salt for term in terms))
 
 
 def rank_class(

@@ -20,6 +20,7 @@ class SourceFile:
 
     @property
     def is_prose(self) -> bool:
+        """Whether it is compared as written work, and not as code."""
         return self.language == TEXT
 
 

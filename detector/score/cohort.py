@@ -15,7 +15,7 @@ from detector.fingerprint.starter import Starter
 from detector.fingerprint.transcripts import Transcript
 from detector.model.results import Entry, Status, diagnose_uncompared
 from detector.model.submissions import LeftOut, Submission
-from detector.score.roster import Roster, roster_of
+from detector.score.roster import Roster, make_roster
 from detector.score.rules import CODE, EXPORTED_CODE, EXPORTED_PROSE, PROSE, Rule
 from detector.support.arrays import Hashes, Ints
 
@@ -33,10 +33,12 @@ class Cohort:
 
     @cached_property
     def fingerprints(self) -> list[Hashes]:
+        """Each member's sorted fingerprints."""
         return [own.hashes for own in self.found]
 
     @cached_property
     def transcripts(self) -> list[Transcript | None]:
+        """Each member's text for exact searches; None for exported work."""
         return [own.transcript for own in self.found]
 
     def choose_rule(self, is_prose: bool) -> Rule:
@@ -46,10 +48,10 @@ class Cohort:
         return PROSE if is_prose else CODE
 
 
-def language_bits(works: Iterable[Submission]) -> Ints | None:
-    """By work, a bit for each translatable family of languages that it uses.
+def encode_languages(works: Iterable[Submission]) -> Ints | None:
+    """Return, by work, a bit for each translatable family of languages that it uses.
 
-    None unless two works have no such family in common, so that one could translate the other.
+    Return None unless two works share no such family, so that one could translate the other.
     """
     families = sorted(set(TRANSLATABLE.values()))
     bit = {language: 1 << families.index(family) for language, family in TRANSLATABLE.items()}
@@ -58,7 +60,8 @@ def language_bits(works: Iterable[Submission]) -> Ints | None:
     return np.array(bits) if is_mixed else None
 
 
-def entry_of(submission: Submission, found: Fingerprinted) -> Entry:
+def make_entry(submission: Submission, found: Fingerprinted) -> Entry:
+    """Return a submission's entry, with its unreadable files moved to those left out."""
     if found.refused:
         refused = [LeftOut(submission.files[n].path, why, True) for n, why in found.refused.items()]
         files = tuple(file for n, file in enumerate(submission.files) if n not in found.refused)
@@ -67,6 +70,7 @@ def entry_of(submission: Submission, found: Fingerprinted) -> Entry:
 
 
 def _status(submission: Submission, found: Fingerprinted) -> Status:
+    """Return whether a fingerprinted submission is compared, or else why not."""
     if found.tokens and len(found.hashes):
         return Status.COMPARED
     return diagnose_uncompared(submission, has_tokens=bool(found.tokens or found.given_tokens))
@@ -78,24 +82,26 @@ def _has_drafts(entry: Entry) -> bool:
     return not work.term and bool(work.versions or work.set_aside)
 
 
-def cohort_of(
+def make_cohort(
     submissions: Sequence[Submission],
     found: Sequence[Fingerprinted],
     starters: Sequence[Starter],
     *,
     is_exported: bool,
 ) -> Cohort:
-    entries = list(map(entry_of, submissions, found))
+    """Return the cohort of those submissions that have anything to compare."""
+    entries = list(map(make_entry, submissions, found))
     compared = [n for n, entry in enumerate(entries) if entry.is_compared or _has_drafts(entry)]
     compared.sort(key=lambda number: int(found[number].hashes.sum()))
     members = [entries[number].submission for number in compared]
     kept = [without_refused(found[number]) for number in compared]
     return Cohort(
-        members, kept, [starters[n] for n in compared], roster_of(members), entries, is_exported
+        members, kept, [starters[n] for n in compared], make_roster(members), entries, is_exported
     )
 
 
 def require_two(cohort: Cohort) -> None:
+    """Raise DetectorError unless a current work and at least one other can be compared."""
     current = [entry for entry in cohort.entries if not entry.submission.term]
     failed = [f"{e.submission.id}: {e.status_text}" for e in current if not e.is_compared]
     compared = len(current) - len(failed)

@@ -16,7 +16,7 @@ from detector.intake.history.sharing import collect_given_files
 from detector.model.drafts import SET_ASIDE, ComparedDraft
 from detector.model.progress import Progress
 from detector.model.submissions import SourceFile, Submission
-from detector.score.cohort import Cohort, entry_of
+from detector.score.cohort import Cohort, make_entry
 from detector.score.handouts import Handout, mark_filled_pieces
 from detector.score.rules import MANY
 from detector.support.arrays import distinct, find_sorted
@@ -95,7 +95,7 @@ def make_draft_rows(
     rows = []
     for (owner, draft, _), (files, starter) in zip(drafts, contents, strict=True):
         found = found_in[files, starter]
-        entry = entry_of(replace(cohort.members[owner], files=files), found)
+        entry = make_entry(replace(cohort.members[owner], files=files), found)
         if entry.is_compared:
             # Without a transcript, a draft is never counted among the others who have a passage.
             found = replace(without_refused(found), transcript=None)

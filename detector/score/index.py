@@ -91,11 +91,13 @@ class Index:
 
     @cached_property
     def _row_list(self) -> list[Ints]:
+        """Each work's columns, as an array of its own."""
         columns, starts = self._rows
         return [columns[start:end] for start, end in pairwise(starts[::VIEWS].tolist())]
 
     @cached_property
     def row_lengths(self) -> Ints:
+        """How many columns each work has, with one blank for each view."""
         return np.diff(self._rows[1][::VIEWS])
 
     @cached_property

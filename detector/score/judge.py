@@ -10,7 +10,7 @@ from detector.model.judging import Basis
 from detector.model.pairs import REASONS
 from detector.model.settings import Sensitivity
 from detector.score.candidates import encode_pairs
-from detector.score.cohort import Cohort, language_bits
+from detector.score.cohort import Cohort, encode_languages
 from detector.score.comparison import STRICTNESS, Comparison, Measured
 from detector.score.families import find_families
 from detector.score.identical_files import find_shared_files
@@ -44,6 +44,7 @@ class JudgedPairs:
 
     @property
     def flagged(self) -> Mask:
+        """Which of the pairs are flagged."""
         flagged: Mask = self.strength != NOT_FLAGGED
         return flagged
 
@@ -58,6 +59,7 @@ class JudgedPairs:
 
     @staticmethod
     def concatenate(parts: Sequence["JudgedPairs"]) -> "JudgedPairs":
+        """Return several sets of judged pairs as one, in the order given."""
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return JudgedPairs(*map(np.concatenate, columns))
 
@@ -75,7 +77,7 @@ def _make_scorer(hashes: Sequence[Hashes], roster: Roster, rule: Rule) -> Scorer
 
 def _compare_translations(cohort: Cohort, whole: Scorer) -> list[Comparison]:
     """Return the comparison of works in different languages, if the class has any."""
-    if cohort.is_exported or (languages := language_bits(cohort.members)) is None:
+    if cohort.is_exported or (languages := encode_languages(cohort.members)) is None:
         return []
     hashes = [
         own.compress(of_views(own, [View.NEUTRAL])) if bits else own[:0]

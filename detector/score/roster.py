@@ -11,7 +11,7 @@ from detector.intake.identity import match_across_terms
 from detector.model.submissions import Submission
 from detector.support.arrays import Ints, Mask, distinct, find_sorted
 
-__all__ = ["SMALLEST_CLASS", "Roster", "roster_of"]
+__all__ = ["SMALLEST_CLASS", "Roster", "make_roster"]
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,17 @@ class Roster:
 
     @cached_property
     def is_past(self) -> Mask:
+        """Which works are past or outside work."""
         return self.term > 0
 
     def _key(self, a: Ints, b: Ints) -> Ints:
+        """Return one number for each pair of works, the same for all pairs of those two teams."""
         a, b = self.team[a], self.team[b]
         keys: Ints = np.minimum(a, b) * len(self.team) + np.maximum(a, b)
         return keys
 
     def permits(self, a: Ints, b: Ints) -> Mask:
-        """Which pairs may be alike: partners, and a team with a member's own past work."""
+        """Return which pairs may be alike: partners, and a team with a member's past work."""
         is_own = find_sorted(distinct(self._key(*self.repeats)), self._key(a, b))[1]
         permitted: Mask = is_own | (self.team[a] == self.team[b])
         return permitted
@@ -68,7 +70,8 @@ class Roster:
         return (~self.is_past if is_enough else ~self.is_outside) & ~self.is_draft
 
 
-def roster_of(members: Sequence[Submission]) -> Roster:
+def make_roster(members: Sequence[Submission]) -> Roster:
+    """Return the teams, terms and repeating students of some submissions."""
     teams: dict[tuple[str, str] | int, int] = {}
     team = [
         teams.setdefault((work.term, work.team) if work.team else number, number)
