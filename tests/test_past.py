@@ -34,9 +34,9 @@ def test_past_work_is_compared_with_current_work_only_and_labelled_everywhere(tm
     assert {r["term"] for r in rows(out / "submissions.csv") if "/" in r["id"]} == {"2025"}
     assert json.loads((out / "results.json").read_bytes())["pairs"][0]["relation"] == "past"
     assert "7 of 7 submissions, and with 9 past submissions" in done.stdout
-    assert "(past)" in done.stdout
-    assert "past work" in (out / "junit.xml").read_text()
-    assert "| past |" in (out / "summary.md").read_text()
+    assert "2025/old1.py (past)" in done.stdout
+    assert "2025/old1.py (case 1, strong, past)" in (out / "junit.xml").read_text()
+    assert "past work: 2025/old1.py" in (out / "summary.md").read_text()
     assert run("case", out, "copy.py", "2025/old1.py", "-o", tmp_path / "case.html").returncode == 0
 
 

@@ -27,7 +27,7 @@ def test_past_work_is_labelled_wherever_it_is_named(visit, election, tmp_path):
     page = visit(tmp_path / "case.html")
     text = page.inner_text("main")
     assert text.count("2025/hana.py") == text.count("2025/hana.py (past)") > 3
-    expect(page.locator("footer dl")).to_contain_text("Class9 submissions")
+    expect(page.locator("footer")).to_contain_text("Class9 submissions")
 
 
 def test_anonymized_past_work_keeps_its_label_and_loses_its_name(visit, election, tmp_path):
