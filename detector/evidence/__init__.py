@@ -20,8 +20,9 @@ from detector.model.evidence import Evidence, EvidenceFailure, Listing, Quirk, R
 from detector.model.progress import Progress
 from detector.score.cohort import Cohort
 from detector.score.index import Index
+from detector.score.roster import Roster
 from detector.support import limits
-from detector.support.arrays import distinct
+from detector.support.arrays import distinct, pack_columns, unpack_columns
 from detector.support.pool import Death, Pool
 
 _CLASSMATES_PER_OTHER = 5  # what more than one classmate in five has is not rare
@@ -41,7 +42,11 @@ class Examined:
 def _find_all_sources(
     findings: Mapping[MemberPair, PairFindings], ids: Sequence[str]
 ) -> dict[MemberPair, tuple[Source, ...]]:
-    """Return, by member and partner, the sources of each member whose work is a patchwork."""
+    """Return, by member and partner, who matches what share of each work that is a patchwork.
+
+    A patchwork is a work of which several others each match a different rare part. Other works have
+    no entry. `ids` has each member's id.
+    """
     matches: defaultdict[int, dict[int, Coverage]] = defaultdict(dict)
     for (a, b), found in findings.items():
         matches[a][b], matches[b][a] = found.a_coverage, found.b_coverage
@@ -80,16 +85,17 @@ def _complete_evidence(
     sources = _find_all_sources(full, [member.id for member in cohort.members])
     evidence = {pair: found.evidence for pair, found in findings.items()}
     for (a, b), found in full.items():
+        owners = int(cohort.roster.owner[a]), int(cohort.roster.owner[b])
         regions = [
-            census.add_holders(region, versions, (a, b))
+            census.add_holders(region, versions, owners)
             for region, versions in zip(found.evidence.regions, found.region_versions, strict=True)
         ]
         quirks = [
-            census.add_holders(quirk, versions, (a, b))
+            census.add_holders(quirk, versions, owners)
             for quirk, versions in zip(found.evidence.quirks, found.quirk_versions, strict=True)
         ]
         identical = [
-            census.add_unit_holders(unit, texts, (a, b))
+            census.add_unit_holders(unit, texts, owners)
             for unit, texts in zip(found.evidence.identical, found.unit_texts, strict=True)
         ]
         rare = [quirk for quirk in quirks if quirk.spread <= norms.most_others]
@@ -105,7 +111,7 @@ def _complete_evidence(
 
 
 def _measure_norms(index: Index) -> ClassNorms:
-    """Return how many may have a rare thing in this class, and the words that several use."""
+    """Return how many others may have a thing that is rare, and the words in 3 or more works."""
     is_common_word = (index.view == View.WORDS) & (index.holders > 2)
     return ClassNorms(
         most_others=min(MOST_OTHERS, (index.size - 2) // _CLASSMATES_PER_OTHER),
@@ -118,10 +124,21 @@ def _list_members(pairs: Sequence[MemberPair]) -> list[int]:
     return list(dict.fromkeys(member for pair in pairs for member in pair))
 
 
-def _count_holders(members: Sequence[int], index: Index) -> HolderCounts:
-    """Return how many works have each fingerprint that one of some members shares."""
+def _count_holders(members: Sequence[int], index: Index, roster: Roster) -> HolderCounts:
+    """Return the number of works that have each shared fingerprint of those members.
+
+    Only fingerprints in VIEWS_COUNTED are included. A student's drafts and final work count as
+    one, and a draft counts only if it is among `members`.
+    """
     columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
-    return HolderCounts(index.hashes[columns], index.holders[columns])
+    if not roster.drafts_owners:
+        return HolderCounts(index.hashes[columns], index.holders[columns])
+    # A student counts once, and a draft only if it is among those at hand.
+    rows = index.list_holders(columns)
+    place = np.arange(len(columns)).repeat(index.holders[columns])
+    cells = pack_columns(place, roster.owner[rows])[~roster.is_draft[rows] | np.isin(rows, members)]
+    holders = np.bincount(unpack_columns(distinct(cells))[0], minlength=len(columns))
+    return HolderCounts(index.hashes[columns], holders)
 
 
 def _make_task(
@@ -135,7 +152,7 @@ def _make_task(
         parses=[cohort.found[m].parses for m in members],
         written_only=is_brief,
     )
-    counts = HolderCounts.empty() if is_brief else _count_holders(members, index)
+    counts = HolderCounts.empty() if is_brief else _count_holders(members, index, cohort.roster)
     local = {member: number for number, member in enumerate(members)}
     return Examination(batch, counts, norms, [(local[a], local[b]) for a, b in chunk])
 
@@ -145,7 +162,8 @@ def _find_pair_at_fault(
 ) -> MemberPair | None:
     """Return the pair that a chunk failed on, or None if smaller chunks must be tried to tell.
 
-    An exception may come from a step over all the chunk's works, whichever pair was at hand.
+    The pair is known if it is the chunk's only one, or if the worker ran out of time on it. An
+    exception does not tell, since it may come from a step over all the chunk's works.
     """
     if len(chunk) == 1:
         return chunk[0]

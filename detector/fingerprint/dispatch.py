@@ -29,7 +29,7 @@ def next_batch_bytes(left: int, pool: Pool) -> int:
     return max(_SMALLEST_BATCH, min(_BATCH_BYTES, left // (pool.size + 1)))
 
 
-def _batch_slices(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator[slice]:
+def slice_into_batches(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator[slice]:
     """Yield the slice of the works that each batch takes."""
     weights = list(map(total_bytes, works))
     left, start, filled = sum(weights), 0, 0
@@ -45,7 +45,10 @@ def _batch_slices(works: Sequence[Sequence[SourceFile]], pool: Pool) -> Iterator
 
 
 def starter_from(pool: Pool, files: Sequence[SourceFile], *, neutral: bool) -> tuple[Starter, str]:
-    """Return the starter that some files make, and a clause for each that could not be read."""
+    """Return the starter that some files make, and text that names those that could not be read.
+
+    The text has "; PATH: REASON" for each. `neutral` adds the view across languages.
+    """
     kinds = [
         [files[n] for n in numbers] for numbers in split_code_from_prose(files).values() if numbers
     ]
@@ -68,9 +71,10 @@ def fingerprint_all(
     neutral: bool,
     keeps_parses: bool = False,
 ) -> list[Fingerprinted]:
-    """Return the fingerprints of each work, without those of its starter.
+    """Return the fingerprints of each work, in order, without those of its entry in `starters`.
 
-    This is where code and prose part ways: each batch holds only one of the two.
+    `neutral` adds the view across languages. With `keeps_parses`, each result keeps what the parser
+    made of its files, to spare parsing them again. Code and prose are read in separate batches.
     """
     batches: list[Batch] = []
     owners: list[list[int]] = []  # by batch: the numbers of its works
@@ -78,7 +82,7 @@ def fingerprint_all(
     for is_prose in (False, True):
         numbers = [number for number, halves in enumerate(split) if is_prose in halves]
         files = [[works[n].files[file] for file in split[n][is_prose]] for n in numbers]
-        for part in _batch_slices(files, pool):
+        for part in slice_into_batches(files, pool):
             owners.append(numbers[part])
             batches.append(
                 Batch(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from detector.model.cases import Case, IdenticalFile, SharedText
+from detector.model.drafts import ComparedDraft, DraftFile
 from detector.model.evidence import (
     CommonCode,
     Counterpart,
@@ -22,6 +23,7 @@ from detector.model.results import Entry, Results
 from detector.model.settings import Settings
 from detector.model.signatures import Signature
 from detector.model.submissions import Document, LeftOut, SourceFile, Stretch, Submission
+from detector.model.timeline import Arrival, SharedHistory, Timeline
 
 Record = TypeVar("Record")
 
@@ -38,7 +40,7 @@ FIELD_RULES: dict[type, FieldRules] = {
     Results: FieldRules(
         kept="layout standard",
         withheld="name pseudonyms settings notices common_code entries left_out cases pairs parts"
-        " outcomes changes listings folder",
+        " outcomes changes listings draft_listings folder",
     ),
     Settings: FieldRules(
         kept="language sensitivity all_pairs",
@@ -54,8 +56,13 @@ FIELD_RULES: dict[type, FieldRules] = {
     CommonCode: FieldRules(kept="lines holders", withheld="file first_line"),
     Case: FieldRules(
         kept="number kind score lead facts decision",
-        withheld="members parts links identical signatures shared",
+        withheld="members parts links identical signatures shared timelines shared_histories",
     ),
+    Timeline: FieldRules(ids="first", withheld="link arrivals"),
+    Arrival: FieldRules(
+        kept="growth place percents origin time", ids="id", withheld="label author"
+    ),
+    SharedHistory: FieldRules(kept="commits", ids="holders", withheld="label author"),
     IdenticalFile: FieldRules(kept="others", withheld="holders"),
     Signature: FieldRules(
         kept="file line is_signed is_learnt", ids="holder owner", withheld="text"
@@ -84,8 +91,10 @@ FIELD_RULES: dict[type, FieldRules] = {
     Pair: FieldRules(
         kept="score flagged jaccard rare_tokens relation reason strength decision evidence_failure"
         " lead",
-        withheld="a b evidence parts basis",
+        withheld="a b evidence parts basis versions first draft_a draft_b final",
     ),
+    ComparedDraft: FieldRules(kept="number origin time", withheld="label files answers"),
+    DraftFile: FieldRules(kept="language sha256", withheld="path"),
     PartScore: FieldRules(kept="score rare_tokens flagged", withheld="name"),
     Evidence: FieldRules(
         kept="regions matched_a matched_b longest identical disguises counterparts sources_a"

@@ -32,7 +32,8 @@ NEAR = 0.75  # of what a flag needs: such a pair stands out, though it may be a 
 _SHARE_OF_SMALL_CLASS = 4  # the yardstick lies within the closest quarter of the class
 _SAMPLED_WORKS = 64  # for the class's typical yardstick, which then varies by about 0.01
 _AS_GOOD_AS_IDENTICAL = 0.97  # a score that is enough at any sensitivity
-_STRONG_POINTS = 1.75  # times what the flag needs
+_STRONG_POINTS = 1.5  # times the least points, beside a high score
+_STRONG_POINTS_ALONE = 1.75  # times the points that flag by themselves
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Comparison:
         """Return the score that flags pairs with that yardstick and size of the smaller work."""
         rule = self.scorer.rule
         needed = rule.times * yardstick + rule.margin + rule.short_work_margin / size.clip(1)
+        needed = np.maximum(needed, rule.small_class_score / max(self.scorer.sources, 2))
         return np.array(np.minimum(needed, rule.highest_score).round(2))
 
     def _apply_rule(self, a: Ints, b: Ints, pairs: Similarity) -> Measured:
@@ -107,7 +109,12 @@ class Comparison:
             for column, typical in zip(self._neighbours, self.typical, strict=True)
         )
         needed_score = self._find_needed_score(yardstick, np.minimum(sizes[a], sizes[b]))
+        nearer = np.nan_to_num(np.fmax(self._neighbours.score[a], self._neighbours.score[b]))
+        needed_score = np.maximum(needed_score, (rule.times_either * nearer).round(2))
         needed_points = np.round(rule.points_times * usual_points + rule.points_margin)
+
+        if self.scorer.sources <= self.rank:  # long works share much, and no third shows how much
+            needed_points[:] = np.inf
 
         of_score = np.where(pairs.score < _AS_GOOD_AS_IDENTICAL, pairs.score / needed_score, np.inf)
         by_score = np.minimum(of_score, pairs.points / rule.least_points)
@@ -122,7 +129,7 @@ class Comparison:
             needed_points=needed_points,
             reach=np.maximum(by_score, by_points),
             is_by_points=(by_points > by_score) & (by_score < STRICTNESS["low"]),
-            is_strong=is_strong | (by_points >= _STRONG_POINTS),
+            is_strong=is_strong | (by_points >= _STRONG_POINTS_ALONE),
         )
 
     def measure(self, a: Ints, b: Ints) -> Measured:
@@ -140,6 +147,7 @@ class Comparison:
         ours, theirs = (self.measure_neighbours(side).score for side in (a, b))
         pairs = self._apply_rule(a, b, self.scorer.score(a, b))
         needed = np.minimum(strictness * pairs.needed_score, _AS_GOOD_AS_IDENTICAL)
+        enough = np.nan_to_num(strictness * pairs.needed_points, posinf=0)
         standard = self.state_standard(strictness)
         return [
             Basis(
@@ -150,7 +158,7 @@ class Comparison:
                 neighbour_score=round(float(ours[n] + theirs[n]) / 2, 4),
                 needed_score=round(float(needed[n]), 4),
                 needed_tokens=standard.rare_tokens,
-                enough_tokens=ceil(strictness * pairs.needed_points[n]),
+                enough_tokens=ceil(enough[n]),
             )
             for n in range(len(a))
         ]

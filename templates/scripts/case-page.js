@@ -6,9 +6,25 @@ const MOST_LINKS_IN_ROW = 12;
 const kindTag = ({ kind }) => (kind === "question" ? tag("question", "question") : tag(kind, `flagged ${kind}`));
 const caseTitle = (theCase) => `${theCase.isQuestion ? "Question" : "Case"} ${theCase.number}`;
 
-/** One of a case's facts, from report/case_facts.py, with the line that it quotes. */
-const statementOf = ([kind, text, quote]) =>
-  html("p", { class: `fact ${kind}` }, text, quote && [" ", html("q", {}, html("bdi", {}, quote))]);
+/** A bar for each version in a student's record, as high as its percentage of the shared work. */
+function growthChart(percents) {
+  const bars = percents.map((percent) => {
+    const bar = html("i", {});
+    bar.style.height = `${percent}%`;
+    return bar;
+  });
+  return html("span", { class: "growth", "aria-hidden": "true" }, bars);
+}
+
+/** One of a case's facts, from report/case_facts.py, with its chart or the line that it quotes. */
+const statementOf = ([kind, text, quote, percents]) =>
+  html("p", { class: `fact ${kind}` }, percents.length > 0 && growthChart(percents), text,
+    quote && [" ", html("q", {}, html("bdi", {}, quote))]);
+
+const isOnTimeline = ([kind]) => kind === "first" || kind === "timeline";
+
+/** The facts that a pair's page shows. A larger case has each member's record on its own screen. */
+const factsForPair = ({ members, statements }) => statements.filter(([kind]) => members.length === 2 || kind !== "timeline");
 
 function caseStepper(theCase) {
   const among = casesToRead().includes(theCase) ? casesToRead() : cases;
@@ -84,7 +100,7 @@ function solutionText({ members, solution }, work) {
     return html("section", codeAttributes(sheet),
       html("div", { class: "file-name" }, html("b", {}, sheet.path)), paintLines(sheet, first, last + 1, []));
   });
-  return [html("h2", {}, "The work of ", nameOf(members[0]), ", which is closest to the others"),
+  return [html("h2", {}, "The work of ", nameOf(members[0]), work.label ? ` (${work.label})` : "", ", which is closest to the others"),
     html("small", {}, "That does not show who wrote it first. A score opens two works side by side."), ...stretches];
 }
 
@@ -97,7 +113,7 @@ async function showCase(theCase) {
   const { members, best } = theCase;
   if (members.length === 2 && best) return showPair(best.a, best.b, theCase);
   const request = (shown = { keys: {}, theCase, members });
-  const work = !theCase.isQuestion && (await fetched(received.works, members[0].id, members[0].file));
+  const work = !theCase.isQuestion && (theCase.draft ?? await fetched(received.works, members[0].id, members[0].file));
   if (shown !== request) return;
   const subject = caseSubject(theCase);
   const controls = reviewControls(subject);
@@ -106,11 +122,13 @@ async function showCase(theCase) {
   const header = html("header", {}, overviewButton(), html("h1", {}, namesOf(members)), kindTag(theCase),
     soft(theCase.parts.join(", ")), html("span", { id: "matches" }), caseStepper(theCase));
   shown.keys.n = best?.page ? () => openPair(best) : shown.keys.N;
+  const timeline = theCase.statements.filter(isOnTimeline).map(statementOf);
   const about = html("div", { class: "case-about" },
-    html("section", { class: "facts" }, theCase.statements.map(statementOf),
+    html("section", { class: "facts" }, theCase.statements.filter((each) => !isOnTimeline(each)).map(statementOf),
       best && html("p", { class: "fact" }, "Closest pair: ", linkTo(best.a, best.b, namesOf(best.members)), ". ", best.reason)),
     html("section", {}, html("p", { class: "soft" }, caseAdvice(theCase)), controls),
     html("section", {}, html("h2", {}, count(members.length, theCase.isQuestion ? "holder" : "member")), memberTable(theCase)),
+    timeline.length > 0 && html("section", { id: "timeline" }, html("h2", {}, "Who had it first"), timeline),
     !theCase.isQuestion && html("section", {}, html("h2", {}, "A file for a panel"), live(() => [panelFileOf(theCase)], "div")));
   const text = theCase.isQuestion ? questionText(theCase) : work ? solutionText(theCase, work) : unloadable();
   $("#pair").replaceChildren(header, html("div", { class: "case" }, about, html("div", { class: "case-text", tabindex: 0 }, text)));

@@ -45,14 +45,17 @@ _RULES = {
 def render_report(
     results: Results, marks: MarksFile, folder: Path
 ) -> Iterator[tuple[str, Sequence[str]]]:
-    """Yield the name and text of each file of the report: index.html, and its pages and works."""
+    """Yield the name and text of each file of the report: index.html, and its pages and works.
+
+    The text comes in pieces. `folder` is where the report will stand; nothing is written here.
+    """
     # A path may name people.
     where = "REPORT_FOLDER" if results.pseudonyms else folder.absolute().as_posix()
     data = {"marks": to_builtins(marks), "folder": where, **_RULES, **get_page_constants()}
     data["isInCourse"] = (folder.absolute().parent / COURSE_MARKER).exists()
     index = render_document(
         "report.html",
-        styles=("base", "overview", "lists", "case-page", "marks", *PAGE_STYLES),
+        styles=("base", "overview", "lists", "case-page", "timeline", "marks", *PAGE_STYLES),
         scripts=(*_SCRIPTS.split(), *PAGE_SCRIPTS, "app", "term"),
         data=make_class_data(results) | data,
         view=make_overview(results),

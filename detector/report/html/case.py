@@ -1,7 +1,7 @@
 """One self-contained file for a panel. It is built from the case's own submissions alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
 from importlib.metadata import version
@@ -15,11 +15,13 @@ from detector.model.submissions import Submission
 from detector.report.html.case_facts import (
     Exhibit,
     StatedFact,
-    Term,
+    TermOverview,
     compare_with_class,
     describe_finding,
     list_facts,
 )
+from detector.report.html.case_timeline import TimelineView, make_timeline_view
+from detector.report.html.draft_notes import add_draft_label
 from detector.report.html.excerpts import Excerpt, choose_excerpts
 from detector.report.html.pages import (
     Page,
@@ -74,6 +76,7 @@ class Section:
     name: str
     words: Vocabulary
     parties: list[Party]
+    drafts: list[Party]  # those that the chapters show, for their hashes
     chapters: list[Chapter]
     patchworks: list[str]
     cautions: list[str]
@@ -86,8 +89,9 @@ class CaseFile:
 
     title: str  # the assignment's name, or the term's
     names: Sequence[str]
-    term: Term | None
+    term: TermOverview | None
     facts: list[StatedFact]
+    timeline: TimelineView
     sections: dict[str, Section]  # by assignment
     record: list[tuple[str, str]]
     full: bool
@@ -111,6 +115,19 @@ def _make_party(entry: Entry) -> Party:
     work = entry.submission
     hashes = [(file.path, hash) for file, hash in zip(work.files, entry.hashes, strict=True)]
     return Party(work, format_name(work), hashes)
+
+
+def _list_drafts(pages: Sequence[Page], parties: Mapping[str, Party]) -> list[Party]:
+    """Return each draft that some pages show, with its label and its files' hashes."""
+    drafts = dict.fromkeys(item for page in pages for item in page.pair.drafts.items())
+    return [
+        Party(
+            work=replace(parties[id].work, left_out=()),
+            name=add_draft_label(parties[id].name, draft),
+            hashes=[(file.path, file.sha256) for file in draft.files],
+        )
+        for id, draft in drafts
+    ]
 
 
 def choose_case_pairs(pairs: Sequence[Pair], size: int) -> list[Pair]:
@@ -182,13 +199,14 @@ def _make_section(exhibit: Exhibit, first_number: int, room: float) -> Section:
         name=exhibit.name,
         words=words,
         parties=list(parties.values()),
+        drafts=_list_drafts(pages, parties),
         chapters=[
             Chapter(
                 number=number,
                 page=page,
-                finding=" ".join(describe_finding(page)),
+                finding=" ".join([*describe_finding(page), *page.draft_notes]),
                 standing=" ".join(compare_with_class(page)),
-                excerpts=choose_excerpts(page, results, room),
+                excerpts=choose_excerpts(page, results.select_versions(page.pair), room),
             )
             for number, page in enumerate(pages, first_number)
         ],
@@ -208,7 +226,7 @@ def _make_section_data(section: Section, exhibit: Exhibit) -> dict[str, Any]:
 
 
 def render_case_file(
-    exhibits: Sequence[Exhibit], term: Term | None = None, *, full: bool = False
+    exhibits: Sequence[Exhibit], term: TermOverview | None = None, *, full: bool = False
 ) -> str:
     """Return the HTML of a case file: on one assignment's exhibit, or on those of a whole term."""
     chapters = sum(len(_list_shown_pairs(exhibit)) for exhibit in exhibits)
@@ -222,6 +240,7 @@ def render_case_file(
         names=term.students if term else [party.name for party in sections[0].parties],
         term=term,
         facts=list(list_facts(exhibits, term)),
+        timeline=make_timeline_view(exhibits),
         sections={section.name: section for section in sections},
         record=[
             ("This file made", datetime.now().astimezone().isoformat(" ", "seconds")),
