@@ -173,3 +173,9 @@ def test_two_who_paste_in_the_task_have_copied_nothing(scan_class):
     files = {f"{s}.py": task + f"def {s}(xs):\n    return {body}\n" for s, body in bodies.items()}
     results = scan_class(honest(12) | files)
     assert not flagged(results)
+
+
+def test_two_who_share_a_function_of_one_past_work_are_flagged(scan_class, tmp_path):
+    files = honest(12) | {f"{name}.py": program("taken", 2) + program(name) for name in "ab"}
+    past = write(tmp_path / "past", {"p.py": program("taken", 2) + program("p"), "q.py": CHECKER})
+    assert {("a.py", "b.py"), ("a.py", "past/p.py")} <= flagged(scan_class(files, past=past))

@@ -102,16 +102,16 @@ def _have_own_work(index: Index, works: Ints) -> bool:
     """
     owner, columns = index.list_columns(works, index.view == View.FORM)
     counts = np.bincount(columns)[columns]
-    is_theirs = (counts >= max(2, _SOME_HOLDERS * len(works))) & (
-        2 * counts >= index.holders[columns]
-    )
+    others = np.delete(index.sizes[:, View.FORM], works)
+    outside = (index.holders[columns] - counts) / max(np.count_nonzero(others), 1)
+    is_theirs = counts / len(works) >= _RARER_OUTSIDE * outside
+    is_theirs &= counts >= max(2, _SOME_HOLDERS * len(works))
     is_shared = is_theirs | (2 * counts > len(works))
     shared = np.bincount(owner[is_shared], minlength=index.size)[works]
     sizes = index.sizes[works, View.FORM]
     if quantile((sizes - shared) / sizes.clip(1), 0.5) >= _LEAST_OWN_SHARE:
         return True
     # Beside a large library or test script, a whole answer is a small share.
-    others = np.delete(index.sizes[:, View.FORM], works)
     return bool(
         others.any() and 2 * quantile(sizes - shared, 0.5) >= quantile(others[others > 0], 0.5)
     )
@@ -224,7 +224,9 @@ class _Search:
         if len(seed := seed[~self._is_found[seed]]) < _SMALLEST_SEED:
             return None
         holders = _find_holders(index, seed)
-        if len(distinct(roster.team[holders])) < _SEVERAL:
+        is_past = roster.is_past[holders]
+        teams = [len(distinct(roster.team[holders[own]])) for own in (is_past, ~is_past)]
+        if max(teams) < _SEVERAL:  # two who copied from one past work are no handout's holders
             return None
         core, is_theirs = _find_core(index, holders, self._answers)
         theirs = core[is_theirs & ~self._is_found[core]]
