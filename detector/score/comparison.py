@@ -101,7 +101,7 @@ class Comparison:
         return np.array(np.minimum(needed, rule.highest_score).round(2))
 
     def _apply_rule(self, a: Ints, b: Ints, pairs: Similarity) -> Measured:
-        """Return the pairs measured by the neighbours known so far; the others count as 0."""
+        """Return the pairs measured by their works' neighbours; those not yet known count as 0."""
         rule, sizes = self.scorer.rule, self.scorer.index.sizes[:, self.scorer.rule.written[0]]
         # The class's figure steadies the two works' own, which a large ring or a stub can distort.
         yardstick, usual_points = (
@@ -109,8 +109,12 @@ class Comparison:
             for column, typical in zip(self._neighbours, self.typical, strict=True)
         )
         needed_score = self._find_needed_score(yardstick, np.minimum(sizes[a], sizes[b]))
-        nearer = np.nan_to_num(np.fmax(self._neighbours.score[a], self._neighbours.score[b]))
-        needed_score = np.maximum(needed_score, (rule.times_either * nearer).round(2))
+        # A starter that was handed back is close to many who are not close to each other. In a
+        # large ring, both of a pair are close to many.
+        lesser, greater = np.sort(self._neighbours.score[np.stack([a, b])], axis=0)
+        is_one_sided = greater > 2 * lesser  # never while either is unknown
+        for_either = np.where(is_one_sided, (rule.times_either * greater).round(2), 0)
+        needed_score = np.maximum(needed_score, for_either)
         needed_points = np.round(rule.points_times * usual_points + rule.points_margin)
 
         if self.scorer.sources <= self.rank:  # long works share much, and no third shows how much

@@ -22,7 +22,7 @@ class Rule:
     short_work_margin: float = 10  # over the smaller work's fingerprints, which vary more if few
     small_class_score: float = 1.1  # over the sources, at least: a few cannot show what is usual
     highest_score: float = 0.9  # a renamed and tidied copy must always be within reach
-    # And so many times either work's own neighbour: a starter handed back is close to everyone.
+    # And so many times one work's own neighbour, where only that work is close to many.
     times_either: float = 1.25
     least_points: float = 82  # about a dozen lines; honest answers coincide in less
 

@@ -45,7 +45,9 @@ def test_a_sheet_gives_what_flags_a_pair_in_each_part(visit, tmp_path):
         expect(page.locator("#scan li", has_text=f"{part.name} (")).to_contain_text(
             f"a score of {score(part.standard.score)} with {part.standard.rare_tokens}"
         )
-    expect(page.locator("#scan")).to_contain_text("or holds in two parts")
+    expect(page.locator("#scan")).to_contain_text(
+        "Each part is also judged against the answers to it"
+    )
 
 
 def test_a_shared_quotation_is_said_to_match_and_not_to_score(visit, tmp_path):
