@@ -23,7 +23,7 @@ from detector.model.settings import Settings
 from detector.pipeline import rank_class
 from detector.score import cohort
 from detector.score.judge import JudgedPairs, PairJudge
-from detector.score.parts import divide
+from detector.score.parts import divide, find_questions
 from detector.score.ranking import rank_pairs
 from detector.score.rules import CODE
 
@@ -53,7 +53,9 @@ def _cohort(folder: Path) -> cohort.Cohort:
 
 def _judge_pairs(own: cohort.Cohort, *, all_pairs: bool) -> JudgedPairs:
     """Return a class's pairs, as the rule that is now in force scores and flags them."""
-    return rank_pairs(PairJudge(own, divide(own), "normal"), all_pairs=all_pairs).pairs
+    return rank_pairs(
+        PairJudge(own, divide(own, find_questions(own)), "normal"), all_pairs=all_pairs
+    ).pairs
 
 
 def _outcomes(task: Task) -> np.ndarray:

@@ -30,7 +30,7 @@ from detector.score.handouts import find_handouts
 from detector.score.judge import PairJudge
 from detector.score.listing import MOST_WITH_CLOSEST_PAGES
 from detector.score.notices import describe_class, describe_stubs
-from detector.score.parts import divide
+from detector.score.parts import divide, find_questions
 from detector.score.questions import ask_about_common_code, set_handouts_aside
 from detector.score.ranking import Ranking, rank_pairs
 from detector.score.records import (
@@ -101,13 +101,14 @@ def rank_class(
     require(cohort)
     progress("Scoring", 0, 1)
     sensitivity = inputs.settings.sensitivity
-    judge = PairJudge(cohort, divide(cohort), sensitivity)
+    sorting = find_questions(cohort)
+    division = divide(cohort, sorting)
     questions = [ask_about_common_code(cohort, text) for text in given.in_doubt]
-    parts = [(part.name, part.scorer.index) for part in judge.parts or judge.wholes]
-    if handouts := find_handouts(cohort, parts, judge.index):
+    if handouts := find_handouts(cohort, division):
         cohort, more_questions = set_handouts_aside(cohort, handouts, pool)
         questions += more_questions
-        judge = PairJudge(cohort, divide(cohort), sensitivity)
+        division = divide(cohort, sorting)
+    judge = PairJudge(cohort, division, sensitivity)
 
     matches: dict[frozenset[str], DraftMatch] = {}
     if any(work.versions or work.set_aside for work in inputs.assignment.submissions):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from detector.evidence.text_search import find_holders
-from detector.support.arrays import Ints
+from detector.support.arrays import Hashes, Ints, Mask, find_sorted
 
 _PROBE = 16  # bytes of a piece that is searched for in the class: about a statement, or 3 words
 _PIECE = 8  # bytes of a piece that is counted nearby; one changed character costs one piece
@@ -40,13 +40,37 @@ def _cut_into_pieces(text: bytes, size: int) -> list[bytes]:
     return [text[start : start + size] for start in (*range(0, last, step), last)]
 
 
-def _find_common_pieces(text: bytes, versions: Collection[bytes]) -> list[bytes]:
-    """Return the pieces of a text that every version has; none, unless that is most of them."""
-    pieces = common = _cut_into_pieces(text, _PIECE)
-    for version in versions:
-        if version != text:
-            common = [piece for piece in common if piece in version]
-    return common if len(common) > _MOST * len(pieces) else []
+def _list_all_pieces(text: bytes) -> Hashes:
+    """Return, sorted, the piece of 8 bytes that begins at each place in a text, as a number."""
+    return np.sort(np.ndarray(max(len(text) - _PIECE + 1, 0), "<u8", text, strides=1))
+
+
+class _Pieces:
+    """An even sample of the short pieces of a text, which is one of several versions."""
+
+    def __init__(self, text: bytes, versions: Collection[bytes]) -> None:
+        self._pieces = np.frombuffer(b"".join(_cut_into_pieces(text, _PIECE)), "<u8")
+        self._is_common = np.ones(len(self._pieces), bool)
+        for version in versions:
+            if version != text:
+                self._is_common &= self._mark_held(version)
+        self.are_mostly_common = bool(self._is_common.sum() > _MOST * len(self._pieces))
+
+    def _mark_held(self, stretch: bytes) -> Mask:
+        """Return which of the pieces a stretch holds."""
+        return find_sorted(_list_all_pieces(stretch), self._pieces)[1]
+
+    def measure_shares(self, stretch: bytes) -> tuple[float, float]:
+        """Return the share that a stretch holds of the pieces, and of those in every version.
+
+        The second is 0 unless the versions have most of the pieces in common.
+        """
+        is_held = self._mark_held(stretch)
+        of_all = np.count_nonzero(is_held) / len(is_held)
+        if not self.are_mostly_common:
+            return of_all, 0
+        common = is_held[self._is_common]
+        return of_all, np.count_nonzero(common) / len(common)
 
 
 def share_most_text(versions: Collection[bytes]) -> bool:
@@ -54,7 +78,7 @@ def share_most_text(versions: Collection[bytes]) -> bool:
 
     It is True if there is only one version.
     """
-    return len(versions) == 1 or all(_find_common_pieces(text, versions) for text in versions)
+    return len(versions) == 1 or all(_Pieces(text, versions).are_mostly_common for text in versions)
 
 
 def _find_places(work: bytes, probes: Sequence[bytes], text: bytes) -> Iterator[bytes]:
@@ -74,11 +98,6 @@ def _find_places(work: bytes, probes: Sequence[bytes], text: bytes) -> Iterator[
             at = work.find(probe, at + margin // 2)
 
 
-def _measure_share(pieces: Sequence[bytes], stretch: bytes) -> float:
-    """Return the share of some pieces that a stretch holds; 0 if there are no pieces."""
-    return sum(map(stretch.__contains__, pieces)) / max(len(pieces), 1)
-
-
 def _find_candidates(
     text: bytes, holders: Mapping[bytes, Ints]
 ) -> Iterator[tuple[int, list[bytes]]]:
@@ -93,8 +112,8 @@ def _find_candidates(
     works = np.concatenate([holders[probe] for probe in probes])
     probe_of = np.arange(len(probes)).repeat([len(holders[probe]) for probe in probes])
     shares = np.bincount(works) / len(probes)
-    best_first = (-shares).argsort(kind="stable")
-    for work in best_first[: np.count_nonzero(shares >= _LEAST_PROBES)].tolist():
+    enough = (shares >= _LEAST_PROBES).nonzero()[0]
+    for work in enough[(-shares[enough]).argsort(kind="stable")].tolist():
         yield work, [probes[n] for n in probe_of[works == work][:_PROBES_TRIED].tolist()]
 
 
@@ -121,16 +140,16 @@ def _search_near(
     """
     found = NearHolders(set(), set())
     for text in sorted(versions):
-        pieces = _cut_into_pieces(text, _PIECE)
-        common = _find_common_pieces(text, versions) if len(versions) > 1 else []
-        misses = 0
+        pieces, misses = _Pieces(text, versions), 0
         for work, probes in _find_candidates(text, holders):
+            if work in found.nearly_all:  # of another version
+                continue
             for stretch in _find_places(works[work], probes, text):
-                share = _measure_share(pieces, stretch)
-                if share >= _NEARLY_ALL:
+                of_all, of_common = pieces.measure_shares(stretch)
+                if of_all >= _NEARLY_ALL:
                     found.nearly_all.add(work)
                     break
-                if share > _MOST or _measure_share(common, stretch) > _MOST:
+                if max(of_all, of_common) > _MOST:
                     found.most.add(work)
             misses += work not in found.nearly_all
             if misses == _MOST_MISSES:

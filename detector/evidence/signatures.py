@@ -18,15 +18,16 @@ from detector.score.records import add_case_numbers
 
 
 def _find_signatures(results: Results, heads: Mapping[str, Sequence[Line]]) -> Iterator[Signature]:
-    """Yield the lines in which a current work names a classmate with whom it shares work.
+    """Yield the lines in which a current work in a case names a classmate who shares work.
 
     The names are those that the download gives. `heads` has the top lines of each work, by id. The
     rest of a work is searched only for the names of those in its pairs and small cases.
     """
     names = list_given_names([entry.submission for entry in results.entries.values()])
     judge = SignatureJudge(results, names, heads)
+    in_cases = {id for case in results.cases if not case.is_question for id in case.members}
     for holder in heads:
-        if results.entries[holder].submission.term:
+        if holder not in in_cases or results.entries[holder].submission.term:
             continue
         # Only the tops of files are searched for the many names of a leak.
         sharers = judge.shared.find_close_sharers(holder)

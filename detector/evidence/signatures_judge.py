@@ -7,7 +7,8 @@ for signing, in any language, since students put their own names after them.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from detector.evidence.signatures_lines import LONGEST_LINE, WORD, Line, split_words
 from detector.evidence.signatures_names import Mention, Name, NameIndex, NameKind
@@ -84,6 +85,15 @@ def _quote_line(line: Line, mention: Mention) -> str:
     return "…" * (start > 0) + line.text[start:end] + "…" * (end < len(line.text))
 
 
+class _Habits(NamedTuple):
+    """Where the names of a class stand in the top lines of its works."""
+
+    holders: defaultdict[Name, set[str]]  # the works that have a name
+    signers: defaultdict[Label, set[str]]  # those with their own student's name after a label
+    # By id and file: the label of the first line with each kind of the student's own names.
+    own_labels: defaultdict[str, dict[tuple[int, NameKind], Label]]
+
+
 class SignatureJudge:
     """Knows how the students of one assignment sign, from the lines at the top of their files."""
 
@@ -94,18 +104,20 @@ class SignatureJudge:
         self._names, self._heads, self._index = names, heads, NameIndex(names)
         self.shared = SharedWork(results)
         self._is_public = cache(self._is_held_widely)
-        self._holders = defaultdict[Name, set[str]](set)
-        self._signers = defaultdict[Label, set[str]](set)
-        # By id and file: the label of the first line with each kind of the student's own names.
-        self._own_labels = defaultdict[str, dict[tuple[int, NameKind], Label]](dict)
-        for id, lines in heads.items():
+
+    @cached_property
+    def _habits(self) -> _Habits:
+        """How the whole class signs. It is read only once some work names a sharer, as few do."""
+        habits = _Habits(defaultdict(set), defaultdict(set), defaultdict(dict))
+        for id, lines in self._heads.items():
             for line in lines:
                 for mention in self._index.find_mentions(line.text):
-                    self._holders[mention.name].add(id)
+                    habits.holders[mention.name].add(id)
                     if mention.id == id:
                         label = self._read_label(line)
-                        self._signers[label].add(id)
-                        self._own_labels[id].setdefault((line.file, mention.name.kind), label)
+                        habits.signers[label].add(id)
+                        habits.own_labels[id].setdefault((line.file, mention.name.kind), label)
+        return habits
 
     def _strip_names(self, text: str) -> Label:
         """Return a line's words without its names and numbers."""
@@ -134,7 +146,7 @@ class SignatureJudge:
 
         That is so if most works have it, or several that share no work with the owner.
         """
-        holders = self._holders[name] - {owner}
+        holders = self._habits.holders[name] - {owner}
         strangers = [id for id in holders if not self.shared.joins(id, owner)]
         is_in_most = len(holders) > max(_MOST_STRANGERS, len(self._heads) / 2)
         return is_in_most or len(strangers) > _MOST_STRANGERS
@@ -147,14 +159,14 @@ class SignatureJudge:
         counts too. It is False if the words credit someone, or if the file has the holder's own
         name of that kind.
         """
-        label, kind = self._read_label(line), mention.name.kind
-        if (line.file, kind) in self._own_labels[holder] or is_about_someone_else(label):
+        label, kind, own_labels = self._read_label(line), mention.name.kind, self._habits.own_labels
+        if (line.file, kind) in own_labels[holder] or is_about_someone_else(label):
             return False
-        if label and len(self._signers[label]) >= _FEWEST_SIGNERS:
+        if label and len(self._habits.signers[label]) >= _FEWEST_SIGNERS:
             return True
         if not line.is_opening_comment or _is_quoted(line, mention):
             return "author" in label and SIGNING_WORDS.issuperset(label)
-        owners = {own for (_, of), own in self._own_labels[mention.id].items() if of is kind}
+        owners = {own for (_, of), own in own_labels[mention.id].items() if of is kind}
         if label in owners and len(self._strip_names(line.text)) <= _LONGEST_LABEL:
             return kind is not NameKind.WORD or len(label) <= 1 or SIGNING_WORDS.issuperset(label)
         return SIGNING_WORDS.issuperset(label) and (bool(label) or kind is not NameKind.WORD)

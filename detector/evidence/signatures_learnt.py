@@ -76,17 +76,20 @@ def _may_sign(line: Line) -> bool:
     It must stand above all code, or start with a word such as "author". Further down, a phrase that
     a student keeps using is a habit, such as "Helper Functions".
     """
-    words = split_words(line.text)
-    if not line.is_opening_comment or len(words) > _MOST_WORDS or _HAS_CODE.search(line.text):
+    if not line.is_opening_comment:
         return False
-    return line.is_above_code or not SIGNING_WORDS.isdisjoint(words[:1])
+    if not line.is_above_code:
+        first = WORD.search(line.text)
+        if not first or SIGNING_WORDS.isdisjoint(split_words(first[0])):
+            return False
+    return len(split_words(line.text)) <= _MOST_WORDS and not _HAS_CODE.search(line.text)
 
 
 def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[HeaderLine, ...]]:
     """Return, by id, the few opening comments of each work that may hold its author's name."""
     holders = Counter[str]()
     for lines in heads.values():
-        holders.update({word for line in lines for word in split_words(line.text)})
+        holders.update(set(split_words("\n".join(line.text for line in lines))))
     most = max(_MOST_HOLDERS, _MOST_HOLDERS_SHARE * len(heads))
     common_words = {word for word, works in holders.items() if works > most}
 
@@ -94,7 +97,7 @@ def choose_header_lines(heads: Mapping[str, Sequence[Line]]) -> dict[str, tuple[
     for id, lines in heads.items():
         kept = dict[tuple[str, ...], HeaderLine]()
         for line in lines:
-            if common_words.issuperset(split_words(line.text)) or not _may_sign(line):
+            if not _may_sign(line) or common_words.issuperset(split_words(line.text)):
                 continue
             if names := tuple(_find_possible_names(line.text, common_words)):
                 above = line.above[-LONGEST_LINE:] if WORD.search(line.above) else ""

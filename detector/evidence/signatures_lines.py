@@ -17,6 +17,7 @@ _HEAD_LINES = 40  # an author's line may follow a licence or a long list of impo
 _HEAD_LINES_OF_DOCUMENT = 12  # a title page, or a notebook's first cell
 
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _TYPED_AS_TWO = ("ae", "oe", "ue", "dj")  # for ä, ö, ü and đ
 _COMMENT_OR_CONSTANT = re.compile(
@@ -62,6 +63,8 @@ def fold_spelling(text: str) -> str:
 @lru_cache(maxsize=10_000)
 def split_words(text: str) -> tuple[str, ...]:
     """Return a text's words and numbers, in lower-case ASCII."""
+    if text.isascii():  # as nearly every line is; then no word needs a call of its own
+        return tuple(_ASCII_WORD.findall(text.lower()))
     return tuple(map(_write_in_ascii, WORD.findall(text)))
 
 

@@ -1,9 +1,11 @@
 """What the students of a class go by, and where a line of text has it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from detector.evidence.signatures_lines import fold_spelling, split_words
@@ -122,7 +124,15 @@ class NameIndex:
             for name in sorted(own, key=lambda name: (name.is_learnt, name.words)):
                 for spelling in set(map(fold_spelling, _spell_joined(name))):
                     self._by_spelling[spelling].append((name, id))
+        self._spellings = sorted(self._by_spelling)
+        self._may_begin = cache(self._begins_a_spelling)
         self._found: dict[str, list[Mention]] = {}
+
+    def _begins_a_spelling(self, word: str) -> bool:
+        """Return whether some name of the class can be written so that it begins with a word."""
+        beginning = fold_spelling(word)
+        at = bisect_left(self._spellings, beginning)
+        return at < len(self._spellings) and self._spellings[at].startswith(beginning)
 
     def _find_all(self, words: Sequence[str]) -> Iterator[Mention]:
         """Yield the names among some words, from the left, once for each work that goes by one.
@@ -131,6 +141,9 @@ class NameIndex:
         """
         start = 0
         while start < len(words):
+            if not self._may_begin(words[start]):
+                start += 1
+                continue
             for end in range(min(start + _MOST_WORDS, len(words)), start, -1):
                 if bearers := self._by_spelling.get(fold_spelling("".join(words[start:end]))):
                     for name, id in bearers:

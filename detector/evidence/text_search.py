@@ -7,7 +7,8 @@ places of each way's rarest word are then compared, by hash.
 The libraries that do this, ahocorasick-rs and pyahocorasick, have no wheel for Windows on Arm.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +18,7 @@ from detector.support.arrays import (
     Ints,
     distinct,
     join_ranges,
+    map_in_threads,
     mark_changes,
     pack_columns,
     totals_before,
@@ -87,9 +89,10 @@ class _Patterns:
         self._row_count = np.bincount(bucket, minlength=1 << _BUCKET_BITS)
         self._first_row = totals_before(self._row_count)
 
-    def search(self, works: _JoinedBytes) -> Iterator[tuple[Ints, Ints]]:
-        """Yield the texts' occurrences in batches: an array of text numbers, and one of works."""
-        width = self._width
+    def search(self, all_works: Sequence[bytes], block: slice) -> list[tuple[Ints, Ints]]:
+        """Return which texts a block of the works holds, in batches of text and work numbers."""
+        width, found = self._width, []
+        works = _JoinedBytes(all_works[block], width)
         words = mix(works.words[::width])
         buckets, hasher = _bucket_of(words), KarpRabin(words)
         places = (self._row_count > 0)[buckets].nonzero()[0]
@@ -106,7 +109,9 @@ class _Patterns:
             row, at = row[fits], at[fits]
             hashes = hasher.of(at - self._words_before[row], at + self._words_from[row])
             fits = fits[hashes.view(np.int64) == self._hashes[row]]
-            yield text[fits], works.starts.searchsorted(start[fits], "right") - 1
+            work = works.starts.searchsorted(start[fits], "right") - 1 + block.start
+            found.append(unpack_columns(distinct(pack_columns(text[fits], work))))
+        return found
 
 
 def find_holders(texts: Sequence[bytes], works: Sequence[bytes]) -> list[Ints]:
@@ -115,18 +120,18 @@ def find_holders(texts: Sequence[bytes], works: Sequence[bytes]) -> list[Ints]:
     Each work must end with a byte that no text has. An empty text is found nowhere.
     """
     lengths = np.array([len(text) for text in texts])
-    block = totals_before(np.array([len(work) for work in works]))[:-1] // _BLOCK
-    block_starts = [*mark_changes(block).nonzero()[0].tolist(), len(works)]
+    block_of = totals_before(np.array([len(work) for work in works]))[:-1] // _BLOCK
+    starts = mark_changes(block_of).nonzero()[0].tolist()
+    blocks = [slice(*ends) for ends in pairwise([*starts, len(works)])]
     found, is_left = [np.zeros(0, np.int64)], lengths > 0
     for width in _WIDTHS:
         numbers = (is_left & (lengths >= 2 * width - 1)).nonzero()[0]
         if not len(numbers):
             continue
         is_left[numbers] = False
-        sample = _JoinedBytes(works[: block_starts[1]], width)
+        sample = _JoinedBytes(works[blocks[0]], width)
         patterns = _Patterns([texts[number] for number in numbers.tolist()], width, sample)
-        for first, end in pairwise(block_starts):
-            for text, work in patterns.search(_JoinedBytes(works[first:end], width)):
-                found.append(distinct(pack_columns(numbers[text], work + first)))
+        for block in map_in_threads(partial(patterns.search, works), blocks):
+            found += [pack_columns(numbers[text], work) for text, work in block]
     text, work = unpack_columns(distinct(np.concatenate(found)))
     return [work[start:end] for start, end in pairwise(text.searchsorted(range(len(texts) + 1)))]

@@ -19,7 +19,7 @@ from detector.score.candidates import propose_further_matches, propose_matches
 from detector.score.cohort import Cohort
 from detector.score.draft_rows import DraftRow, add_rows
 from detector.score.judge import STRONG, JudgedPairs, PairJudge
-from detector.score.parts import divide
+from detector.score.parts import divide, find_questions
 from detector.support.arrays import Ints, distinct
 
 
@@ -121,7 +121,8 @@ def match_drafts(
     That is their figures under the owners' numbers, and what each rests on, by the two ids.
     """
     everyone, rows = add_rows(cohort, drafts), dict(enumerate(drafts, len(cohort.members)))
-    judge, owner = PairJudge(everyone, divide(everyone), sensitivity), everyone.roster.owner
+    division = divide(everyone, find_questions(everyone))
+    judge, owner = PairJudge(everyone, division, sensitivity), everyone.roster.owner
     pairs = _search_drafts(judge)
     pairs = pairs[_choose_best(pairs, rows, owner)]
     pairs = pairs[~finals.judge(owner[pairs.a], owner[pairs.b]).flagged]

@@ -6,7 +6,7 @@ answers is no such thing: it is their solution, and is flagged.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.views import View, of_views
 from detector.score.cohort import Cohort
 from detector.score.index import Index
+from detector.score.parts import Division
 from detector.score.rules import MANY
 from detector.support.arrays import (
     Hashes,
@@ -245,15 +246,10 @@ class _Search:
         )
 
 
-def find_handouts(
-    cohort: Cohort, parts: Sequence[tuple[str, Index]], whole: Index
-) -> list[Handout]:
-    """Return what several students share beside work of their own, in each of some named parts.
-
-    `whole` indexes the full works.
-    """
+def find_handouts(cohort: Cohort, division: Division) -> list[Handout]:
+    """Return what several students share beside work of their own, in each part of the class."""
     found = []
-    for name, index in parts:
-        search = _Search(cohort, index, whole)
-        found += [search.grow(seed, name) for seed in _find_seeds(index)]
+    for section in division.parts or division.kinds:
+        search = _Search(cohort, section.index, division.index)
+        found += [search.grow(seed, section.name) for seed in _find_seeds(section.index)]
     return list(filter(None, found))

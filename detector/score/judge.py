@@ -15,11 +15,10 @@ from detector.score.comparison import STRICTNESS, Comparison, Measured
 from detector.score.families import find_families
 from detector.score.identical_files import find_shared_files
 from detector.score.index import Index
-from detector.score.parts import Division
-from detector.score.roster import Roster
-from detector.score.rules import TRANSLATED, Rule
+from detector.score.parts import Division, Section
+from detector.score.rules import TRANSLATED
 from detector.score.scorer import Scorer
-from detector.support.arrays import Floats, Hashes, Ints, Mask, find_sorted
+from detector.support.arrays import Floats, Ints, Mask, find_sorted
 
 NOT_FLAGGED, MODERATE, STRONG = range(3)
 _IDENTICAL_FILE = REASONS.index("identical-file")
@@ -64,15 +63,17 @@ class JudgedPairs:
         return JudgedPairs(*map(np.concatenate, columns))
 
 
-def _make_scorer(hashes: Sequence[Hashes], roster: Roster, rule: Rule) -> Scorer:
-    """Return a scorer of some works, in which only final work makes families.
+def _compare_section(section: Section, cohort: Cohort) -> Comparison:
+    """Return the comparison of a section, in which only final work makes families.
 
     Early drafts are much alike, and would chain a whole class into one source.
     """
-    if not roster.drafts_owners:
-        return Scorer(hashes, roster, rule)
-    finals = [own[:0] if roster.is_draft[row] else own for row, own in enumerate(hashes)]
-    return Scorer(hashes, roster, rule, find_families(Index(finals)))
+    roster, families = cohort.roster, None
+    if roster.drafts_owners:
+        rows = zip(section.fingerprints, roster.is_draft, strict=True)
+        families = find_families(Index([own[:0] if is_draft else own for own, is_draft in rows]))
+    rule = cohort.choose_rule(section.is_prose)
+    return Comparison(section.name, Scorer(section.index, roster, rule, families))
 
 
 def _compare_translations(cohort: Cohort, whole: Scorer) -> list[Comparison]:
@@ -85,7 +86,8 @@ def _compare_translations(cohort: Cohort, whole: Scorer) -> list[Comparison]:
     ]
     if not any(map(len, hashes)):
         return []
-    return [Comparison("", Scorer(hashes, cohort.roster, TRANSLATED, whole.families), languages)]
+    scorer = Scorer(Index(hashes), cohort.roster, TRANSLATED, whole.families)
+    return [Comparison("", scorer, languages)]
 
 
 def _name_reasons(comparison: Comparison, measured: Measured) -> Ints:
@@ -99,22 +101,15 @@ def _name_reasons(comparison: Comparison, measured: Measured) -> Ints:
 
 class PairJudge:
     def __init__(self, cohort: Cohort, division: Division, sensitivity: Sensitivity) -> None:
-        self.roster = roster = cohort.roster
+        self.roster = cohort.roster
         self.size = len(cohort.members)
         self.division = division
         self.strictness = STRICTNESS[sensitivity]
-        self.wholes = [
-            Comparison(name, _make_scorer(hashes, roster, cohort.choose_rule(is_prose)))
-            for name, hashes, is_prose in division.kinds
-        ]
-        self.questions = [
-            Comparison(name, _make_scorer(hashes, roster, cohort.choose_rule(False)))
-            for name, hashes in division.questions
-        ]
+        self.wholes = [_compare_section(kind, cohort) for kind in division.kinds]
+        self.questions = [_compare_section(question, cohort) for question in division.questions]
         self.parts = self.questions + [whole for whole in self.wholes if whole.name]
-        candidates = self.wholes[:1] if self.questions else self.wholes
-        self.main = max(candidates, key=lambda whole: whole.scorer.takes_part.sum())
-        self.index = self.main.scorer.index if len(self.wholes) == 1 else Index(cohort.fingerprints)
+        self.main = self.wholes[division.kinds.index(division.main)]
+        self.index = division.index
         translations = _compare_translations(cohort, self.wholes[0].scorer)
         self.comparisons = [*self.wholes, *self.questions, *translations]
         self.shared_files = find_shared_files(cohort)
@@ -170,9 +165,8 @@ class PairJudge:
         counted = np.nan_to_num(score) * (~is_question | (reach >= 1))
         decisive = np.where(reach.any(axis=1), reach.argmax(axis=1), counted.argmax(axis=1))
         meets_rule = reach.max(axis=1) >= self.strictness
-        is_identical = find_sorted(self.identical, np.minimum(a, b) * self.size + np.maximum(a, b))[
-            1
-        ]
+        encoded = np.minimum(a, b) * self.size + np.maximum(a, b)
+        _, is_identical = find_sorted(self.identical, encoded)
         may_flag = self.roster.may_flag(a, b)
         flagged = (meets_rule | is_identical) & may_flag
         lead = np.maximum(lead[:, is_question].sum(axis=1), lead[:, ~is_question].max(axis=1))

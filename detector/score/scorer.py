@@ -1,6 +1,5 @@
 """Score pairs by the weight that they share. docs/scores.md works an example through."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from detector.score.index import Index
 from detector.score.roster import Roster
 from detector.score.rules import Rule
 from detector.score.weights import UNIT, label_sources, weigh_columns
-from detector.support.arrays import Floats, Hashes, Ints, distinct, quantile
+from detector.support.arrays import Floats, Ints, Mask, distinct, quantile
 
 # A view's likeness lies between cosine (0) and containment (1), which sees through added code.
 _SHAPE_LEAN = 0.75
@@ -44,15 +43,10 @@ class Scorer:
     """Scores pairs of one set of works. A work with no fingerprints scores 0 with everyone."""
 
     def __init__(
-        self,
-        fingerprints: Sequence[Hashes],
-        roster: Roster,
-        rule: Rule,
-        families: Families | None = None,
+        self, index: Index, roster: Roster, rule: Rule, families: Families | None = None
     ) -> None:
-        self.index = index = Index(fingerprints)
-        self.roster, self.rule = roster, rule
-        self.takes_part = np.array([len(own) > 0 for own in fingerprints])
+        self.index, self.roster, self.rule = index, roster, rule
+        self.takes_part: Mask = index.sizes.any(axis=1)
         self.families = families or find_families(index)
         self.source = label_sources(self.families, roster)
         self.sources = len(distinct(self.source[self.takes_part]))

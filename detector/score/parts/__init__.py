@@ -3,8 +3,9 @@
 `labels` reads what the works call their pieces, and `contents` sorts the pieces by what is in them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -14,7 +15,8 @@ from detector.fingerprint.views import exportable_hashes
 from detector.model.evidence import Span
 from detector.model.judging import Answer
 from detector.score.cohort import Cohort
-from detector.score.parts.contents import sort_into_parts
+from detector.score.index import Index
+from detector.score.parts.contents import Sorting, sort_into_parts
 from detector.score.parts.labels import Sheet, find_scheme
 from detector.support.arrays import Hashes, Mask
 
@@ -23,11 +25,65 @@ _CODE, _REPORT = "code", "report"
 _NONE = -1
 
 
+@dataclass(frozen=True, eq=False)
+class Section:
+    """What is compared by itself: the works' code, their prose, or their answers to a question."""
+
+    name: str  # of the part; empty if it is no part of its own
+    fingerprints: Sequence[Hashes]  # by work
+    is_prose: bool = False
+
+    @property
+    def answers(self) -> int:
+        """How many works have anything in it."""
+        return sum(len(own) > 0 for own in self.fingerprints)
+
+    @cached_property
+    def index(self) -> Index:
+        """The index of its fingerprints."""
+        return Index(self.fingerprints)
+
+
 @dataclass(frozen=True)
 class Division:
-    kinds: list[tuple[str, Sequence[Hashes], bool]]  # code and prose: name, prints, and is_prose
-    questions: list[tuple[str, Sequence[Hashes]]]
-    answers: Sequence[tuple[Answer, ...]]  # by submission; empty if there is one part
+    """A class's fingerprints, whole and in sections."""
+
+    fingerprints: Sequence[Hashes]  # by work
+    kinds: Sequence[Section]  # code and prose
+    questions: Sequence[Section] = ()
+    answers: Sequence[tuple[Answer, ...]] = ()  # by work; empty if there is one part
+
+    @property
+    def parts(self) -> list[Section]:
+        """The sections that a reader knows by a name."""
+        return [*self.questions, *(kind for kind in self.kinds if kind.name)]
+
+    @property
+    def main(self) -> Section:
+        """The kind that stands for the whole: a sheet's code, or else what most works have."""
+        return self.kinds[0] if self.questions else max(self.kinds, key=lambda kind: kind.answers)
+
+    @cached_property
+    def index(self) -> Index:
+        """The index of the whole works."""
+        return self.main.index if len(self.kinds) == 1 else Index(self.fingerprints)
+
+
+def _make_sheets(cohort: Cohort, members: Iterable[int]) -> list[Sheet]:
+    """Return the files and the outline of each of some members."""
+    return [Sheet(cohort.members[n].files, cohort.found[n].outline) for n in members]
+
+
+def find_questions(cohort: Cohort) -> Sorting | None:
+    """Return a sheet's questions and what answers each; None if the assignment is no sheet."""
+    if cohort.is_exported:
+        return None
+    peers = np.flatnonzero(cohort.roster.peers).tolist()
+    scheme = find_scheme(_make_sheets(cohort, peers[:: len(peers) // (_SAMPLE + 1) + 1]))
+    if not scheme:
+        return None
+    sheets = _make_sheets(cohort, range(len(cohort.members)))
+    return sort_into_parts(sheets, cohort.fingerprints, scheme)
 
 
 def _select_hashes(
@@ -56,54 +112,43 @@ def _divide_exported(cohort: Cohort) -> Division:
     """Return a division into code and prose only, since an export keeps no outlines."""
     has_prose = [any(file.is_prose for file in work.files) for work in cohort.members]
     has_code = [not all(file.is_prose for file in work.files) for work in cohort.members]
-    kinds: list[tuple[str, Sequence[Hashes], bool]] = [
-        ("", [exportable_hashes(own, prose=is_prose) for own in cohort.fingerprints], is_prose)
+    kinds = [
+        Section("", [exportable_hashes(h, prose=is_prose) for h in cohort.fingerprints], is_prose)
         for is_prose, held in ((False, has_code), (True, has_prose))
         if any(held)
     ]
-    return Division([kind for kind in kinds if any(map(len, kind[1]))] or kinds[:1], [], ())
+    return Division(cohort.fingerprints, [kind for kind in kinds if kind.answers] or kinds[:1])
 
 
-def divide(cohort: Cohort) -> Division:
-    """Return the works' fingerprints divided into code, prose and a sheet's questions."""
+def divide(cohort: Cohort, sorting: Sorting | None) -> Division:
+    """Return the works' fingerprints divided into code, prose and the questions of `sorting`."""
     if cohort.is_exported:
         return _divide_exported(cohort)
-
-    def make_sheet(member: int) -> Sheet:
-        return Sheet(cohort.members[member].files, cohort.found[member].outline)
-
     media = {file.is_prose for work in cohort.members for file in work.files}
-    peers = np.flatnonzero(cohort.roster.peers).tolist()
-    scheme = find_scheme(list(map(make_sheet, peers[:: len(peers) // (_SAMPLE + 1) + 1])))
-    whole = Division([("", cohort.fingerprints, all(media))], [], ())
-    if not scheme and len(media) == 1:
-        return whole
+    kinds = [Section("", cohort.fingerprints, all(media))]
+    if not sorting and len(media) == 1:
+        return Division(cohort.fingerprints, kinds)
 
-    sheets = list(map(make_sheet, range(len(cohort.members))))
-    names, part_of = sort_into_parts(sheets, cohort.fingerprints, scheme) if scheme else ([], [])
-    if not names and len(media) == 1:
-        return whole
+    sheets = _make_sheets(cohort, range(len(cohort.members)))
+    names, part_of = sorting or ([], [])
     questions = [
-        (name, _select_hashes(cohort, sheets, [own == part for own in part_of]))
+        Section(name, _select_hashes(cohort, sheets, [own == part for own in part_of]))
         for part, name in enumerate(names)
     ]
     is_prose = [
         np.array([sheet.files[p.file].is_prose for p in sheet.outline.pieces], bool)
         for sheet in sheets
     ]
-    kinds, report = whole.kinds, _REPORT if _REPORT not in names else f"{_REPORT} (text)"
+    code, report = "" if names else _CODE, _REPORT if _REPORT not in names else f"{_REPORT} (text)"
     if len(media) > 1:
-        code = (
-            "" if names else _CODE,
-            _select_hashes(cohort, sheets, [~own for own in is_prose]),
-            False,
-        )
-        both = [code, (report, _select_hashes(cohort, sheets, is_prose), True)]
-        kinds = [kind for kind in both if any(map(len, kind[1]))]
+        both = [
+            Section(code, _select_hashes(cohort, sheets, [~own for own in is_prose])),
+            Section(report, _select_hashes(cohort, sheets, is_prose), is_prose=True),
+        ]
+        kinds = [kind for kind in both if kind.answers]
 
     # Nothing is left of a part that was only a handout.
-    titles = [name if any(map(len, hashes)) else "" for name, hashes in questions]
-    titles.append("" if names else _CODE)
+    titles = [*(question.name if question.answers else "" for question in questions), code]
     answers = []
     for number, sheet in enumerate(sheets):
         parts = part_of[number].tolist() if names else [_NONE] * len(sheet.outline.pieces)
@@ -112,4 +157,4 @@ def divide(cohort: Cohort) -> Division:
             for prose, part in zip(is_prose[number], parts, strict=True)
         ]
         answers.append(_join_answers(sheet.outline.pieces, labels))
-    return Division(kinds, [own for own in questions if any(map(len, own[1]))], answers)
+    return Division(cohort.fingerprints, kinds, [own for own in questions if own.answers], answers)

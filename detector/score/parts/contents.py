@@ -12,7 +12,7 @@ import numpy as np
 
 from detector.fingerprint.views import View, of_views
 from detector.score.parts.labels import NO_QUESTIONS, Scheme, Sheet
-from detector.support.arrays import Floats, Hashes, Ints, number_hashes, ranks_within
+from detector.support.arrays import Floats, Hashes, Ints, number_hashes, ranks_within, totals_before
 
 _VIEWS = (View.VERBATIM, View.FORM)
 _SMALLEST_BLOCK = 50  # tokens; a smaller function is like too little to be placed by itself
@@ -25,6 +25,13 @@ _ROUNDS = 4
 _NONE = -1
 
 
+class Sorting(NamedTuple):
+    """The questions of a sheet, and which of them each piece of each work answers."""
+
+    names: list[str]
+    part_of: list[Ints]  # by work and piece: an index into `names`, or -1
+
+
 class _Key(NamedTuple):
     """A function with its helpers, or the rest of what stands under one label."""
 
@@ -35,9 +42,10 @@ class _Key(NamedTuple):
 
 @dataclass(frozen=True)
 class _Blocks:
-    """Pieces that stay together, and a row for each of their fingerprints."""
+    """Pieces that stay together, and a row for each fingerprint of theirs that recurs."""
 
     keys: list[_Key]
+    sizes: Ints  # by block: its fingerprints, those that stand only once included
     block: Ints
     column: Ints  # a number for each distinct fingerprint
 
@@ -46,20 +54,20 @@ class _Blocks:
 
         Each fingerprint votes for the parts of its other holders, and surely if they are in one.
         """
-        part, size = part_of[self.block], len(self.keys)
         sizes = np.bincount(part_of[part_of != _NONE], minlength=parts).clip(1)
-
-        def share_holding(number: int) -> Floats:
-            is_in = part == number
-            others: Floats = (np.bincount(self.column, is_in)[self.column] - is_in) / sizes[number]
-            return others
-
-        everywhere = sum(map(share_holding, range(parts))) + 1 / size
-        votes = (
-            np.bincount(self.block, (share_holding(n) / everywhere) ** 2, size)
-            for n in range(parts)
-        )
-        likeness: Floats = np.array(list(votes)) / np.bincount(self.block, minlength=size).clip(1)
+        # A row's votes depend only on its fingerprint and its own part, so each such cell is
+        # worked out once. The last part stands for none.
+        cell = self.column * (parts + 1) + (part_of % (parts + 1))[self.block]
+        columns = self.column.max(initial=0) + 1
+        holders = np.bincount(cell, minlength=columns * (parts + 1))
+        used = np.flatnonzero(holders)
+        column, own_part = np.divmod(used, parts + 1)
+        others = holders.reshape(columns, -1)[column, :parts].T
+        shares = (others - (own_part == np.arange(parts)[:, None])) / sizes[:, None]
+        votes = (shares / (shares.sum(axis=0) + 1 / len(self.keys))) ** 2
+        row = totals_before(holders > 0)[cell]
+        totals = np.array([np.bincount(self.block, own[row], len(self.keys)) for own in votes])
+        likeness: Floats = totals / self.sizes.clip(1)
         return likeness.T
 
     def join_files(self) -> tuple["_Blocks", Ints]:
@@ -68,7 +76,8 @@ class _Blocks:
         joined = np.array(
             [numbers.setdefault(key._replace(root=_NONE), len(numbers)) for key in self.keys]
         )
-        return _Blocks(list(numbers), joined[self.block], self.column), joined
+        sizes = np.bincount(joined, self.sizes).astype(np.int64)
+        return _Blocks(list(numbers), sizes, joined[self.block], self.column), joined
 
 
 def _assign_blocks(work: int, sheet: Sheet, scheme: Scheme) -> Iterator[_Key | None]:
@@ -97,9 +106,12 @@ def _make_blocks(
         wanted = of_views(own, _VIEWS) & (block != _NONE)
         hashes.append(own[wanted])
         blocks.append(block[wanted])
-    return _Blocks(
-        list(numbers), np.concatenate(blocks), number_hashes(np.concatenate(hashes))[0]
-    ), of_piece
+    block, column = np.concatenate(blocks), np.concatenate(hashes)
+    sizes, column = np.bincount(block, minlength=len(numbers)), number_hashes(column)[0]
+    recurs = np.bincount(column) > 1
+    kept = recurs[column]
+    column = totals_before(recurs)[column[kept]]
+    return _Blocks(list(numbers), sizes, block[kept], column), of_piece
 
 
 def _pick_likeness(likeness: Floats, part_of: Ints) -> Floats:
@@ -116,7 +128,7 @@ def _place_by_label(blocks: _Blocks, scheme: Scheme) -> Ints:
 
 def _correct_by_contents(blocks: _Blocks, part_of: Ints, parts: int) -> Ints:
     """Return each block's part, after placing those with none and moving misplaced ones."""
-    is_large = np.bincount(blocks.block, minlength=len(part_of)) >= _FEWEST_PRINTS
+    is_large = blocks.sizes >= _FEWEST_PRINTS
     # One direction at a time, or a copy and its source would change places.
     for is_forwards in (np.greater, np.less):
         likeness = blocks.measure_likeness(part_of, parts)
@@ -174,8 +186,8 @@ def _cluster_files(files: _Blocks, parts: int) -> Ints | None:
 
 def sort_into_parts(
     sheets: Sequence[Sheet], fingerprints: Sequence[Hashes], scheme: Scheme
-) -> tuple[list[str], list[Ints]]:
-    """Return the parts' names, if there are parts, and each work's pieces' parts or -1."""
+) -> Sorting | None:
+    """Return the works' pieces sorted into named parts, or None if they make no parts."""
     blocks, of_piece = _make_blocks(sheets, fingerprints, scheme)
     names, part_of = list(scheme.names.values()), _place_by_label(blocks, scheme)
     if scheme.files > 1:
@@ -184,6 +196,6 @@ def sort_into_parts(
         if clustered is not None:
             part_of, names = clustered[file_of], [f"part {n + 1}" for n in range(scheme.files)]
     if not names:
-        return [], []
+        return None
     part_of = np.append(_correct_by_contents(blocks, part_of, len(names)), _NONE)
-    return names, [part_of[own] for own in of_piece]
+    return Sorting(names, [part_of[own] for own in of_piece])
