@@ -138,6 +138,11 @@ def test_an_interrupted_run_leaves_the_old_report(folder, tmp_path, monkeypatch)
     assert contents(tmp_path / "out") == before
 
 
+def test_the_help_says_that_cases_decide_the_exit_status():
+    said = " ".join(run("scan", "--help").stdout.split())
+    assert "Exit with 1 if a strong or moderate case is not dismissed." in said
+
+
 def test_the_languages_command_lists_the_languages():
     listing = run("languages").stdout
     assert all(name in listing for name in ("python", "haskell", "prolog", ".vhd"))

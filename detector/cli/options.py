@@ -70,5 +70,7 @@ inputs = click.argument(
     "paths", nargs=-1, required=True, type=PATH, metavar="PATH...", callback=expand_paths
 )
 fail_if_flagged = click.option(
-    "--fail-if-flagged", is_flag=True, help="Exit with 1 if a flagged pair is not dismissed."
+    "--fail-if-flagged",
+    is_flag=True,
+    help="Exit with 1 if a strong or moderate case is not dismissed.",
 )
