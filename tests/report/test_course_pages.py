@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import quote
 
 import pytest
-from classes import function, write
+from classes import SAMPLES, function, write
 from playwright.sync_api import expect
 
 import detector
@@ -111,6 +111,12 @@ def test_an_unlinked_students_page_says_so_and_short_exercises_are_named(site, v
     expect(page.locator(".notice.warning")).to_contain_text("answers are short in homework-1")
     page.locator(".row:visible .who a").first.click()
     expect(page.locator(".student")).to_contain_text("could not be linked")
+
+
+def test_the_queue_shows_an_assignments_name_and_its_number_of_pairs_whole(visit, tmp_path):
+    detector.course(SAMPLES / "term", tmp_path, report=False, jobs=1)
+    step = visit(tmp_path).get_by_text("hw2-ledger: 2 pairs to read")
+    assert step.evaluate("step => step.scrollWidth <= step.clientWidth")
 
 
 def test_a_term_of_25_assignments_fits_a_laptops_screen(visit, tmp_path):
