@@ -10,6 +10,7 @@ import pytest
 from classes import SAMPLES, flagged, function, honest, pair_of, program, renamed, rows, run, write
 
 import detector
+from detector.support import wording
 
 WORK = program("source")
 
@@ -312,7 +313,7 @@ def test_the_worked_example_of_the_manual_is_what_a_scan_gives():
     pair = pair_of(results, "dmitri.py", "hana.py")
     assert (pair.reason, pair.strength) == ("alike", "strong")
     for figure in (pair.score, pair.basis.neighbour_score, pair.basis.needed_score):
-        assert f"{figure:.2f}" in text
+        assert wording.score(figure) in text
     assert f"{pair.rare_tokens} points" in text
 
 
