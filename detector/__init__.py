@@ -76,7 +76,7 @@ def scan(
         from detector.pipeline import run
 
         if output is None:
-            return run(read_inputs(settings, (), pool), pool, progress)
+            return run(read_inputs(settings, (), pool), pool, progress, report=report)
         destination = Destination(
             Path(output),
             make_absolute_paths(marks),
@@ -84,7 +84,8 @@ def scan(
             summary=Path(summary) if summary else None,
             anonymize=anonymize,
         )
-        results = run(read_inputs(settings, destination.paths, pool), pool, progress)
+        inputs = read_inputs(settings, destination.paths, pool)
+        results = run(inputs, pool, progress, report=report)
     progress("Writing", 0, 1)
     return destination.write(results, report=report)
 

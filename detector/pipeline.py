@@ -146,9 +146,17 @@ def _add_final_evidence(
 
 
 def examine_class(
-    scan: RankedClass, pool: Pool, progress: Progress, choose: Choice | None = None
+    scan: RankedClass,
+    pool: Pool,
+    progress: Progress,
+    choose: Choice | None = None,
+    *,
+    report: bool = True,
 ) -> Results:
-    """Return the record of a scan, after making the evidence for the pairs that `choose` picks."""
+    """Return the record of a scan, after making the evidence for the pairs that `choose` picks.
+
+    Without a `report`, the pairs that would get only a brief look for their page get none.
+    """
     cohort, judge, assignment = scan.cohort, scan.judge, scan.inputs.assignment
     ranking, pairs = scan.ranking, scan.pairs
     if choose:
@@ -158,10 +166,14 @@ def examine_class(
         )
     place = {member.id: number for number, member in enumerate(cohort.members)}
     chosen = {rank: pairs[rank] for rank in ranking.examined.tolist()}
-    sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
     unflagged = [rank for rank, pair in chosen.items() if not (pair.flagged or pair.relation)]
-    brief = set() if choose else {sides[rank] for rank in unflagged[_MOST_UNFLAGGED_IN_FULL:]}
-    seen = examine_pairs(pool, cohort, judge.index, list(sides.values()), progress, brief)
+    brief = [] if choose else unflagged[_MOST_UNFLAGGED_IN_FULL:]
+    if not report:
+        for rank in brief:
+            del chosen[rank]
+    sides = {rank: (place[pair.a], place[pair.b]) for rank, pair in chosen.items()}
+    brief_sides = {sides[rank] for rank in brief if rank in sides}
+    seen = examine_pairs(pool, cohort, judge.index, list(sides.values()), progress, brief_sides)
     examined_pairs = {
         rank: _add_final_evidence(
             pair, seen.evidence.get(sides[rank]), seen.failures.get(sides[rank])
@@ -198,9 +210,13 @@ def run(
     progress: Progress,
     require: Callable[[Cohort], None] = require_two,
     choose: Choice | None = None,
+    *,
+    report: bool = True,
 ) -> Results:
     """Return the record of a scan of the inputs, made by every stage in turn.
 
     A command may `require` more of the cohort, and `choose` the pairs to list and examine.
+    `report` says whether pages will be made of it.
     """
-    return examine_class(rank_class(inputs, pool, progress, require), pool, progress, choose)
+    scan = rank_class(inputs, pool, progress, require)
+    return examine_class(scan, pool, progress, choose, report=report)

@@ -75,7 +75,7 @@ class _Scanner(ExitStack):
         inputs = read_assignment_inputs(name, settings, [self._output, *destination.paths])
         self._pool = self._pool or self.enter_context(start_pool(self._options.jobs))
         try:
-            results = pipeline.run(inputs, self._pool, progress)
+            results = pipeline.run(inputs, self._pool, progress, report=self._options.report)
         except Exception:
             self.close()  # its workers may still be busy with this assignment
             self._pool = None

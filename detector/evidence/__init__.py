@@ -2,20 +2,20 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from detector.evidence.chunks import MemberPair, split_into_chunks
-from detector.evidence.examination import Examination, PairFindings, examine
+from detector.evidence.examination import BatchFindings, Examination, PairFindings, examine
 from detector.evidence.holders import Census, Versions
 from detector.evidence.patchwork import Coverage, choose_sources, share_among_sources
 from detector.evidence.quirks import MOST_OTHERS, ClassNorms
 from detector.evidence.token_batch import VIEWS_COUNTED, HolderCounts
 from detector.fingerprint.batches import Batch
 from detector.fingerprint.transcripts import Transcript
-from detector.fingerprint.views import View
+from detector.fingerprint.views import View, of_views
 from detector.model.evidence import Evidence, EvidenceFailure, Listing, Quirk, Region, Source
 from detector.model.progress import Progress
 from detector.score.cohort import Cohort
@@ -26,6 +26,8 @@ from detector.support.arrays import distinct, pack_columns, unpack_columns
 from detector.support.pool import Death, Pool
 
 _CLASSMATES_PER_OTHER = 5  # what more than one classmate in five has is not rare
+
+_Chunk = list[MemberPair]
 
 _log = logging.getLogger(__name__)
 
@@ -78,13 +80,12 @@ def _complete_evidence(
 ) -> dict[MemberPair, Evidence]:
     """Return each pair's evidence, with who else has each thing and with each work's sources.
 
-    A quirk that turns out not to be rare is left out. Brief evidence stays as it is.
+    A quirk that turns out not to be rare is left out.
     """
-    full = {pair: found for pair, found in findings.items() if not found.evidence.is_brief}
-    census = _take_census(full.values(), cohort)
-    sources = _find_all_sources(full, [member.id for member in cohort.members])
-    evidence = {pair: found.evidence for pair, found in findings.items()}
-    for (a, b), found in full.items():
+    census = _take_census(findings.values(), cohort)
+    sources = _find_all_sources(findings, [member.id for member in cohort.members])
+    evidence = {}
+    for (a, b), found in findings.items():
         owners = int(cohort.roster.owner[a]), int(cohort.roster.owner[b])
         regions = [
             census.add_holders(region, versions, owners)
@@ -130,7 +131,8 @@ def _count_holders(members: Sequence[int], index: Index, roster: Roster) -> Hold
     Only fingerprints in VIEWS_COUNTED are included. A student's drafts and final work count as
     one, and a draft counts only if it is among `members`.
     """
-    columns = distinct(index.list_columns(np.array(members), np.isin(index.view, VIEWS_COUNTED))[1])
+    is_counted = of_views(index.hashes, VIEWS_COUNTED)
+    columns = distinct(index.list_columns(np.array(members), is_counted)[1])
     if not roster.drafts_owners:
         return HolderCounts(index.hashes[columns], index.holders[columns])
     # A student counts once, and a draft only if it is among those at hand.
@@ -172,6 +174,30 @@ def _find_pair_at_fault(
     return None
 
 
+def _examine_chunks(
+    pool: Pool, chunks: Sequence[_Chunk], make_task: Callable[[_Chunk], Examination]
+) -> Iterator[tuple[_Chunk, BatchFindings | EvidenceFailure]]:
+    """Yield chunks of pairs with their findings as the workers finish, or one pair with its fault.
+
+    A chunk that fails is halved and tried again, so that a fault costs only the pairs concerned.
+    """
+    waiting = list(chunks)
+    while chunks := [chunk for chunk in waiting if chunk]:
+        waiting, tasks = [], list(map(make_task, chunks))
+        answers = pool.map(examine, tasks, guarded=True, seconds=limits.PAIR_EVIDENCE_SECONDS)
+        for number, answer in answers:
+            chunk = chunks[number]
+            if not isinstance(answer, Death):
+                yield chunk, answer
+            elif lost := _find_pair_at_fault(chunk, tasks[number], answer):
+                failure = EvidenceFailure.TIME_LIMIT if answer.stalled else EvidenceFailure.FAULT
+                _log.debug("no evidence for pair %s: %s", lost, answer.error or failure)
+                waiting.append([pair for pair in chunk if pair != lost])
+                yield [lost], failure
+            else:
+                waiting += chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]
+
+
 def examine_pairs(
     pool: Pool,
     cohort: Cohort,
@@ -183,34 +209,33 @@ def examine_pairs(
     """Return the evidence of each pair, or the reason why it has none.
 
     The pairs in `brief` get only a quick look, which counts nothing and makes no one a source.
-    A chunk that fails is halved and tried again, so that a fault costs only the pairs concerned.
     """
-    norms = _measure_norms(index)
+    norms, full = _measure_norms(index), [pair for pair in pairs if pair not in brief]
+    chunks = [
+        *split_into_chunks(full, cohort.members, pool),
+        *split_into_chunks([pair for pair in pairs if pair in brief], cohort.members, pool),
+    ]
+    answers = _examine_chunks(
+        pool, chunks, lambda own: _make_task(own, cohort, index, norms, is_brief=own[0] in brief)
+    )
     findings: dict[MemberPair, PairFindings] = {}
     listings: dict[int, tuple[Listing, ...]] = {}
     failures: dict[MemberPair, EvidenceFailure] = {}
-    waiting = [
-        *split_into_chunks([pair for pair in pairs if pair not in brief], cohort.members, pool),
-        *split_into_chunks([pair for pair in pairs if pair in brief], cohort.members, pool),
-    ]
-    while chunks := [chunk for chunk in waiting if chunk]:
-        waiting = []
-        tasks = [
-            _make_task(chunk, cohort, index, norms, is_brief=chunk[0] in brief) for chunk in chunks
-        ]
-        answers = pool.map(examine, tasks, guarded=True, seconds=limits.PAIR_EVIDENCE_SECONDS)
-        for number, answer in answers:
-            chunk = chunks[number]
-            if not isinstance(answer, Death):
-                findings.update(zip(chunk, answer.pairs, strict=True))
-                listings.update(zip(_list_members(chunk), answer.listings, strict=True))
-            elif lost := _find_pair_at_fault(chunk, tasks[number], answer):
-                failure = EvidenceFailure.TIME_LIMIT if answer.stalled else EvidenceFailure.FAULT
-                failures[lost] = failure
-                _log.debug("no evidence for pair %s: %s", lost, answer.error or failure)
-                waiting.append([pair for pair in chunk if pair != lost])
-            else:
-                waiting += chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]
-            progress("Aligning", len(findings) + len(failures), len(pairs))
-    evidence = _complete_evidence(findings, cohort, norms)
+
+    def wait_for(wanted: Sequence[MemberPair]) -> dict[MemberPair, PairFindings]:
+        """Return the findings of those pairs that have any, once the workers are done with all."""
+        for pair in wanted:
+            while pair not in findings and pair not in failures:
+                chunk, answer = next(answers)
+                if isinstance(answer, EvidenceFailure):
+                    failures[chunk[0]] = answer
+                else:
+                    findings.update(zip(chunk, answer.pairs, strict=True))
+                    listings.update(zip(_list_members(chunk), answer.listings, strict=True))
+                progress("Aligning", len(findings) + len(failures), len(pairs))
+        return {pair: findings[pair] for pair in wanted if pair in findings}
+
+    # The class is searched here while the workers still take their brief looks.
+    complete = _complete_evidence(wait_for(full), cohort, norms)
+    evidence = {pair: found.evidence for pair, found in wait_for(pairs).items()} | complete
     return Examined(evidence, listings, dict(sorted(failures.items())))

@@ -13,6 +13,7 @@ from detector.evidence.statement_table import PROSE_RUN
 from detector.evidence.statements import Statements
 from detector.support.arrays import (
     Ints,
+    count_distinct,
     find_runs,
     find_sorted,
     join_ranges,
@@ -206,7 +207,7 @@ def find_similar_sentences(a: Side, b: Side) -> Iterator[tuple[int, int]]:
     first = theirs.searchsorted(ours)
     count = theirs.searchsorted(ours, "right") - first
     meetings = pack_columns(our_sentence.repeat(count), their_sentence[join_ranges(first, count)])
-    pairs, shared = np.unique(meetings, return_counts=True)
+    pairs, shared = count_distinct(meetings)
     s, t = unpack_columns(pairs)
     similarity = 2 * shared / (np.bincount(our_sentence)[s] + np.bincount(their_sentence)[t])
     order = np.flatnonzero((shared >= _LEAST_KEYWORDS) & (similarity >= _LEAST_SHARE))

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from anyascii import anyascii
+from msgspec import Struct
 
 from detector.model.evidence import Listing
 from detector.model.submissions import Submission
@@ -28,7 +28,7 @@ _COMMENT_OR_CONSTANT = re.compile(
 )
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, gc=False):
     """One line of a work."""
 
     file: int  # an index into the work's files
@@ -73,16 +73,19 @@ def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
 
     `file` is the file's number in its work. Only the first `_HEAD_LINES` lines are read.
     """
-    head = "\n".join(text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
-    comments = dict[int, str]()
+    lines = text.split("\n", _HEAD_LINES)[:_HEAD_LINES]
+    head, comments = "\n".join(lines), dict[int, str]()
     for found in _COMMENT_OR_CONSTANT.finditer(head):
         first = head.count("\n", 0, found.start()) + 1
         if found["constant"]:
             yield Line(file, first, found[0].strip())
         else:
             comments.update(enumerate(map(str.strip, found[0].split("\n")), first))
-    filled = (number for number, line in enumerate(head.split("\n"), 1) if line.strip())
-    first_code = next((number for number in filled if number not in comments), _HEAD_LINES + 1)
+    first_code = 1
+    while first_code <= len(lines) and (
+        first_code in comments or not lines[first_code - 1].strip()
+    ):
+        first_code += 1
     for number, line in comments.items():
         above, is_above = comments.get(number - 1, ""), number < first_code
         yield Line(file, number, line, above, is_opening_comment=True, is_above_code=is_above)

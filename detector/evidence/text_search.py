@@ -123,7 +123,8 @@ def find_holders(texts: Sequence[bytes], works: Sequence[bytes]) -> list[Ints]:
     block_of = totals_before(np.array([len(work) for work in works]))[:-1] // _BLOCK
     starts = mark_changes(block_of).nonzero()[0].tolist()
     blocks = [slice(*ends) for ends in pairwise([*starts, len(works)])]
-    found, is_left = [np.zeros(0, np.int64)], lengths > 0
+    found: list[Ints] = [np.zeros(0, np.int64)]
+    is_left = lengths > 0
     for width in _WIDTHS:
         numbers = (is_left & (lengths >= 2 * width - 1)).nonzero()[0]
         if not len(numbers):

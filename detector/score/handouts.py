@@ -5,7 +5,7 @@ counts in no score, and is put to the reviewer as one question. What is nearly a
 answers is no such thing: it is their solution, and is flagged.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -21,10 +21,12 @@ from detector.support.arrays import (
     Hashes,
     Ints,
     Mask,
+    count_distinct,
     distinct,
     find_runs,
     find_sorted,
     group_hashes,
+    join_ranges,
     quantile,
 )
 from detector.support.hashing import mix
@@ -78,7 +80,7 @@ def _find_seeds(index: Index) -> Iterator[Ints]:
 
 def _find_holders(index: Index, columns: Ints) -> Ints:
     """Return the works that have at least half of some columns, the one with most first."""
-    works, counts = np.unique(index.list_holders(columns), return_counts=True)
+    works, counts = count_distinct(index.list_holders(columns))
     return works[np.argsort(-counts, kind="stable")[: np.count_nonzero(2 * counts >= len(columns))]]
 
 
@@ -88,7 +90,7 @@ def _find_core(index: Index, works: Ints, answers: int) -> tuple[Ints, Mask]:
     `answers` is the number of all works. Where most of them are among the works, so are most
     holders of the task's own messages and idioms, which must not be taken along.
     """
-    columns, counts = np.unique(index.list_columns(works)[1], return_counts=True)
+    columns, counts = count_distinct(index.list_columns(works)[1])
     columns, counts = columns[2 * counts > len(works)], counts[2 * counts > len(works)]
     inside, outside = counts / len(works), index.holders[columns] - counts
     is_rare_outside = (outside + 1) / (answers - len(works) + 1) <= inside / _RARER_OUTSIDE
@@ -136,18 +138,26 @@ def _find_unchanged_pieces(
 
     It must hold one of the `wanted` fingerprints, and be the same in a view in `enough` works.
     """
-    uses, found = Counter[bytes](), defaultdict[bytes, list[Hashes]](list)
+    uses, found = Counter[bytes](), dict[bytes, tuple[int, int]]()  # a work and its piece
     for work in works.tolist():
         hashes, piece = cohort.fingerprints[work], cohort.found[work].outline.piece_of_print
         if not len(piece):  # an export keeps no outlines
             continue
-        pieces = [hashes[piece == own] for own in distinct(piece[find_sorted(wanted, hashes)[1]])]
+        first = hashes.searchsorted(wanted)  # a fingerprint stands once for each piece that has it
+        places = join_ranges(first, hashes.searchsorted(wanted, "right") - first)
+        numbers = distinct(piece[places]).tolist()
         for view, least in enough.items():
-            for signature, own in {p[of_views(p, [view])].tobytes(): p for p in pieces}.items():
+            is_in_view = of_views(hashes, [view])
+            own, piece_of_own = hashes[is_in_view], piece[is_in_view]
+            for signature, number in {own[piece_of_own == n].tobytes(): n for n in numbers}.items():
                 uses[signature] += bool(signature)
                 if uses[signature] >= least:
-                    found[signature].append(own)
-    return distinct(np.concatenate([wanted[:0], *(own[0] for own in found.values())]))
+                    found.setdefault(signature, (work, number))
+    pieces = (
+        cohort.fingerprints[work][cohort.found[work].outline.piece_of_print == number]
+        for work, number in found.values()
+    )
+    return distinct(np.concatenate([wanted[:0], *pieces]))
 
 
 def _fills_a_file(cohort: Cohort, work: int, hashes: Hashes) -> bool:

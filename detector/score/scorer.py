@@ -46,7 +46,7 @@ class Scorer:
         self, index: Index, roster: Roster, rule: Rule, families: Families | None = None
     ) -> None:
         self.index, self.roster, self.rule = index, roster, rule
-        self.takes_part: Mask = index.sizes.any(axis=1)
+        self.takes_part: Mask = index.sizes.sum(axis=1) > 0
         self.families = families or find_families(index)
         self.source = label_sources(self.families, roster)
         self.sources = len(distinct(self.source[self.takes_part]))

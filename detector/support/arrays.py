@@ -127,6 +127,13 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return ordered[mark_changes(ordered)]
 
 
+def count_distinct(values: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct values, sorted, and how often each occurs."""
+    ordered = np.sort(values)
+    starts, ends = find_runs(mark_changes(ordered))
+    return ordered[starts], ends - starts
+
+
 def group_hashes(hashes: Hashes) -> tuple[Ints, Mask]:
     """Return a stable order that brings equal hashes together, and where each group begins in it.
 

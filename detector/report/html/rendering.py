@@ -3,7 +3,6 @@
 import json
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -18,18 +17,20 @@ _FOLDER = Path(import_module("detector.templates").__path__[0])
 as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-@cache
+_ENVIRONMENT = Environment(
+    loader=FileSystemLoader(_FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_ENVIRONMENT.filters.update(count=wording.count, score=wording.score, percent=wording.percent)
+
+
 def load_template(name: str) -> Template:
     """Return the Jinja template of that name, which escapes every value."""
-    environment = Environment(
-        loader=FileSystemLoader(_FOLDER),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(count=wording.count, score=wording.score, percent=wording.percent)
-    return environment.get_template(name)
+    return _ENVIRONMENT.get_template(name)
 
 
 def read_assets(folder: str, names: Sequence[str], extension: str) -> str:
