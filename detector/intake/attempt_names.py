@@ -57,7 +57,7 @@ def parse_name(work: Submission, sections: Sequence[str]) -> NamedWork:
     """
     name = without_extension(work.id)
     folder, _, own = name.rpartition("/")
-    section = sections.index(folder) + 1 if folder in sections and not is_placeholder(own) else 0
+    section = sections.index(folder) + 1 if folder in sections else 0
     name = own if section else name
     time, serial = None, 0
     marks = list(_MARK.finditer(name[:_LONGEST_NAME]))

@@ -4,7 +4,7 @@ Both the names and the contents must say so. Nothing is dropped: an earlier entr
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -16,9 +16,11 @@ from detector.intake.attempt_names import (
     may_be_one_student,
     may_have_marks,
     parse_name,
+    without_marks,
 )
 from detector.intake.guarded_reader import GuardedReader
-from detector.intake.names import list_names, without_extension
+from detector.intake.names import is_placeholder, list_names, name_spellings, without_extension
+from detector.intake.possible_class import is_mostly_true
 from detector.intake.versions import drop_repeated_files, merge_histories, with_time_zone
 from detector.model.submissions import JOINED, LeftOut, Origin, SourceFile, Submission, Version
 from detector.parse.text.extracts import (
@@ -48,11 +50,15 @@ def join_attempts(
     `sections`.
     """
     unknown = [work for work in submissions if work.files and not work.people]
-    if not may_have_marks(unknown):
+    owners = _find_platform_namesakes(unknown, [work for work in submissions if work.people])
+    if not owners and not may_have_marks(unknown):
         return list(submissions), []
+    changed = {
+        work.id: replace(work, team=owners[work.id]) for work in unknown if work.id in owners
+    }
+    unknown = [work for work in unknown if work.id not in owners]
     groups, comparer = _group_attempts([parse_name(work, sections) for work in unknown], guarded)
-    changed: dict[str, Submission] = {}
-    joined, partners = [], []
+    joined, partners = [], [f"{owner} + {id}" for id, owner in owners.items()]
     students = len(unknown) - sum(len(group) - 1 for group in groups)
     is_usual = len(groups) >= max(2, _GOOD_SHARE * students)
     for group in groups:
@@ -81,6 +87,30 @@ def join_attempts(
     return [changed.get(work.id, work) for work in submissions], notes
 
 
+def _find_platform_namesakes(
+    unknown: Sequence[Submission], known: Sequence[Submission]
+) -> dict[str, str]:
+    """Return, by a loose entry's id, the id of the one student of a platform that it is named for.
+
+    Work that came by e-mail is saved under a student's id, name, number or login.
+    """
+    if not unknown or not known:
+        return {}
+    holders = defaultdict(set)
+    for work in known:
+        names = [name for p in work.people for name in (p.name, p.number, p.email, p.login)]
+        for name in filter(None, [work.id, *names]):
+            for spelling in name_spellings(name):
+                holders[spelling].add(work.id)
+    owners = {}
+    for work in unknown:
+        name = without_marks(without_extension(work.id.rpartition("/")[2]))
+        ids = {id for spelling in name_spellings(name) for id in holders[spelling]}
+        if len(ids) == 1 and not is_placeholder(name):
+            owners[work.id] = ids.pop()
+    return owners
+
+
 def _group_attempts(
     entries: Sequence[NamedWork], guarded: GuardedReader
 ) -> tuple[list[_Group], "_Comparer"]:
@@ -95,7 +125,29 @@ def _group_attempts(
             return groups, comparer
     by_marks = group_by_marks(entries)
     groups = [group for group in by_marks if may_be_one_student(group, len(entries))]
-    return groups, _Comparer(by_marks if groups else [], guarded)
+    comparer = _Comparer(by_marks if groups else [], guarded)
+    return _split_restarted_serials(groups, comparer), comparer
+
+
+def _split_restarted_serials(groups: Sequence[_Group], comparer: "_Comparer") -> list[_Group]:
+    """Return the groups, split by section where ids such as s01 start anew in each section.
+
+    They do, unless most such ids have like work in two sections, as with late/s01.py.
+    """
+    serials = [group for group in groups if _is_serial_in_sections(group)]
+    sample = serials[:_SAMPLED]
+    if is_mostly_true(len(comparer.split_by_content(group)) < len(group) for group in sample):
+        return list(groups)
+    split = [group for group in groups if not _is_serial_in_sections(group)]
+    for group in serials:
+        for section in sorted({entry.section for entry in group}):
+            split.append([entry for entry in group if entry.section == section])
+    return [group for group in split if len(group) > 1]
+
+
+def _is_serial_in_sections(group: _Group) -> bool:
+    """Return whether entries have an id such as s01, and come from more than one section."""
+    return is_placeholder(group[0].stem) and len({entry.section for entry in group}) > 1
 
 
 class _Comparer:

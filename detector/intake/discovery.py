@@ -9,6 +9,7 @@ from pathlib import Path
 from detector.errors import DetectorError, UnreadableError
 from detector.intake import clutter
 from detector.intake.archives import TooLargeError, UnpackBudget, is_misnamed_archive
+from detector.intake.batches import split_off_batches
 from detector.intake.class_entries import (
     MOST_WRAPPERS,
     is_container,
@@ -64,7 +65,7 @@ def find_students(paths: Sequence[Path], disk: Disk, further: Sequence[Path] = (
         # late/lab1 beside lab1 is more of that class, even if it holds one file.
         is_more = held.students and same_stem(entry, disk.open(paths[0]))
         downloads.append(held if is_more else read_beside_class(entry.name, entry, held, students))
-    return _merge_downloads(downloads)
+    return _merge_downloads(split_off_batches(downloads))
 
 
 def is_one_class(path: Path, disk: Disk) -> bool:

@@ -49,6 +49,8 @@ def classify_folders(folders: Sequence[PossibleClass]) -> FolderKind:
         return FolderKind.STUDENTS  # a class has more students than a term has assignments
     classes = [folder for folder in folders if folder.may_be_class]
     is_sure = any(folder.is_download for folder in classes)
+    if len(classes) == 1 and _has_only_batches_beside(classes[0], folders):
+        return FolderKind.SECTIONS
     if not classes or (2 * len(classes) < len(folders) and not is_sure):
         return FolderKind.STUDENTS
     if len(classes) == 1:
@@ -61,6 +63,12 @@ def classify_folders(folders: Sequence[PossibleClass]) -> FolderKind:
     if _names_recur(classes):
         return _classify_with_same_entries(classes, len(folders))
     return _classify_with_other_entries(classes, len(folders), are_personal)
+
+
+def _has_only_batches_beside(main: PossibleClass, folders: Sequence[PossibleClass]) -> bool:
+    """Return whether `main` has folders beside it, all named like late work or sections."""
+    others = [folder for folder in folders if folder is not main]
+    return bool(others) and all(is_section_name(folder.title) for folder in others)
 
 
 def _classify_with_same_entries(classes: Sequence[PossibleClass], folders: int) -> FolderKind:

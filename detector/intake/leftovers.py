@@ -14,7 +14,7 @@ from detector.intake.class_entries import (
     split_off_clutter,
 )
 from detector.intake.folders import DirEntry, File, Folder
-from detector.intake.names import normalize_name
+from detector.intake.names import is_section_name, normalize_name
 from detector.model.submissions import LeftOut, Submission
 from detector.parse.languages.naming import PACKED
 from detector.support import limits
@@ -42,6 +42,8 @@ def drop_unpacked_downloads(
         for inner in _list_levels(entries[id]):
             unpacked = [entry for entry in inner if _stem(entry) in others]
             if len(unpacked) >= max(fewest, len(inner) / 2):
+                if _are_new_attempts(entries[id], unpacked, others):
+                    break
                 del kept[id]
                 kept |= {entry.name: entry for entry in inner if _stem(entry) not in others}
                 left_out.append(LeftOut(id, _UNPACKED))
@@ -86,6 +88,18 @@ def same_stem(one: DirEntry, other: DirEntry) -> bool:
 def _stem(entry: DirEntry) -> str:
     """Return an entry's normalized name, without an archive's extension."""
     return normalize_name(PACKED.sub("", entry.name))
+
+
+def _are_new_attempts(
+    archive: DirEntry, packed: Sequence[DirEntry], loose: Mapping[str, DirEntry]
+) -> bool:
+    """Return whether an archive's entries are new attempts by their `loose` namesakes.
+
+    Files are if most differ in size. Folders have no size, so the archive's name must say so.
+    """
+    if not all(isinstance(entry, File) for entry in packed):
+        return is_section_name(_stem(archive))
+    return 2 * sum(_differ_in_size(entry, loose[_stem(entry)]) for entry in packed) > len(packed)
 
 
 def _differ_in_size(packed: DirEntry, loose: DirEntry) -> bool:

@@ -25,7 +25,7 @@ from detector.model.submissions import LeftOut
 from detector.support import limits
 
 BESIDE = "beside the class"
-_MOST_CLASSES = 40  # as sections or assignments; more folders than that are students
+MOST_CLASSES = 40  # as sections or assignments; more folders than that are students
 _NO_ONE = Download(PLAIN, ())
 
 
@@ -57,7 +57,7 @@ def gather_class(entries: Mapping[str, DirEntry], *, named: bool) -> list[Downlo
     Raise SeveralAssignmentsError if they are assignments. `named` entries were given by the user.
     """
     folders = {id: entry for id, entry in entries.items() if is_container(entry)}
-    are_many = len(folders) > _MOST_CLASSES
+    are_many = len(folders) > MOST_CLASSES
     if are_many and not named:
         return [plain_download(entries)]
     held = {}
@@ -67,7 +67,7 @@ def gather_class(entries: Mapping[str, DirEntry], *, named: bool) -> list[Downlo
         held[id] = _NO_ONE if are_many and found.layout == PLAIN else found
     held = _drop_chance_layouts(held, named)
     has_downloads = any(found.layout != PLAIN for found in held.values())
-    candidates = {id: _as_possible_class(folders[id].name, found) for id, found in held.items()}
+    candidates = {id: as_possible_class(folders[id].name, found) for id, found in held.items()}
     kind = classify_folders(list(candidates.values()))
     if kind is FolderKind.UNCLEAR and not named:
         raise DetectorError(
@@ -101,9 +101,9 @@ def are_students(folder: str, entries: Sequence[DirEntry]) -> bool:
     """
     containers = [entry for entry in entries if is_container(entry)]
     files = sum(may_be_handed_in(entry) for entry in entries if not is_container(entry))
-    sample = containers[:: len(containers) // _MOST_CLASSES + 1]
+    sample = containers[:: len(containers) // MOST_CLASSES + 1]
     held = _drop_chance_layouts({e.name: open_as_class(e.name, e) for e in sample}, named=False)
-    candidates = [_as_possible_class(name, download) for name, download in held.items()]
+    candidates = [as_possible_class(name, download) for name, download in held.items()]
     kind = classify_term_entries(candidates, len(containers), files)
     if kind is FolderKind.UNCLEAR:
         raise DetectorError(
@@ -136,7 +136,7 @@ def read_beside_class(
     id: str, entry: DirEntry, held: Download, others: Sequence[Student]
 ) -> Download:
     """Return an entry beside a class as the students `held` in it, or as one student's work."""
-    candidate = _as_possible_class(entry.name, held)
+    candidate = as_possible_class(entry.name, held)
     return (
         held
         if candidate.may_be_section or candidate.goes_with(others)
@@ -144,12 +144,12 @@ def read_beside_class(
     )
 
 
-def open_as_class(id: str, root: DirEntry) -> Download:
-    """Return who is in a folder or archive if it is a class, looking through wrapper folders."""
+def open_as_class(id: str, root: DirEntry, depth: int = MOST_WRAPPERS) -> Download:
+    """Return who is in a folder or archive if it is a class, up to `depth` wrappers down."""
     budget, name = UnpackBudget(limits.CLASS_UNPACKED_BYTES // 2), root.name
     levels: list[Download] = []
     try:
-        while is_container(root) and len(levels) < MOST_WRAPPERS:
+        while is_container(root) and len(levels) < depth:
             entries, nobodys = split_off_clutter(list_entries(root, budget))
             if download := recognise_download(root.name, entries):
                 return replace(download, left_out=(*download.left_out, *nobodys))
@@ -164,11 +164,11 @@ def open_as_class(id: str, root: DirEntry) -> Download:
         return _NO_ONE  # then it is one submission, whose walk meets the same fault and reports it
     # In late/zed/main.py, zed is a student and no wrapper.
     says_so = root.name.lower() == "submissions"
-    if len(levels) > 1 and (says_so or _as_possible_class(name, levels[-1]).may_be_class):
+    if len(levels) > 1 and (says_so or as_possible_class(name, levels[-1]).may_be_class):
         return levels[-1]
     return levels[0] if levels else _NO_ONE
 
 
-def _as_possible_class(name: str, held: Download) -> PossibleClass:
+def as_possible_class(name: str, held: Download) -> PossibleClass:
     """Return a named folder's download as a PossibleClass, with each student once."""
     return PossibleClass(name, merge_students(held.students), is_download=held.layout != PLAIN)

@@ -35,6 +35,11 @@ class Student:
     people: tuple[Person, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the student is known only by their one entry, and not from a platform."""
+        return self.key.startswith("entry ")
+
 
 @dataclass(frozen=True, slots=True)
 class Download:

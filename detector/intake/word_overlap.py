@@ -70,6 +70,12 @@ def sample_words(student: Student) -> Words:
     return frozenset(words)
 
 
+def share_words(one: Words, other: Words) -> float:
+    """Return the share of all words in two sets that are in both."""
+    either = len(one | other)
+    return len(one & other) / either if either else 1
+
+
 class _Sample(NamedTuple):
     """The words of one hand-in, with its name and the number of its folder."""
 
@@ -79,8 +85,7 @@ class _Sample(NamedTuple):
 
     def share(self, other: "_Sample") -> float:
         """Return the share of all words of the two hand-ins that both have."""
-        either = len(self.words | other.words)
-        return len(self.words & other.words) / either if either else 1
+        return share_words(self.words, other.words)
 
 
 def measure_overlap(folders: Sequence[Mapping[str, Words]]) -> WordOverlap:
