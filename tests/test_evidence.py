@@ -133,6 +133,16 @@ def test_each_kind_of_rare_thing_that_both_have_is_a_quirk(scan_class):
     assert not [quirk for quirk in evidence.quirks if quirk.text in usual]
 
 
+def test_only_a_phrase_is_a_message_and_no_name_or_format(scan_class):
+    prescribed = ["__main__", "utf-8-sig", "store_true", "%(asctime)s %(name)s", "text/html; a=b"]
+    messages = ["No luck!\\n", "请输入数字"]
+    odd = "".join(f"use({n}, '{text}')\n" for n, text in enumerate([*prescribed, *messages]))
+    work = f"{odd}{WORK}"
+    _, evidence = evidence_of(scan_class, work, work + "print(1)\n", honest(10))
+    quoted = {quirk.text.strip("'") for quirk in evidence.quirks if quirk.kind == "string"}
+    assert quoted & {*prescribed, *messages} == set(messages)
+
+
 def test_a_misspelling_is_quoted_with_its_capital(scan_class):
     others = {name: f"# We receive values.\n{text}" for name, text in honest(6).items()}
     a, b = (f"# Recieve {what}\n{WORK}" for what in ("it", "them"))

@@ -21,7 +21,12 @@ from detector.support.hashing import hashes_of
 MOST_OTHERS = 2  # who may have a quirk, however large the class
 _LONGEST_TEXT = 200  # characters that are quoted
 _FEWEST_LETTERS = 4  # "%lf %lf" has none
-_FEWEST_LETTER_PAIRS = {"comment": 3, "string": 2}  # which tell words from figures and signs
+_FEWEST_LETTER_PAIRS = 3  # in a comment; they tell words from figures and signs
+_FEWEST_WORDS = 2  # in a message
+_ESCAPE = re.compile(r"\\[nrt]")
+_OPENING_QUOTE = re.compile(r"^\w{0,3}[\"'`]+")
+# Two letters or more, with only punctuation between them and a space; "%Y" and "utf-8" have none.
+_WORD = re.compile(r"(?<!\S)[^\w\s%]*[^\W\d_]{2,}(?:['’][^\W\d_]+)?[^\w\s]*(?!\S)")
 _LETTER_PAIR = re.compile(r"[^\W\d_]{2}")
 _VOWELS = "aeiou"
 _LONG_WORD = 7  # letters; in a shorter word, one more vowel makes another word
@@ -67,6 +72,17 @@ def _find_rare_tokens(
     return _find_rare_ranges(batch, view, tokens, at, at + 1, tokens.text[at])
 
 
+def _find_rare_strings(batch: TokenBatch, tokens: Tokens) -> list[dict[int, _RareItem]]:
+    """Return, for each work and by hash, the first use of each string that few share.
+
+    A string that is a statement by itself, such as "use strict", is a directive and is left out.
+    """
+    ends_statement = np.roll(tokens.opens_statement, -1) | tokens.precedes(";")
+    is_directive = tokens.opens_statement & ends_statement
+    at = np.flatnonzero((tokens.kind == Kind.STRING.value) & ~is_directive)
+    return _find_rare_ranges(batch, View.QUIRKS, tokens, at, at + 1, tokens.text[at])
+
+
 @cached_per_batch
 def _find_rare_items(batch: TokenBatch) -> list[dict[QuirkKind, dict[int, _RareItem]]]:
     """Return, for each work, by kind and by hash, the things that it shares with few others."""
@@ -76,7 +92,7 @@ def _find_rare_items(batch: TokenBatch) -> list[dict[QuirkKind, dict[int, _RareI
         "misspelling": _find_rare_tokens(batch, View.WORDS, own.words, Kind.COMMENT),
         "comment": _find_rare_tokens(batch, View.QUIRKS, batch.whole.comments, Kind.COMMENT),
         "dead-code": _find_rare_ranges(batch, View.QUIRKS, own.dead, starts, ends, hashes),
-        "string": _find_rare_tokens(batch, View.QUIRKS, own.written, Kind.STRING),
+        "string": _find_rare_strings(batch, own.written),
         "number": _find_rare_tokens(batch, View.QUIRKS, own.written, Kind.NUMBER),
     }
     works = range(len(batch.file_numbers))
@@ -126,6 +142,17 @@ def _is_unused_variable(side: Side, statement: Span) -> bool:
     return found is not None and _count_words(side)[found["name"]] == 1
 
 
+def _is_message(literal: str) -> bool:
+    """Return whether a string is a phrase for people to read.
+
+    What a language or a library prescribes is a name or a format, such as "__main__", "utf-8" or
+    "%d %B %Y". Those are in ASCII, so other letters are a phrase even with no space between them.
+    """
+    text = _ESCAPE.sub(" ", _OPENING_QUOTE.sub("", literal))
+    other_letters = sum(letter.isalpha() and not letter.isascii() for letter in text)
+    return len(_WORD.findall(text)) >= _FEWEST_WORDS or other_letters >= _FEWEST_LETTERS
+
+
 def _is_worth_showing(quirk: Quirk, a: Side, b: Side, norms: ClassNorms) -> bool:
     """Return whether a rare thing is what its kind says, and is no trifle such as 100 or "%d"."""
     match quirk.kind:
@@ -137,7 +164,9 @@ def _is_worth_showing(quirk: Quirk, a: Side, b: Side, norms: ClassNorms) -> bool
             return bool(_ODD_NUMBER.match(quirk.text))
     if len(letters_of(quirk.text)) < _FEWEST_LETTERS:
         return False
-    return len(_LETTER_PAIR.findall(quirk.text)) >= _FEWEST_LETTER_PAIRS[quirk.kind]
+    if quirk.kind == "string":
+        return _is_message(quirk.text)
+    return len(_LETTER_PAIR.findall(quirk.text)) >= _FEWEST_LETTER_PAIRS
 
 
 def _include_capital(side: Side, word: Span) -> Span:
