@@ -14,6 +14,7 @@ from detector.intake.question_text import find_question_text
 from detector.intake.selection import Selection
 from detector.model.settings import Settings
 from detector.model.submissions import Assignment, SourceFile
+from detector.parse.tokenizer import Parses
 from detector.score.index import MOST_SUBMISSIONS
 from detector.support.pool import Pool
 
@@ -28,6 +29,7 @@ class Inputs:
     assignment: Assignment
     starter_files: tuple[SourceFile, ...]
     terms: Sequence[Term]
+    known_parses: Sequence[Parses] = ()  # by submission, if an earlier scan has left any
 
 
 def make_selection(settings: Settings) -> Selection:

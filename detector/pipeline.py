@@ -22,6 +22,7 @@ from detector.model.pairs import Pair, Pairs
 from detector.model.progress import Progress
 from detector.model.results import Entry, Results
 from detector.model.settings import GIVEN_PASSAGE
+from detector.parse.tokenizer import Parses
 from detector.score.cases import make_cases
 from detector.score.cohort import Cohort, encode_languages, make_cohort, require_two
 from detector.score.draft_matches import DraftMatch, match_drafts
@@ -82,7 +83,8 @@ def fingerprint_class(inputs: Inputs, pool: Pool, progress: Progress) -> tuple[G
     starters = [Starter.joined([given.starter, *earlier])] * len(works)
     keeps = len(works) <= MOST_WITH_CLOSEST_PAGES  # then every work is read again for its page
     keeps &= sum(total_bytes(work.files) for work in works) <= _MOST_BYTES_KEPT_PARSED
-    found = fingerprint_all(pool, works, starters, progress, neutral=neutral, keeps_parses=keeps)
+    parses = (inputs.known_parses or [Parses() for _ in works]) if keeps else ()
+    found = fingerprint_all(pool, works, starters, progress, neutral=neutral, parses=parses)
     for term in terms:
         works += term.works()
         found += [term.known[work.id] for work in term.submissions]

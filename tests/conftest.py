@@ -35,6 +35,14 @@ def lasting_workers():
         pool.__exit__()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache_folder(tmp_path_factory):
+    """A course keeps parse trees in the user's cache, where tests must leave nothing."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def scan_class(tmp_path_factory):
     """Write a class from {path: text}, and scan it."""

@@ -152,3 +152,14 @@ def test_a_brief_look_shows_long_runs_and_claims_nothing_else(scan_class, monkey
     assert "only a brief look" in page.likeness[-1]
     assert "no one else" not in " ".join(page.likeness).lower()
     assert audit(results).false == []
+
+
+def test_without_a_report_closest_matches_are_not_examined_and_flags_are_the_same(scan_class):
+    works = honest(60) | {"source.py": WORK, "copy.py": renamed(WORK)}
+    with_pages, without = (scan_class(works, report=report) for report in (True, False))
+    assert any(pair.evidence and pair.evidence.is_brief for pair in with_pages.pairs)
+    assert not any(pair.evidence and pair.evidence.is_brief for pair in without.pairs)
+    assert (
+        [p for p in without.pairs if p.flagged] == [p for p in with_pages.pairs if p.flagged] != []
+    )
+    assert [p.score for p in without.pairs] == [p.score for p in with_pages.pairs]

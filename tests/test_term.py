@@ -261,7 +261,7 @@ def test_the_options_of_moss_and_jplag_get_a_hint(habit, hint):
 
 
 def test_an_unforeseen_fault_in_one_assignment_costs_only_that_assignment(term, monkeypatch):
-    run_stages = pipeline.run
+    run_stages = pipeline.rank_class
 
     def fail_in_the_first(inputs, *others):
         if inputs.assignment.name == WEEKS[0]:
@@ -269,7 +269,7 @@ def test_an_unforeseen_fault_in_one_assignment_costs_only_that_assignment(term, 
         return run_stages(inputs, *others)
 
     with monkeypatch.context() as patch:
-        patch.setattr(pipeline, "run", fail_in_the_first)
+        patch.setattr(pipeline, "rank_class", fail_in_the_first)
         found = course(term)
     assert [each.name for each in found.assignments] == WEEKS[1:]
     [broken] = found.broken

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from detector import pipeline
@@ -11,6 +11,7 @@ from detector.commands.destination import Destination
 from detector.courses.entries import name_report_folder
 from detector.courses.findings import BrokenAssignment, describe_fault
 from detector.courses.milestones import sketch_own_lines
+from detector.courses.parse_cache import load_parses, save_parses
 from detector.courses.past_terms import read_assignment_inputs
 from detector.courses.stamps import (
     Stamp,
@@ -29,6 +30,7 @@ from detector.report.folder import lock_folder, remove_output
 from detector.report.sentences import describe_changes
 from detector.review.marks_file import MarksError
 from detector.review.pseudonyms import read_scan
+from detector.review.results_file import RESULTS_FILE
 from detector.support.pool import Pool
 
 UNCHANGED = "Unchanged."
@@ -73,15 +75,20 @@ class _Scanner(ExitStack):
         folder, anonymize = self._output / name_report_folder(name), self._options.anonymize
         destination = Destination(folder, list(map(str, marks)), anonymize=anonymize)
         inputs = read_assignment_inputs(name, settings, [self._output, *destination.paths])
-        self._pool = self._pool or self.enter_context(start_pool(self._options.jobs))
+        if (folder / RESULTS_FILE).exists():
+            known = load_parses(folder, inputs.assignment.submissions)
+            inputs = replace(inputs, known_parses=known)
+        pool = self._pool = self._pool or self.enter_context(start_pool(self._options.jobs))
         try:
-            results = pipeline.run(inputs, self._pool, progress, report=self._options.report)
+            ranked = pipeline.rank_class(inputs, pool, progress)
+            results = pipeline.examine_class(ranked, pool, progress, report=self._options.report)
         except Exception:
             self.close()  # its workers may still be busy with this assignment
             self._pool = None
             raise
         progress("Writing", 0, 1)
         destination.write(results, report=self._options.report)
+        save_parses(folder, ranked.cohort)
         return sketch_own_lines(inputs.assignment.submissions)
 
 

@@ -81,11 +81,8 @@ def _list_opening_comments(file: int, text: str) -> Iterator[Line]:
             yield Line(file, first, found[0].strip())
         else:
             comments.update(enumerate(map(str.strip, found[0].split("\n")), first))
-    first_code = 1
-    while first_code <= len(lines) and (
-        first_code in comments or not lines[first_code - 1].strip()
-    ):
-        first_code += 1
+    filled = (number for number, line in enumerate(lines, 1) if line.strip())
+    first_code = next((number for number in filled if number not in comments), _HEAD_LINES + 1)
     for number, line in comments.items():
         above, is_above = comments.get(number - 1, ""), number < first_code
         yield Line(file, number, line, above, is_opening_comment=True, is_above_code=is_above)

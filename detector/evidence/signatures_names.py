@@ -86,11 +86,7 @@ def list_given_names(works: Sequence[Submission]) -> dict[str, set[Name]]:
     least = max(_FEWEST_WITH_PREFIX, sum(not work.term for work in works) / 2)
     common_words = {word for word, ids in uses.items() if ids >= least}  # "lab2" in lab2-ana
     return {
-        work.id: {
-            name
-            for label in _list_labels(work, common_words)
-            if label and (name := parse_name(label))
-        }
+        work.id: set(filter(None, map(parse_name, filter(None, _list_labels(work, common_words)))))
         for work in works
         if not work.is_outside
     }

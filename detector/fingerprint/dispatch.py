@@ -69,12 +69,12 @@ def fingerprint_all(
     progress: Progress,
     *,
     neutral: bool,
-    keeps_parses: bool = False,
+    parses: Sequence[Parses] = (),
 ) -> list[Fingerprinted]:
     """Return the fingerprints of each work, in order, without those of its entry in `starters`.
 
-    `neutral` adds the view across languages. With `keeps_parses`, each result keeps what the parser
-    made of its files, to spare parsing them again. Code and prose are read in separate batches.
+    `neutral` adds the view across languages. If `parses` has those known of each work, even none,
+    each result keeps its own, to spare parsing again. Code and prose are read in separate batches.
     """
     batches: list[Batch] = []
     owners: list[list[int]] = []  # by batch: the numbers of its works
@@ -89,7 +89,7 @@ def fingerprint_all(
                     files=files[part],
                     starters=[starters[number] for number in numbers[part]],
                     neutral=neutral,
-                    parses=[Parses() for _ in numbers[part]] if keeps_parses else (),
+                    parses=[parses[number] for number in numbers[part]] if parses else (),
                 )
             )
 

@@ -12,6 +12,7 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from detector.errors import UnreadableError
 from detector.fingerprint.batches import Batch, read_batch
@@ -44,7 +45,7 @@ _LINE = re.compile(r"[^\n]+")
 _SENTENCE = re.compile(r"[^\n.!?。！？]+.?")
 
 
-class _Line(NamedTuple):
+class _Line(Struct, gc=False):
     text: str  # without spaces
     start: int
     end: int
