@@ -1,23 +1,18 @@
 """Measure `detector course` on a suite whose tasks are one course's assignments.
 
     python -m benchmarks.course SUITE
-    python -m benchmarks.course --speed SUITE
 
-The first measures the head of the queue of cases. It also counts the recurring pairs, and again in
+It measures the head of the queue of cases. It also counts the recurring pairs, and again in
 courses whose works are dealt to each task's students at random.
-
-`--speed` times the term in one command against a scan of each task, checks that both
-give the same pairs, and times a rerun with one late student in the largest task.
 """
 
 import argparse
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from random import Random
-from statistics import mean, median
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import detector
@@ -29,10 +24,8 @@ from detector.courses.students import LinkedStudent, link_students
 from detector.review.pseudonyms import read_scan
 
 from .corpus import read_suite
-from .speed.timing import DETECTOR, seconds
 
 SHUFFLES = 200
-RUNS = 3
 FIRST_JUDGED, FIRST_SIZED = 20, 30  # cases of the queue
 
 
@@ -97,45 +90,15 @@ def measure_cases(suite: Path, scratch: Path) -> None:
     print(f"shuffled: {fooled} of {SHUFFLES} have a pair beyond chance; {twice:.1f} flagged twice")
 
 
-def _time_one_round(suite: Path, scratch: Path) -> tuple[float, float, float, float]:
-    """Return the seconds for separate scans, the term, a rerun with late work, and one without."""
-    term, site = shutil.copytree(suite / "tasks", scratch / "term"), scratch / "site"
-    tasks = sorted(term.iterdir())
-    largest = max(tasks, key=lambda task: sum(path.stat().st_size for path in task.rglob("*")))
-    late = min(largest.iterdir())
-    held_back = late.rename(scratch / late.name)
-    scans = sum(seconds([DETECTOR, "scan", task, "-o", scratch / task.name]) for task in tasks)
-    command = [DETECTOR, "course", term, "-o", site]
-    first = seconds(command)
-    for task in tasks:
-        apart, together = (folder / task.name / "pairs.csv" for folder in (scratch, site))
-        if apart.read_bytes() != together.read_bytes():
-            raise RuntimeError(f"{task.name} has other pairs in the course than by itself")
-    unchanged = seconds(command)
-    held_back.rename(late)
-    return scans, first, seconds(command), unchanged
-
-
-def measure_speed(suite: Path, scratch: Path) -> None:
-    """Print the median times of a term's first run and reruns."""
-    rounds = [_time_one_round(suite, scratch / str(number)) for number in range(RUNS)]
-    scans, first, rerun, unchanged = map(median, zip(*rounds, strict=True))
-    print(f"a scan of each task: {scans:.2f} s")
-    print(f"the term at once: {first:.2f} s, with the same pairs")
-    print(f"rerun with one late student: {rerun:.2f} s, {rerun / first:.2f} of the first run")
-    print(f"rerun with no change: {unchanged:.2f} s")
-
-
 def main() -> None:
-    """Run the measurement that the command line names."""
+    """Measure the suite that the command line names."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("suite", type=Path)
-    parser.add_argument("--speed", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        (measure_speed if options.speed else measure_cases)(options.suite, Path(scratch))
+        measure_cases(options.suite, Path(scratch))
 
 
 if __name__ == "__main__":

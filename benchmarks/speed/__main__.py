@@ -8,6 +8,7 @@ compare50 installed. Everything takes most of an hour on two cores.
 
 import argparse
 import csv
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -15,12 +16,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..sheets import write_sheet
 from . import inputs
 from .browsing import page_seconds
 from .crowd import write_crowd
 from .recall import candidate_recall
-from .timing import DETECTOR, PATIENCE, Command, compare50, floor, in_turns, peak_megabytes, seconds
+from .timing import DETECTOR, Command, compare50, floor, in_turns, peak_megabytes, seconds
 
 Row = tuple[object, ...]
 
@@ -31,8 +31,15 @@ CLASSES = {
     "large-java": "large-java/tasks/java-B1",
     "large-cpp": "large-cpp/tasks/c-A2",
     "large-python": "large-python/tasks/bob",
+    **{f"term-cpp, sheet{n}": f"term-cpp/tasks/sheet{n}" for n in range(1, 6)},
 }
 PASSAGES = "articles-zh/tasks/wiki"
+_PATIENCE = 12  # times our own seconds; a peer is then stopped, being past the goal of ten
+# A second thread forbids forking, so that workers start as they do on Windows and macOS.
+_WITHOUT_FORKS = (
+    "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start();"
+    " from detector.cli import main; main()"
+)
 
 
 @dataclass(frozen=True)
@@ -56,20 +63,44 @@ class Bench:
         return in_turns(commands, self.runs, self.output)
 
 
+def _time_peer(bench: Bench, folder: Path, ours: float) -> str:
+    """Return how long compare50 takes on a class, and how many times our `ours` seconds that is."""
+    if not bench.peer:
+        return "not run"
+    patience = _PATIENCE * ours
+    theirs = seconds(compare50(bench.peer, folder, bench.output), bench.output, patience)
+    if theirs > patience:
+        return f"stopped at {patience:.0f} s (over {_PATIENCE} times)"
+    return f"{theirs:.1f} s ({theirs / ours:.1f} times)"
+
+
 def classes(bench: Bench) -> Iterator[Row]:
-    yield "class", "floor", "detector", "of 3 floors + 0.5 s", "peak memory", "compare50"
-    questions = sorted(bench.folder("homework-c, 95").parent.iterdir())[:5]
-    sheet = {"five questions, 548": write_sheet(questions, bench.scratch / "sheet")}
-    for name, folder in ({name: bench.folder(name) for name in CLASSES} | sheet).items():
-        peer = "not run"
+    yield "class", "floor", "detector", "floors, beyond 0.5 s", "peak memory", "compare50"
+    for name in CLASSES:
+        folder = bench.folder(name)
         least, ours = bench.time(floor(folder), bench.scan(folder))
         memory = peak_megabytes(bench.scan(folder))
-        if bench.peer:
-            theirs = seconds(compare50(bench.peer, folder, bench.output), bench.output, PATIENCE)
-            over, theirs = "over " * (theirs > PATIENCE), min(theirs, PATIENCE)
-            peer = f"{over}{theirs:.1f} s ({theirs / ours:.1f} times)"
-        share = f"{ours / (3 * least + 0.5):.0%}"
-        yield name, f"{least:.2f} s", f"{ours:.2f} s", share, f"{memory:.0f} MB", peer
+        times = f"{least:.2f} s", f"{ours:.2f} s", f"{(ours - 0.5) / least:.1f}"
+        yield name, *times, f"{memory:.0f} MB", _time_peer(bench, folder, ours)
+
+
+def rerun(bench: Bench) -> Iterator[Row]:
+    yield "`detector course` on term-cpp", "takes", "of the first run"
+    term = shutil.copytree(bench.folder("term-cpp, sheet1").parent, bench.scratch / "term")
+    late = {sheet: min(sheet.iterdir()) for sheet in sorted(term.iterdir())}
+    held_back = {sheet: work.rename(bench.scratch / sheet.name) for sheet, work in late.items()}
+    command = [DETECTOR, "course", term, "-o", bench.output]
+    first = seconds(command)
+
+    def describe(name: str, took: float) -> Row:
+        """Return the row of one run."""
+        return name, f"{took:.1f} s", f"{took / first:.2f}"
+
+    yield describe("the first run", first)
+    yield describe("again, with no change", seconds(command))
+    for sheet, work in late.items():
+        held_back[sheet].rename(work)
+        yield describe(f"one late student in {sheet.name}", seconds(command))
 
 
 def _top_pair(report: Path) -> tuple[str, str]:
@@ -123,7 +154,7 @@ def _ways(bench: Bench, size: int) -> dict[str, Command]:
 
 def _growth(bench: Bench, small: dict[str, Command], large: dict[str, Command]) -> Iterator[Row]:
     for name in small:
-        less, more = bench.time(small[name], large[name])
+        less, more = (seconds(commands[name], bench.output) for commands in (small, large))
         yield name, f"{less:.2f} s", f"{more:.2f} s", f"{more / less:.1f}"
 
 
@@ -148,12 +179,22 @@ def ratios(bench: Bench) -> Iterator[Row]:
     zipped = shutil.make_archive(str(folder / "class"), "zip", java)
     archive, export = _stored(folder, java)
     check = [DETECTOR, "check", one, "--against"]
+    small, sheet = bench.folder("homework-c, 95"), bench.folder("term-cpp, sheet1")
+    afresh = [sys.executable, "-c", _WITHOUT_FORKS, "scan", "-o", bench.output]
     for this, ours, that, theirs in (
         (
             "`detector --help`",
             [DETECTOR, "-h"],
             "importing click",
             [sys.executable, "-c", "import click"],
+        ),
+        ("homework-c, 95, workers started afresh", [*afresh, small], "forked", bench.scan(small)),
+        ("large-java, workers started afresh", [*afresh, java], "forked", bench.scan(java)),
+        (
+            "sheet1 with `--no-report`",
+            bench.scan(sheet, "--no-report"),
+            "with it",
+            bench.scan(sheet),
         ),
         ("large-java as a zip", bench.scan(zipped), "the folder", bench.scan(java)),
         ("2,000 Chinese documents", bench.scan(prose), "reading and segmenting", floor(prose)),
@@ -214,7 +255,8 @@ def recall(bench: Bench) -> Iterator[Row]:
 
 def main() -> None:
     tables = {
-        table.__name__: table for table in (classes, ratios, ways, shapes, pages, scale, recall)
+        table.__name__: table
+        for table in (classes, rerun, ratios, ways, shapes, pages, scale, recall)
     }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -222,10 +264,13 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--compare50", type=Path, metavar="PYTHON")
     parser.add_argument("--only", action="append", choices=tables)
-    parser.add_argument("--runs", type=int, default=5, help="of each command; the median counts")
+    parser.add_argument(
+        "--runs", type=int, default=3, help="for `classes` and `ratios`; the median counts"
+    )
     options = parser.parse_args()
     for name in options.only or tables:
         with TemporaryDirectory() as scratch:
+            os.environ["XDG_CACHE_HOME"] = scratch  # where a course keeps its parse trees
             rows = tables[name](
                 Bench(options.corpus, Path(scratch), options.runs, options.compare50)
             )

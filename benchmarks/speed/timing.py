@@ -16,7 +16,6 @@ Command = Sequence[object]
 DETECTOR = shutil.which("detector", path=str(Path(sys.executable).parent))
 # It asks the network for its newest version on every run.
 _COMPARE50 = "import compare50.__main__ as m; m.check_version = lambda *_, **__: None; m.main()"
-PATIENCE = 120  # seconds for a peer
 
 
 def floor(folder: Path) -> Command:
