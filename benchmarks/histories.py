@@ -9,7 +9,7 @@ early commit, made after the source's last, and is disguised in steps. `first` i
 two of one family, by who had the original earlier.
 
 `speed` makes 500 honest repositories of 50 commits from a class of single files, and times their
-scan against that of their final versions alone.
+scan against that of their final versions alone: packed and loose, in a folder and in a zip.
 """
 
 import argparse
@@ -169,8 +169,8 @@ def measure_accuracy(task: Task, jobs: int | None = None) -> str:
     return "\n  ".join(lines)
 
 
-def write_crowd(real: Path, folder: Path, size: int, commits: int) -> None:
-    """Write packed repositories, as clones are, for a sample of a real class's works."""
+def write_crowd(real: Path, folder: Path, size: int, commits: int, *, packed: bool) -> None:
+    """Write honest repositories for a sample of a real class's works, the same each time."""
     random = Random(0)
     for entry in random.sample(sorted(real.iterdir()), size):
         final = _read_work(entry)
@@ -178,22 +178,33 @@ def write_crowd(real: Path, folder: Path, size: int, commits: int) -> None:
             versions = _invent_honest_history(final, commits - 1, random)
         else:
             versions = _invent_growth(final, commits - 1)
-        _write_repository(folder / entry.stem, versions, random.uniform(1, 8), packed=True)
+        _write_repository(folder / entry.stem, versions, random.uniform(1, 8), packed)
 
 
-def measure_speed(real: Path, size: int, commits: int) -> str:
-    """Return the time and peak memory of whole scans, with histories and without."""
-    with TemporaryDirectory() as scratch:
-        histories, output = Path(scratch, "histories"), Path(scratch, "output")
-        write_crowd(real, histories, size, commits)
-        folders = histories, _copy_final_versions(histories)
-        commands = [[DETECTOR, "scan", folder, "-o", output] for folder in folders]
-        times = in_turns(commands, RUNS, output)
-        lines = [f"{size} repositories of {commits} commits: {times[0] / times[1]:.1f} times"]
-        for folder, command, time in zip(folders, commands, times, strict=True):
-            shutil.rmtree(output)
-            lines.append(f"{folder.name:10}{time:.1f} s, {peak_megabytes(command):.0f} MB")
-    return "\n  ".join(lines)
+def _make_zip(folder: Path) -> Path:
+    """Return a new zip beside a folder, with all that is in it."""
+    return Path(shutil.make_archive(str(folder), "zip", folder))
+
+
+def _time_scans(histories: Path, finals: Path) -> str:
+    """Return the seconds of a scan with histories and of one without, and the first's memory."""
+    output = histories.with_name("output")
+    commands = [[DETECTOR, "scan", path, "-o", output] for path in (histories, finals)]
+    slow, fast = in_turns(commands, RUNS, output)
+    shutil.rmtree(output)
+    megabytes = peak_megabytes(commands[0])
+    return f"{slow:.1f} s against {fast:.1f} s, or {slow / fast:.1f} times; {megabytes:.0f} MB"
+
+
+def measure_speed(real: Path, size: int, commits: int) -> Iterator[str]:
+    """Yield the figures for packed and for loose repositories, in a folder and in a zip."""
+    for form in "packed", "loose":
+        with TemporaryDirectory() as scratch:
+            histories = Path(scratch, "histories")
+            write_crowd(real, histories, size, commits, packed=form == "packed")
+            finals = _copy_final_versions(histories)
+            yield f"{form}, in a folder: {_time_scans(histories, finals)}"
+            yield f"{form}, in a zip: {_time_scans(_make_zip(histories), _make_zip(finals))}"
 
 
 def main() -> None:
@@ -210,7 +221,8 @@ def main() -> None:
     speed.add_argument("--commits", type=int, default=50)
     options = parser.parse_args()
     if options.mode == "speed":
-        print(measure_speed(options.real, options.repositories, options.commits))
+        for line in measure_speed(options.real, options.repositories, options.commits):
+            print(line, flush=True)
         return
     for suite in options.suites:
         for task in read_suite(suite).tasks:
