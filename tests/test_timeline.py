@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from classes import SAMPLES, pair_of, program, renamed, write
+from msgspec.structs import replace as changed
 from repositories import START, Repository, write_history
 
 import detector
@@ -123,14 +124,14 @@ def make_record(shares_by_hour, origin=Origin.COMMIT):
         version = Version("", origin, time, (SourceFile("a.py", "python", bytes([number])),))
         if origin is Origin.COMMIT:
             parents = (str(number - 1),) if number else ()
-            version = replace(version, commit=str(number), parents=parents)
+            version = changed(version, commit=str(number), parents=parents)
         versions.append(version)
     return Record("id", versions, list(shares_by_hour.values()))
 
 
 GROWN = make_record({0: 0, 10: 0.5, 20: 1})
 PASTED = make_record({0: 0, 30: 1})
-SHALLOW = replace(PASTED, versions=[replace(v, parents=("gone",)) for v in PASTED.versions])
+SHALLOW = replace(PASTED, versions=[changed(v, parents=("gone",)) for v in PASTED.versions])
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,14 @@ import io
 import re
 import stat
 import struct
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from tarfile import ReadError, TarFile, TarInfo
-from typing import IO
+from typing import IO, cast
 from zipfile import ZipFile, ZipInfo
-from zlib import crc32
 
 from detector.errors import UnreadableError
 from detector.intake.folders import (
@@ -40,6 +40,8 @@ _BYTES_A_FILE = 4096  # as on disk, so that a million empty files are too much
 _ZIP_ENCRYPTED, _ZIP_UTF8 = 0x1, 0x800
 _ZIP_FIELD, _ZIP_UNICODE_PATH = struct.Struct("<HH"), 0x7075
 _ZIP_STORED, _ZIP_DEFLATED = 0, 8
+_ZIP_HEADER = struct.Struct("<26xHH")  # before a member: ends with its name's and extra's lengths
+_MOST_ZIP_OVERHEAD = 1024  # bytes; deflating adds at most so many to twice a file's size
 
 _Member = tuple[str, DirEntry | None]  # a path, and what is there; None for a folder
 
@@ -169,7 +171,7 @@ def _unicode_path(member: ZipInfo) -> str | None:
         at += _ZIP_FIELD.size + size
         if kind == _ZIP_UNICODE_PATH:
             # Version 1, and a checksum that shows whether another tool has renamed the file since.
-            start = b"\1" + crc32(member.orig_filename.encode("cp437")).to_bytes(4, "little")
+            start = b"\1" + zlib.crc32(member.orig_filename.encode("cp437")).to_bytes(4, "little")
             if (field := extra[at - size : at]).startswith(start):
                 return field[len(start) :].decode(errors="replace")
     return None
@@ -190,11 +192,29 @@ def _read_zipped(archive: ZipFile, member: ZipInfo) -> bytes:
     """Return the bytes of a zip's member; raise if it is locked, damaged or oddly compressed."""
     if member.flag_bits & _ZIP_ENCRYPTED:
         raise UnreadableError(f"in a zip with a password; {_REMEDY}")
-    # zipfile bounds its output only for deflate, so another method could exceed the stated size.
     if member.compress_type not in (_ZIP_STORED, _ZIP_DEFLATED):
         raise UnreadableError(f"in a zip with an unusual compression method; {_REMEDY}")
-    with _report_damage(), archive.open(member) as stream:
-        return stream.read(member.file_size)
+    try:
+        return _unpack_member(archive, member)
+    except (OSError, OverflowError, ValueError, struct.error, zlib.error) as error:
+        raise UnreadableError(f"a damaged archive ({error})") from error
+
+
+def _unpack_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    """Return the bytes of a stored or deflated member; raise ValueError if they fail its checksum.
+
+    For a small file, such as one of git's objects, `ZipFile.read` takes four times as long.
+    """
+    stream = cast("IO[bytes]", archive.fp)
+    stream.seek(member.header_offset)
+    name_bytes, extra_bytes = _ZIP_HEADER.unpack(stream.read(_ZIP_HEADER.size))
+    stream.seek(member.header_offset + _ZIP_HEADER.size + name_bytes + extra_bytes)
+    data = stream.read(min(member.compress_size, 2 * member.file_size + _MOST_ZIP_OVERHEAD))
+    if member.compress_type == _ZIP_DEFLATED:
+        data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, member.file_size + 1)
+    if len(data) != member.file_size or zlib.crc32(data) != member.CRC:
+        raise ValueError("a file does not match its checksum")
+    return data
 
 
 def _is_tar(start: bytes) -> bool:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec.structs import replace as changed
+
 from detector.errors import DetectorError
 from detector.intake import language_guess, written_work
 from detector.intake.clutter import find_edited_releases
@@ -158,7 +160,7 @@ class _ClassReader:
                 continue
             work = add_attempt_versions(result.submission, result.attempts)
             if not rules.language:
-                versions = [replace(v, files=with_written_answers(v.files)) for v in work.versions]
+                versions = [changed(v, files=with_written_answers(v.files)) for v in work.versions]
                 work = replace(work, versions=tuple(versions))
             result.submission = work
 

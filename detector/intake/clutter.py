@@ -155,8 +155,9 @@ def find_release(file: SourceFile, start: int = 0) -> str | None:
     is_licensed = b"licen" in banner and _MAKERS_MARK.search(banner) is not None
     if is_licensed and (release := _RELEASE.search(banner)):
         return release[0].decode("latin-1")
-    folder = _RELEASE_FOLDER.search(file.path[start:])
-    return folder[1] if folder else None
+    folders = file.path[start : file.path.rfind("/") + 1]
+    named = _RELEASE_FOLDER.search(folders) if "." in folders else None
+    return named[1] if named else None
 
 
 def find_edited_releases(files: Iterable[SourceFile]) -> set[str]:

@@ -1,6 +1,7 @@
 """One view of what is in a folder, on disk or inside an archive."""
 
 import os
+import stat
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -31,7 +32,7 @@ class File:
     zipped_at: tuple[int, ...] = ()  # its time in a zip, from the year to the second
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Folder:
     """A folder on disk or in an archive, which is listed only when it is needed."""
 
@@ -111,6 +112,18 @@ class Disk:
         if found.is_dir():
             return Folder(name, partial(self._list, found.path), found.path)
         return ClosedEntry(name, "neither a file nor a folder")
+
+
+def find_file_on_disk(folder: Folder, name: str) -> File | None:
+    """Return a folder's file of that name, without listing the folder; None for a link or none."""
+    location = folder.location + os.sep + name
+    try:
+        status = os.lstat(location)
+    except OSError:
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    return File(name, status.st_size, partial(_read, location, status.st_size), False, location)
 
 
 def place_at_path(path: str, entry: DirEntry) -> DirEntry:

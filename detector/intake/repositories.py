@@ -178,9 +178,10 @@ class _CommittedWork:
         if not isinstance(file, SourceFile):
             return ()
         file = language_guess.apply_shared_language(file, self._rules.shared)
-        if file == self._final.get(file.path):
-            file = self._final[file.path]
-        elif file.is_prose and file.path not in self._final and not written_work.is_writing(file):
+        final = self._final.get(file.path)
+        if final and file == final:
+            file = final
+        elif not final and file.is_prose and not written_work.is_writing(file):
             return ()
         may_have_answers = extension(path) in notebooks.EXTENSIONS and not self._rules.language
         own = with_written_answers([file]) if may_have_answers else (file,)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from msgspec import Struct
+
 TEXT = "text"  # the language of prose
 
 # The status of an entry whose work is under another id. It is listed, but no student is missing.
@@ -22,6 +24,10 @@ class SourceFile:
     def is_prose(self) -> bool:
         """Whether it is compared as written work, and not as code."""
         return self.language == TEXT
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Return how to pickle the file, which is several times as fast as a dataclass's way."""
+        return SourceFile, (self.path, self.language, self.data)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +76,7 @@ class Origin(StrEnum):
     COMMIT = "commit"  # in a git repository, whose owner can set any time
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
+class Version(Struct, frozen=True):  # a class has tens of thousands, which workers send back
     """The whole work at one time. A file that did not change is one object in every version."""
 
     label: str  # "attempt 1", "commit 3fa9c21", or the entry's name

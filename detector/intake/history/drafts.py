@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -37,62 +38,73 @@ def pick_drafts(
     those that lost the most are kept.
     """
     given_files = {file for version in versions if version.is_given for file in version.files}
-    lost = _LostLines(versions, collect_lines(final), collect_lines(given_files) | given)
-    candidates = _find_candidates(versions, lost)
+    given_lines = collect_lines(given_files) | given
+    known = collect_lines(final) | given_lines
+    lost = _LostLines(versions, known)
+    candidates = _find_candidates(lost, given_lines)
     gains = _pick_greedily([one for one in candidates if one.is_pasted], lost)
     gains |= _pick_greedily(candidates, lost)
     return sorted(sorted(gains, key=gains.__getitem__, reverse=True)[:MOST_DRAFTS])
 
 
 class _LostLines:
-    """The lines of each file of a history that are neither kept nor given.
+    """The lines of each file of a history that are not among the known ones.
 
     They are parallel arrays, since sets of a long history's lines would take gigabytes.
     """
 
-    def __init__(self, versions: Sequence[Version], kept: set[bytes], given: set[bytes]) -> None:
-        files = dict.fromkeys(file for version in versions for file in version.files)
-        self.numbers = {file: number for number, file in enumerate(files)}  # oldest first
-        self.own_sizes = []  # of each file's lines that are not given, whether lost or kept
+    def __init__(self, versions: Sequence[Version], known: set[bytes]) -> None:
+        numbers: dict[SourceFile, int] = {}
+        self.by_version = [  # the numbers of each version's files
+            [numbers.setdefault(file, len(numbers)) for file in version.files]
+            for version in versions
+        ]
+        self.files = list(numbers)  # oldest first
         hashes, sizes, counts = array("q"), array("q"), array("q")
-        for file in files:
-            own = read_lines(file) - given
-            lost = own - kept
-            self.own_sizes.append(count_characters(own))
+        for file in self.files:
+            lost = read_lines(file) - known
             hashes.extend(map(hash, lost))
             sizes.extend(map(len, lost))
             counts.append(len(lost))
         _, self._first_uses, self._lines = np.unique(hashes, return_index=True, return_inverse=True)
-        self._files = np.repeat(np.arange(len(files)), counts)
+        self._files = np.repeat(np.arange(len(self.files)), counts)
         self._sizes = np.asarray(sizes)
         self._is_uncovered = np.ones(len(self._first_uses), bool)
 
     def measure_new(self) -> list[float]:
         """Return, for each file, the size of its lost lines that no older file has."""
         files, sizes = self._files[self._first_uses], self._sizes[self._first_uses]
-        return list(np.bincount(files, sizes, len(self.numbers)).tolist())
+        return list(np.bincount(files, sizes, len(self.files)).tolist())
 
     def measure_uncovered(self) -> list[float]:
         """Return, for each file, the size of its lost lines that no covered file has."""
         sizes = self._sizes * self._is_uncovered[self._lines]
-        return list(np.bincount(self._files, sizes, len(self.numbers)).tolist())
+        return list(np.bincount(self._files, sizes, len(self.files)).tolist())
 
     def cover(self, files: Sequence[int]) -> None:
         """Stop counting the lines of the files with those numbers, in any file that has them."""
         self._is_uncovered[self._lines[np.isin(self._files, files)]] = False
 
 
-def _find_candidates(versions: Sequence[Version], lost: _LostLines) -> list[_Candidate]:
+def _find_candidates(lost: _LostLines, given: Set[bytes]) -> list[_Candidate]:
     """Return the versions that have lost enough to be worth parsing if no other were."""
+
+    @cache
+    def measure_own(file: int) -> int:
+        """Return the size of a file's lines that are not given, whether lost or kept."""
+        return count_characters(read_lines(lost.files[file]) - given)
+
     new_sizes, lost_sizes = lost.measure_new(), lost.measure_uncovered()
     seen: set[int] = set()
     candidates = []
-    for place, version in enumerate(versions):
-        files = [lost.numbers[file] for file in version.files]
-        arrived = sum(new_sizes[file] for file in files if file not in seen)
-        seen.update(files)
+    for place, files in enumerate(lost.by_version):
+        unseen = set(files) - seen
+        seen |= unseen
         loss = sum(lost_sizes[file] for file in files)
-        size = sum(lost.own_sizes[file] for file in files)
+        if loss < _LEAST_LOSS:  # as in most versions, which then need not be measured
+            continue
+        arrived = sum(new_sizes[file] for file in unseen)
+        size = sum(map(measure_own, files))
         least_loss = min(max(_LEAST_LOSS, _LEAST_LOST_SHARE * size), _LARGE_LOSS)
         if loss >= least_loss:
             candidates.append(_Candidate(place, files, least_loss, arrived >= _PASTED_SHARE * loss))

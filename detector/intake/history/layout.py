@@ -1,11 +1,11 @@
 """The files of a `.git` folder that history is read from. Its config and hooks are never opened."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from detector.errors import UnreadableError
-from detector.intake.folders import DirEntry, File, Folder
+from detector.intake.folders import DirEntry, File, Folder, find_file_on_disk
 from detector.intake.history import faults
 from detector.intake.history.faults import Budget, HistoryError, HistoryFault
 from detector.support import limits
@@ -16,6 +16,8 @@ _PACKED_BRANCH = re.compile(rb"^(\S+) refs/(?:heads|remotes)/", re.MULTILINE)
 _HEX = re.compile(rb"[0-9a-f]*")
 _SHA1_DIGITS, _SHA256_DIGITS = 40, 64
 _BYTES_A_FILE = 512  # so that a million empty files are too much
+
+_Copy = dict[str, "_Copy | bytes"]  # a folder in memory, in the form that is quickest to send
 
 
 class GitFolder:
@@ -31,18 +33,15 @@ class GitFolder:
         if path not in self._listings:
             if path.count("/") > limits.FOLDER_DEPTH:
                 raise HistoryError(HistoryFault.TOO_LARGE)
-            parent, _, name = path.rpartition("/")
-            folder = self.list_folder(parent).get(name) if path else self._top
-            entries = folder.entries() if isinstance(folder, Folder) else []
+            folder = self._find_folder(path)
+            entries = folder.entries() if folder else []
             self._stored.spend(len(entries) * _BYTES_A_FILE)
             self._listings[path] = {entry.name: entry for entry in entries}
         return self._listings[path]
 
     def read_file(self, path: str, limit: int = faults.OBJECT_BYTES) -> bytes | None:
         """Return the bytes at a path, or None if no file is there; raise if over the limit."""
-        parent, _, name = path.rpartition("/")
-        file = self.list_folder(parent).get(name)
-        if not isinstance(file, File):
+        if not (file := self._find_file(path)):
             return None
         if file.size > limit:
             raise faults.LargeObjectError
@@ -58,7 +57,7 @@ class GitFolder:
             raise HistoryError(HistoryFault.DAMAGED)
         texts = [head, *_PACKED_BRANCH.findall(self.read_file("packed-refs") or b"")]
         for name in _BRANCH_FOLDERS:
-            texts += [self.read_file(path) or b"" for path in self._find_files(f"refs/{name}")]
+            texts += [self.read_file(path) or b"" for path in self._list_paths(f"refs/{name}")]
         # The others name another ref, or are strays such as .DS_Store.
         tips = {text.strip() for text in texts if _HEX.fullmatch(text.strip(b"\0 \r\n"))}
         if any(len(tip) == _SHA256_DIGITS for tip in tips):
@@ -71,11 +70,26 @@ class GitFolder:
         """Return the ids of the commits whose parents a shallow clone left out."""
         return set((self.read_file("shallow") or b"").split())
 
-    def _find_files(self, folder: str) -> Iterator[str]:
+    def _find_file(self, path: str) -> File | None:
+        """Return the file at a path, or None if no file is there."""
+        parent, _, name = path.rpartition("/")
+        folder = self._find_folder(parent)
+        if folder and folder.location:  # listing the folders of loose objects doubles their cost
+            return find_file_on_disk(folder, name)
+        file = self.list_folder(parent).get(name)
+        return file if isinstance(file, File) else None
+
+    def _find_folder(self, path: str) -> Folder | None:
+        """Return the folder at a path, or None if no folder is there. The top is ""."""
+        parent, _, name = path.rpartition("/")
+        folder = self.list_folder(parent).get(name) if path else self._top
+        return folder if isinstance(folder, Folder) else None
+
+    def _list_paths(self, folder: str) -> Iterator[str]:
         """Yield the path of each file under a folder, but for git's locks and hidden files."""
         for name, entry in self.list_folder(folder).items():
             if isinstance(entry, Folder):
-                yield from self._find_files(f"{folder}/{name}")
+                yield from self._list_paths(f"{folder}/{name}")
             elif not name.startswith(".") and not name.endswith((".lock", "\r")):
                 yield f"{folder}/{name}"
 
@@ -89,21 +103,32 @@ def make_picklable(git: Folder, stored: Budget) -> Folder:
     if git.location:
         return git
     try:
-        copies = [_copy(entry, stored, 0) for entry in git.entries() if entry.name in _NEEDED]
+        copy = _copy_entries([entry for entry in git.entries() if entry.name in _NEEDED], stored, 0)
     except UnreadableError as error:
         raise HistoryError(HistoryFault.DAMAGED) from error
-    return Folder(git.name, partial(list, copies))
+    return Folder(git.name, partial(_list_copy, copy))
 
 
-def _copy(entry: DirEntry, stored: Budget, depth: int) -> DirEntry:
-    """Return the entry with all that is in it held in memory, at the budget's expense."""
-    stored.spend(_BYTES_A_FILE)
+def _copy_entries(entries: Sequence[DirEntry], stored: Budget, depth: int) -> _Copy:
+    """Return the contents of the files and folders by name, at the budget's expense."""
+    stored.spend(len(entries) * _BYTES_A_FILE)
     if depth > limits.FOLDER_DEPTH:
         raise HistoryError(HistoryFault.TOO_LARGE)
-    if isinstance(entry, Folder):
-        copies = [_copy(inner, stored, depth + 1) for inner in entry.entries()]
-        return Folder(entry.name, partial(list, copies))
-    if isinstance(entry, File):
-        stored.spend(entry.size)
-        return File(entry.name, entry.size, partial(bytes, entry.read()))
-    return entry
+    copy: _Copy = {}
+    for entry in entries:
+        if isinstance(entry, Folder):
+            copy[entry.name] = _copy_entries(entry.entries(), stored, depth + 1)
+        elif isinstance(entry, File):
+            stored.spend(entry.size)
+            copy[entry.name] = entry.read()
+    return copy
+
+
+def _list_copy(copy: _Copy) -> list[DirEntry]:
+    """Return the entries at the top of a folder that was copied into memory."""
+    return [
+        File(name, len(inner), partial(bytes, inner))
+        if isinstance(inner, bytes)
+        else Folder(name, partial(_list_copy, inner))
+        for name, inner in copy.items()
+    ]

@@ -10,7 +10,7 @@ import zlib
 from binascii import unhexlify
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha1
 from itertools import pairwise
 from typing import NamedTuple
@@ -69,6 +69,7 @@ class ObjectStore:
         self._bytes = Budget(faults.UNPACKED_BYTES)
         self._hashed = Budget(faults.UNPACKED_BYTES)  # one blob may be read under many paths
         self._reads = Budget(faults.OBJECTS)
+        self._decode_name = cache(decode)
         names = git.list_folder("objects/pack")
         self._packs = [
             self._load_pack(f"objects/pack/{name.removesuffix('.idx')}")
@@ -85,7 +86,7 @@ class ObjectStore:
         return CommitRecord(
             tree=fields["tree"],
             parents=fields["parents"].split()[1::2],
-            author=decode((fields["author"] or b"").strip()),
+            author=self._decode_name((fields["author"] or b"").strip()),
             # The committer's time: the author's stays as it was when other work is amended in.
             time=_parse_time(fields["seconds"], fields["zone"]) if fields["zone"] else None,
         )

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
+
+from msgspec.structs import replace as changed
 
 from detector.intake.history.lines import collect_lines, count_characters
 from detector.model.submissions import SourceFile, Version
@@ -46,7 +48,7 @@ def mark_given(histories: Histories) -> dict[str, tuple[Version, ...]]:
             elif follows_own_work or version.files:
                 after_own_work.add(version.commit)
         marked[student] = tuple(
-            replace(version, is_given=True) if version.commit in given else version
+            changed(version, is_given=True) if version.commit in given else version
             for version in versions
         )
     return marked
