@@ -5,6 +5,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from random import Random
 
 import pytest
@@ -201,6 +202,21 @@ def test_a_file_past_the_limit_costs_only_itself(tmp_path, monkeypatch, packed):
     repository.commit({"a.py": "work", "table.py": "0," * 5000})
     history = read(repository.write(tmp_path, packed=packed))
     assert (contents(history), history.fault) == ([{"a.py": "work"}], HistoryFault.LARGE_FILE)
+
+
+@loose_and_packed
+def test_a_file_far_past_the_real_limit_is_never_unpacked_whole(tmp_path, packed):
+    repository = Repository()
+    repository.commit({"table.py": bytes(4 * faults.OBJECT_BYTES)})
+    repository.commit({"a.py": "work"}, 2)
+    repository.write(tmp_path, packed=packed)
+    tracemalloc.start()
+    try:
+        history, (_, peak) = read(tmp_path), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (contents(history), history.fault) == ([{}, {"a.py": "work"}], HistoryFault.LARGE_FILE)
+    assert peak < 3 * faults.OBJECT_BYTES
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ _NAME_ENCODINGS = ("utf_8", "gb18030", "cp437")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _BLOCK = 1 << 24
 _JUNCTION = 0xA0000003  # the reparse tag of a link to a folder on Windows
+_HAS_JUNCTIONS = os.name == "nt"
 
 LINK = "a link, which is not followed; put the file itself there"
 
@@ -101,6 +102,8 @@ class Disk:
         """Return an entry of `os.scandir` as a File, a Folder, or for a link a ClosedEntry."""
         name = repair_name(found.name)
         try:
+            if not _HAS_JUNCTIONS and found.is_dir(follow_symlinks=False):  # which needs no stat
+                return Folder(name, partial(self._list, found.path), found.path)
             status = found.stat(follow_symlinks=False)
         except OSError as error:
             return ClosedEntry(name, _describe_error(error))

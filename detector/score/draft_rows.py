@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from detector.errors import DetectorError
 from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.dispatch import fingerprint_all, starter_from
 from detector.fingerprint.halves import without_refused
@@ -20,7 +22,9 @@ from detector.score.cohort import Cohort, make_entry
 from detector.score.handouts import Handout, mark_filled_pieces
 from detector.score.rules import MANY
 from detector.support.arrays import distinct, find_sorted
-from detector.support.pool import Pool
+from detector.support.pool import LOST, Death, Pool
+
+_HISTORIES_A_BATCH = 10  # few, since a batch is held twice while it is sent
 
 
 @dataclass(frozen=True)
@@ -34,19 +38,48 @@ class DraftRow:
     starter: Starter
 
 
+class _Histories(NamedTuple):
+    """Works whose drafts one worker picks, and the lines that count for nothing in them."""
+
+    works: Sequence[Submission]
+    given_lines: set[bytes]
+
+
+def _pick_in_batch(batch: _Histories) -> list[list[int]]:
+    """Return, for each work of a batch, the places of its versions that are worth parsing."""
+    return [pick_drafts(work.versions, work.files, batch.given_lines) for work in batch.works]
+
+
+def _pick_in_workers(
+    works: Sequence[Submission], given: Sequence[SourceFile], pool: Pool
+) -> dict[str, list[int]]:
+    """Return, by id, the places of the versions worth parsing, for the works that have versions."""
+    if not (works := [work for work in works if work.versions]):
+        return {}
+    given_lines = collect_lines(given)
+    starts = range(0, len(works), _HISTORIES_A_BATCH)
+    batches = [_Histories(works[at : at + _HISTORIES_A_BATCH], given_lines) for at in starts]
+    picked: dict[str, list[int]] = {}
+    for number, answer in pool.map(_pick_in_batch, batches):
+        if isinstance(answer, Death):
+            raise DetectorError(LOST)
+        picked.update(zip((work.id for work in batches[number].works), answer, strict=True))
+    return picked
+
+
 def _list_drafts(
-    cohort: Cohort, given: Sequence[SourceFile]
+    cohort: Cohort, given: Sequence[SourceFile], pool: Pool
 ) -> Iterator[tuple[int, ComparedDraft, tuple[SourceFile, ...]]]:
     """Yield the owner, description and files of each draft of current work that is worth parsing.
 
     A file that many have set aside unchanged is a library indeed, and is evidence against no one.
     """
-    given_lines = collect_lines(given) if any(work.versions for work in cohort.members) else set()
+    picked = _pick_in_workers([work for work in cohort.members if not work.term], given, pool)
     holders = Counter(data for work in cohort.members for data in {f.data for f in work.set_aside})
     for owner, work in enumerate(cohort.members):
         if work.term:
             continue
-        places = pick_drafts(work.versions, work.files, given_lines) if work.versions else []
+        places = picked.get(work.id, [])
         for number, place in enumerate(places, 1):
             version = work.versions[place]
             yield (
@@ -81,7 +114,7 @@ def make_draft_rows(
     history can change how final work is judged.
     """
     template = collect_given_files({w.id: w.versions for w in cohort.members if not w.term})
-    if not (drafts := list(_list_drafts(cohort, [*starter_files, *template]))):
+    if not (drafts := list(_list_drafts(cohort, [*starter_files, *template], pool))):
         return []
     from_history, _ = starter_from(pool, template, neutral=neutral)
     owners_starters = {cohort.starters[owner] for owner, _, _ in drafts}
