@@ -1,12 +1,19 @@
 """A copy is found in a student's other versions and set-aside files, and is shown as such."""
 
+from dataclasses import replace
+
 import pytest
 from classes import flagged, honest, pair_of, program, renamed, rows, run, write
 from repositories import Repository, write_history
 
 import detector
 from detector.model.cases import Fact
+from detector.review.decisions import Decisions
+from detector.review.marks import make_empty_marks
+from detector.review.marks_file import Mark
 from detector.review.results_file import read_results
+from detector.review.rulings import Outdated
+from detector.review.student_matching import hash_drafts, hash_versions
 
 TEMPLATE = program("template")
 BANNER = "# Plots v2.1.0 (https://example.org/plots)\n# Licensed under the MIT licence\n"
@@ -153,3 +160,17 @@ def test_a_term_counts_a_flag_that_rests_on_a_draft_and_makes_its_case_file(tmp_
     done = run("case", tmp_path / "out", "s0", "zedekiah", "-o", tmp_path / "case.html")
     assert done.returncode == 0, done.stderr
     assert "Zedekiah wrote this" in (tmp_path / "case.html").read_text(encoding="utf-8")
+
+
+def test_a_dismissal_lapses_when_only_a_new_draft_flags_the_pair(scanned):
+    results = scanned[1]
+    ids = "s0", "zedekiah"
+    versions = tuple(hash_versions(results.entries[id])[0] for id in ids)
+
+    def decide(seen_drafts):
+        mark = Mark(ids, versions, "dismissed", "", "ta", "TA", "2026-10-09", drafts=seen_drafts)
+        marks = replace(make_empty_marks(results), marks=(mark,))
+        return Decisions(results, marks).decide_pair(*ids)[:2]
+
+    assert decide((hash_drafts(pair_of(results, *ids)),)) == ("dismissed", None)
+    assert decide(("another draft",)) == decide(()) == ("", Outdated.CASE_CHANGED)

@@ -18,7 +18,7 @@ from detector.model.results import Results
 from detector.review.mark_placement import Link, PlacedMark, Topic, find_marks_in_force
 from detector.review.marks_file import MarksFile
 from detector.review.rulings import Outdated, Ruling, combine_rulings, drop_repeats, weigh_marks
-from detector.review.student_matching import MarkableStudent, StudentIndex
+from detector.review.student_matching import MarkableStudent, StudentIndex, hash_drafts
 from detector.support.graphs import merge_overlapping
 
 GRAVEST_FIRST: tuple[Decision, ...] = ("confirmed", "disputed", "unsure", "dismissed")
@@ -61,6 +61,11 @@ class Decisions:
             for pair in results.pairs.main
             if pair.flagged
         }
+        self._drafts = {
+            self._make_link(pair.a, pair.b): hash_drafts(pair)
+            for pair in results.pairs.main
+            if pair.drafts
+        }
         self._case_parts = defaultdict[Link, list[str]](list)  # for the links of every case
         for case in results.cases:
             for a, b in case.links:
@@ -83,6 +88,8 @@ class Decisions:
         """Return why a mark on a link may no longer hold, or None if it does."""
         if any(placed.members[student] for student in link):
             return Outdated.WORK_CHANGED
+        if link in self._drafts and self._drafts[link] not in placed.mark.drafts:
+            return Outdated.CASE_CHANGED
         # What the case shared seems to count no more, so these two are flagged for something else.
         is_other = not placed.is_narrow and link <= placed.shrunk and link in self._flagged_parts
         return Outdated.CASE_CHANGED if is_other else None

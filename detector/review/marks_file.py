@@ -47,6 +47,7 @@ class Mark:
     parts: tuple[str, ...] = ()  # that it is about; empty for all
     sketch: tuple[int, ...] = ()  # of the text, if it answers a question
     apart: tuple[tuple[int, int], ...] = ()  # version 2: its students' pairs that were not flagged
+    drafts: tuple[str, ...] = ()  # for each of its links that drafts flagged, a short hash of them
 
     def __post_init__(self) -> None:
         size, fewest = len(self.students), 1 if self.sketch else 2

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from detector.intake.identity import Author
 from detector.intake.names import normalize_name, without_extension
+from detector.model.pairs import Pair
 from detector.model.results import Entry, Results, Status
 from detector.model.settings import Settings
 from detector.model.submissions import Person
@@ -58,6 +59,12 @@ def hash_versions(entry: Entry) -> tuple[str, ...]:
     code = [hash for file, hash in files if not file.is_prose]
     choices = [entry.hashes, code] if 0 < len(code) < len(entry.hashes) else [entry.hashes]
     return tuple(_hash_briefly("".join(sorted(hashes))) for hashes in choices if hashes)
+
+
+def hash_drafts(pair: Pair) -> str:
+    """Return a short hash of the drafts on which a pair's flag rests, or "" if there are none."""
+    hashes = sorted(file.sha256 for draft in pair.drafts.values() for file in draft.files)
+    return _hash_briefly("".join(hashes)) if hashes else ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,11 +30,17 @@ function combineRulings(rulings) {
   };
 }
 
+/** Whether two students are flagged for drafts that a mark's reviewer was not shown. */
+function hasUnseenDrafts(placed, a, b) {
+  const drafts = pairOf(a, b)?.drafts;
+  return Boolean(drafts) && !placed.mark.drafts.includes(drafts);
+}
+
 /** Why a mark on two students may no longer hold, or else "". */
 function cautionOn(placed, a, b) {
   if (placed.changed.get(a) || placed.changed.get(b)) return "work changed";
   const isOther = !placed.isNarrow && placed.shrunk.has(a) && placed.shrunk.has(b) && pairOf(a, b)?.flagged;
-  return isOther ? "case changed" : "";
+  return isOther || hasUnseenDrafts(placed, a, b) ? "case changed" : "";
 }
 
 /** The parts in which a pair is a link of some case, or else those in which it is flagged. */

@@ -67,6 +67,7 @@ function blankMark({ members, links, parts, sketch }) {
     works: members.map((member) => member.work),
     links: links.map((link) => link.map((member) => places.get(member))),
     parts, sketch, apart: [],
+    drafts: links.map((link) => pairOf(...link)?.drafts).filter(Boolean),
   };
 }
 

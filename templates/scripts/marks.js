@@ -2,7 +2,7 @@
 
 const DECISIONS = { confirmed: "✓ Confirmed", unsure: "? Unsure", dismissed: "✕ Dismissed" };
 const STORED = "detector-marks:";
-const SINCE_VERSION_1 = { edited: "", settles: false, works: [], links: null, parts: [], sketch: [], apart: [] };
+const SINCE_VERSION_1 = { edited: "", settles: false, works: [], links: null, parts: [], sketch: [], apart: [], drafts: [] };
 
 /** A browser may refuse storage, or be full. The page then works on, and says so. */
 const storageIn = (area) => ({
@@ -44,10 +44,10 @@ const areTexts = (values) => Array.isArray(values) && values.every((value) => ty
 const isMarkedWork = (work) =>
   areTexts([work?.name, work?.term, work?.alias]) && [work.signs, work.files].every(areTexts) && Number.isInteger(work.tokens);
 
-function isMark({ students, versions, decision, note, reviewer, by, time, edited, settles, works, links, parts, sketch, apart }) {
+function isMark({ students, versions, decision, note, reviewer, by, time, edited, settles, works, links, parts, sketch, apart, drafts }) {
   const isPlace = (place) => Number.isInteger(place) && place in students;
   return (
-    [students, versions, parts, [decision, note, reviewer, by, time, edited]].every(areTexts) &&
+    [students, versions, parts, drafts, [decision, note, reviewer, by, time, edited]].every(areTexts) &&
     typeof settles === "boolean" && Array.isArray(sketch) && sketch.every(Number.isInteger) &&
     students.length >= (sketch.length ? 1 : 2) && students.length === versions.length &&
     (!decision || Object.hasOwn(DECISIONS, decision)) &&

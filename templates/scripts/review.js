@@ -21,14 +21,16 @@ function remark(placed, subject) {
   const isInControls = placed === ownMarkOn(subject);
   const changed = mark.decision && !placed.topic ? placed.members.filter((member) => placed.changed.get(member)) : [];
   const isForOther = mark.decision && subject.noun === "pair" && cautionOn(placed, ...subject.members) === "case changed";
-  if (isInControls && !changed.length) return null;
+  const isForDraft = isForOther && hasUnseenDrafts(placed, ...subject.members);
+  if (isInControls && !changed.length && !isForDraft) return null;
   const said = [mark.settles && mark.decision ? `settled as ${mark.decision}` : mark.decision, !isInControls && mark.note];
   return html("p", { class: `notice note${changed.length || isForOther ? " warning" : ""}` },
     html("b", {}, markedBy(placed), !isExact && [", on ", subjectWords(placed)], ": "),
     said.filter(Boolean).join(". "),
     isOwnMark(placed) && !isInControls && [" ", takeBackButton(placed)],
     changed.length > 0 && ["\nThe work of ", namesOf(changed, MOST_CHANGED_NAMED), " has changed since this mark."],
-    isForOther && "\nFar less of both works counts now, so these two may be flagged for something else.");
+    isForDraft && "\nThese two are now flagged for other versions or files than when this mark was made.",
+    isForOther && !isForDraft && "\nFar less of both works counts now, so these two may be flagged for something else.");
 }
 
 function settling(subject) {

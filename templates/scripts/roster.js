@@ -17,10 +17,10 @@ const studentsById = new Map(students.map((student) => [student.id, student]));
 
 for (const student of students) student.closest = students[student.closest];
 
-const pairs = DATA.pairs.map(([i, j, score, strength, relation, parts, isNew, page, ...seen], place) => {
+const pairs = DATA.pairs.map(([i, j, score, strength, relation, parts, isNew, drafts, page, ...seen], place) => {
   const [a, b, [matchedA, matchedB, reason]] = [students[i], students[j], seen];
   const pair = {
-    a, b, score, strength, relation, isNew, page, matchedA, matchedB, reason,
+    a, b, score, strength, relation, isNew, drafts, page, matchedA, matchedB, reason,
     flagged: Boolean(strength),
     parts: parts.map(([place, score, flagged]) => ({ name: DATA.parts[place], score, flagged })),
     members: [a, b],

@@ -17,7 +17,7 @@ from detector.report.html.pages import find_main_file, format_name, make_draft_d
 from detector.report.html.reasons import summarize_evidence
 from detector.report.html.vocabulary import choose_vocabulary
 from detector.review.spellings import list_other_spellings, map_plain_letters
-from detector.review.student_matching import MarkableStudent, StudentIndex
+from detector.review.student_matching import MarkableStudent, StudentIndex, hash_drafts
 
 _LETTERS_IN_LABEL = 3
 
@@ -74,7 +74,7 @@ def _make_pair_rows(results: Results, place: Mapping[str, int]) -> Iterator[list
     for rank, pair in zip(results.pairs.main_ranks, results.pairs.main, strict=True):
         parts = [(part_place[p.name], round(p.score, 6), int(p.flagged)) for p in pair.parts]
         row: list[object] = [place[pair.a], place[pair.b], pair.score, pair.strength]
-        row += [pair.relation, parts, int((pair.a, pair.b) in new)]
+        row += [pair.relation, parts, int((pair.a, pair.b) in new), hash_drafts(pair)]
         if seen := pair.evidence:
             words = choose_vocabulary(results.select_versions(pair), (pair.a, pair.b))
             reason = summarize_evidence(seen, find_main_file(pair, results), words)
