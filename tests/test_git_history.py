@@ -22,7 +22,7 @@ from detector.intake.history.commits import GitHistory, read_history
 from detector.intake.history.drafts import MOST_DRAFTS, pick_drafts
 from detector.intake.history.faults import HistoryFault, describe_fault
 from detector.intake.history.layout import make_picklable
-from detector.intake.history.lines import collect_lines, measure_shares
+from detector.intake.history.lines import collect_lines
 from detector.intake.history.sharing import collect_given_files, find_shared_commits, mark_given
 from detector.model.submissions import Origin, SourceFile, Version
 
@@ -384,13 +384,14 @@ def test_of_too_many_drafts_those_that_lost_the_most_are_picked():
     assert picked(*texts, "") == list(range(3, MOST_DRAFTS + 3))
 
 
-def test_shares_show_how_much_of_the_shared_lines_each_version_has():
-    shared = "# größer, für alle\n" + program(0, 3)
-    versions = drafts("}", program(0, 2).replace(" ", "\t"), shared.encode("utf-16"), b"%PDF-1.7")
-    assert measure_shares(versions, [*shared.splitlines(), "}"]) == [0, 0.5, 1, None]
+def test_lines_are_the_same_whatever_their_spacing_and_encoding():
+    text = "# größer, für alle\n" + program(0, 3)
+    lines = collect_lines([source(text)])
+    assert len(lines) == 4
+    assert collect_lines([source(text.replace(" ", "\t").encode("utf-16"))]) == lines
 
 
 def test_a_notebook_is_compared_by_the_lines_of_its_cells():
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": program(0, 5)}]})
-    version = Version("", Origin.ATTEMPT, None, (source(notebook, "work.ipynb"),))
-    assert measure_shares([version], program(0, 10).splitlines()) == [0.5]
+    lines = collect_lines([source(notebook, "work.ipynb")])
+    assert lines == collect_lines([source(program(0, 5))])

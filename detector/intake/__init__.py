@@ -18,8 +18,8 @@ from detector.intake.class_reader import read_class
 from detector.intake.discovery import find_students, is_one_class
 from detector.intake.folders import DirEntry, Disk, repair_name
 from detector.intake.guarded_reader import GuardedReader
+from detector.intake.history.sharing import mark_given_commits
 from detector.intake.leftovers import drop_whole_class_copies
-from detector.intake.repositories import mark_given_commits
 from detector.intake.sections import SeveralAssignmentsError
 from detector.intake.selection import (
     DOCUMENT,

@@ -10,8 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from tarfile import ReadError, TarFile, TarInfo
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 from zipfile import ZipFile, ZipInfo
 
 from detector.errors import UnreadableError
@@ -27,6 +26,9 @@ from detector.intake.folders import (
 )
 from detector.parse.languages.naming import PACKED, extension
 from detector.support import limits
+
+if TYPE_CHECKING:
+    from tarfile import TarFile, TarInfo
 
 UNREAD = "(the rest)"  # stands for what follows the point where a tar broke off
 
@@ -227,6 +229,8 @@ def _open_tar(file: File, stream: IO[bytes], budget: UnpackBudget) -> list[DirEn
 
     A tar can only be read from the start, so it is held whole, as far as the budget goes.
     """
+    from tarfile import ReadError, TarFile  # few classes have a tar
+
     held = io.BytesIO()
     while budget.used <= budget.limit and (block := stream.read(1 << 20)):
         budget.used += held.write(block)
@@ -257,7 +261,7 @@ def _open_tar(file: File, stream: IO[bytes], budget: UnpackBudget) -> list[DirEn
     return _build_tree(members)
 
 
-def _tar_entry(archive: TarFile, member: TarInfo, path: str) -> DirEntry | None:
+def _tar_entry(archive: "TarFile", member: "TarInfo", path: str) -> DirEntry | None:
     """Return a tar's member as a file or a link, or None for a folder."""
     name = path[max(path.rfind("/"), path.rfind("\\")) + 1 :]
     if member.isdir():
@@ -268,7 +272,7 @@ def _tar_entry(archive: TarFile, member: TarInfo, path: str) -> DirEntry | None:
     return File(name, member.size, partial(_read_tarred, archive, member), member.issparse())
 
 
-def _read_tarred(archive: TarFile, member: TarInfo) -> bytes:
+def _read_tarred(archive: "TarFile", member: "TarInfo") -> bytes:
     """Return the bytes of a tar's member."""
     with _report_damage():
         stream = archive.extractfile(member)

@@ -12,7 +12,6 @@ from detector.intake.clutter import find_edited_releases
 from detector.intake.guarded_reader import GuardedReader
 from detector.intake.hidden_code import describe_unseen_code
 from detector.intake.language_guess import SharedLanguages
-from detector.intake.repositories import RepositoryOwner, add_commit_versions
 from detector.intake.selection import Rules
 from detector.intake.students import Student
 from detector.intake.submission_reader import ReadResult, read_student
@@ -166,13 +165,16 @@ class _ClassReader:
 
     def read_commits(self) -> tuple[list[Submission], list[str]]:
         """Return the submissions with their commits as versions, and notes on lost history."""
+        if not any(result.has_repository for result in self._results):
+            return self.works, []
+        # Imported here, since most classes have no repository.
+        from detector.intake.repositories import RepositoryOwner, add_commit_versions
+
         owners = [
             RepositoryOwner(student, result.submission, replace(result.rules, shared=self._shared))
             for student, result in zip(self._students, self._results, strict=True)
             if result.has_repository
         ]
-        if not owners:
-            return self.works, []
         with_commits, notes = add_commit_versions(owners, self._guarded.pool)
         return [with_commits.get(work.id, work) for work in self.works], notes
 

@@ -15,7 +15,6 @@ from detector.intake.history import faults
 from detector.intake.history.commits import read_history
 from detector.intake.history.faults import Budget, HistoryError, HistoryFault, describe_fault
 from detector.intake.history.layout import make_picklable
-from detector.intake.history.sharing import mark_given
 from detector.intake.names import list_names
 from detector.intake.selection import Rules
 from detector.intake.students import Student
@@ -113,15 +112,6 @@ def _read_commits(task: _Task) -> tuple[Submission, set[HistoryFault]]:
     versions = merge_histories([*(history.versions for history in histories), work.versions])
     lost = {history.fault for history in histories if history.fault}
     return replace(work, versions=versions), task.faults | lost
-
-
-def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
-    """Return the class with `is_given` set on the commits of the template and of bots."""
-    histories = {
-        w.id: w.versions for w in works if w.versions and any(v.commit for v in w.versions)
-    }
-    marked = mark_given(histories)
-    return [replace(w, versions=marked[w.id]) if w.id in marked else w for w in works]
 
 
 def _find_repositories(student: Student, rules: Rules) -> list[Repository]:

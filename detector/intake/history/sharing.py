@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from msgspec.structs import replace as changed
 
 from detector.intake.history.lines import collect_lines, count_characters
-from detector.model.submissions import SourceFile, Version
+from detector.model.submissions import SourceFile, Submission, Version
 
 Histories = Mapping[str, Sequence[Version]]  # by student, with parents before their children
 
@@ -26,6 +26,15 @@ class SharedCommits:
     a: str
     b: str
     commits: tuple[Version, ...]  # oldest first
+
+
+def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
+    """Return the class with `is_given` set on the commits of the template and of bots."""
+    histories = {
+        w.id: w.versions for w in works if w.versions and any(v.commit for v in w.versions)
+    }
+    marked = mark_given(histories)
+    return [replace(w, versions=marked[w.id]) if w.id in marked else w for w in works]
 
 
 def mark_given(histories: Histories) -> dict[str, tuple[Version, ...]]:
