@@ -1,6 +1,7 @@
 """One view of what is in a folder, on disk or inside an archive."""
 
 import os
+import stat
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +16,7 @@ _NAME_ENCODINGS = ("utf_8", "gb18030", "cp437")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _BLOCK = 1 << 24
 _JUNCTION = 0xA0000003  # the reparse tag of a link to a folder on Windows
+_HAS_JUNCTIONS = os.name == "nt"
 
 LINK = "a link, which is not followed; put the file itself there"
 
@@ -31,7 +33,7 @@ class File:
     zipped_at: tuple[int, ...] = ()  # its time in a zip, from the year to the second
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Folder:
     """A folder on disk or in an archive, which is listed only when it is needed."""
 
@@ -100,6 +102,8 @@ class Disk:
         """Return an entry of `os.scandir` as a File, a Folder, or for a link a ClosedEntry."""
         name = repair_name(found.name)
         try:
+            if not _HAS_JUNCTIONS and found.is_dir(follow_symlinks=False):  # which needs no stat
+                return Folder(name, partial(self._list, found.path), found.path)
             status = found.stat(follow_symlinks=False)
         except OSError as error:
             return ClosedEntry(name, _describe_error(error))
@@ -111,6 +115,18 @@ class Disk:
         if found.is_dir():
             return Folder(name, partial(self._list, found.path), found.path)
         return ClosedEntry(name, "neither a file nor a folder")
+
+
+def find_file_on_disk(folder: Folder, name: str) -> File | None:
+    """Return a folder's file of that name, without listing the folder; None for a link or none."""
+    location = folder.location + os.sep + name
+    try:
+        status = os.lstat(location)
+    except OSError:
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    return File(name, status.st_size, partial(_read, location, status.st_size), False, location)
 
 
 def place_at_path(path: str, entry: DirEntry) -> DirEntry:

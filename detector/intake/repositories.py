@@ -15,7 +15,6 @@ from detector.intake.history import faults
 from detector.intake.history.commits import read_history
 from detector.intake.history.faults import Budget, HistoryError, HistoryFault, describe_fault
 from detector.intake.history.layout import make_picklable
-from detector.intake.history.sharing import mark_given
 from detector.intake.names import list_names
 from detector.intake.selection import Rules
 from detector.intake.students import Student
@@ -115,15 +114,6 @@ def _read_commits(task: _Task) -> tuple[Submission, set[HistoryFault]]:
     return replace(work, versions=versions), task.faults | lost
 
 
-def mark_given_commits(works: Sequence[Submission]) -> list[Submission]:
-    """Return the class with `is_given` set on the commits of the template and of bots."""
-    histories = {
-        w.id: w.versions for w in works if w.versions and any(v.commit for v in w.versions)
-    }
-    marked = mark_given(histories)
-    return [replace(w, versions=marked[w.id]) if w.id in marked else w for w in works]
-
-
 def _find_repositories(student: Student, rules: Rules) -> list[Repository]:
     """Return the repositories of the student's latest attempt that has any.
 
@@ -178,9 +168,10 @@ class _CommittedWork:
         if not isinstance(file, SourceFile):
             return ()
         file = language_guess.apply_shared_language(file, self._rules.shared)
-        if file == self._final.get(file.path):
-            file = self._final[file.path]
-        elif file.is_prose and file.path not in self._final and not written_work.is_writing(file):
+        final = self._final.get(file.path)
+        if final and file == final:
+            file = final
+        elif not final and file.is_prose and not written_work.is_writing(file):
             return ()
         may_have_answers = extension(path) in notebooks.EXTENSIONS and not self._rules.language
         own = with_written_answers([file]) if may_have_answers else (file,)
