@@ -4,30 +4,26 @@ late/ann.py and zed/sort.py have one shape. Three signs tell them apart: the fol
 section, its entries are named as the students are, and each entry is a whole work.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
-from functools import cached_property
 from itertools import combinations
 from statistics import fmean, median
 
 from detector.errors import UnreadableError
-from detector.intake.attempt_names import without_marks
 from detector.intake.class_entries import MOST_WRAPPERS, is_container
+from detector.intake.class_names import ClassNames, to_bare_name
 from detector.intake.folders import DirEntry, Folder
 from detector.intake.names import (
-    is_person_name,
     is_project_part_name,
     is_section_name,
     is_task_name,
     list_names,
-    normalize_name,
     without_extension,
 )
-from detector.intake.possible_class import FEWEST, MANY, SAMPLED, PossibleClass, is_mostly_true
+from detector.intake.possible_class import FEWEST, MANY, PossibleClass, is_mostly_true
 from detector.intake.sections import MOST_CLASSES, as_possible_class, open_as_class
 from detector.intake.students import PLAIN, Download, Student
 from detector.intake.word_overlap import Words, first_files, sample_words, share_words
@@ -37,7 +33,6 @@ from detector.parse.languages import naming
 _CLEARLY = 1.15  # times as like a classmate's work; one student's drafts differ by less
 _NO_LESS = 0.95  # times as like a classmate's work; two copies give about 1
 _NEARLY_AS_ALIKE = 0.8  # of what classmates share; a part of a work shares less
-_DIGITS = re.compile(r"\d+")
 
 _Place = tuple[int, str]  # a download's number, and the id of an entry in it
 
@@ -71,7 +66,7 @@ def split_off_batches(downloads: Sequence[Download]) -> list[Download]:
 
 def _find_batches(downloads: Sequence[Download]) -> tuple[dict[_Place, Download], list[str]]:
     """Return what is in the entries that hold students, and the ids of those that may."""
-    everyone = _Class([student for download in downloads for student in download.students])
+    everyone = ClassNames([student for download in downloads for student in download.students])
     folders = {
         (place, student.id): student.attempts[0].entries[0]
         for place, download in enumerate(downloads)
@@ -97,7 +92,7 @@ def _find_batches(downloads: Sequence[Download]) -> tuple[dict[_Place, Download]
 
 
 def _look_inside(
-    path: str, entry: DirEntry, layout: str, everyone: "_Class"
+    path: str, entry: DirEntry, layout: str, everyone: ClassNames
 ) -> tuple[_Holds, Download]:
     """Return what an entry of a class in this `layout` holds, and who is in it if it is a batch.
 
@@ -136,63 +131,7 @@ def _describe_guesses(batches: Sequence[str], unclear: Sequence[str]) -> list[st
     return notes
 
 
-def _to_bare_name(id: str) -> str:
-    """Return an id normalized, without its extension and marks such as "(1)" or "v2"."""
-    return normalize_name(without_marks(without_extension(id)))
-
-
-@dataclass(frozen=True)
-class _Class:
-    """The entries of a class, and how they are named."""
-
-    students: Sequence[Student]
-
-    @cached_property
-    def sample(self) -> Sequence[Student]:
-        """A dozen entries from all over the class."""
-        return self.students[:: len(self.students) // (SAMPLED + 1) + 1]
-
-    @cached_property
-    def names(self) -> set[str]:
-        """The bare names of all the entries."""
-        return {_to_bare_name(student.id) for student in self.students}
-
-    @cached_property
-    def series(self) -> str | None:
-        """The name that most have but for its number, as "s#" for s01 and s02; or None."""
-        counts = Counter(_DIGITS.sub("#", _to_bare_name(student.id)) for student in self.sample)
-        [(pattern, count)] = counts.most_common(1)
-        return pattern if "#" in pattern and 2 * count > len(self.sample) else None
-
-    @cached_property
-    def names_people(self) -> bool:
-        """Whether most entries are named like people."""
-        return is_mostly_true(is_person_name(without_extension(s.id)) for s in self.sample)
-
-    @property
-    def has_naming(self) -> bool:
-        """Whether a student's id can be told from other names by its form."""
-        return self.series is not None or self.names_people
-
-    def follows_series(self, id: str) -> bool:
-        """Return whether an id differs only in its numbers from most of the class's."""
-        return self.series is not None and _DIGITS.sub("#", _to_bare_name(id)) == self.series
-
-    def follows_naming(self, id: str) -> bool:
-        """Return whether the class has a way of naming its students, and an id follows it."""
-        is_personal = self.names_people and is_person_name(without_extension(id))
-        return is_personal or self.follows_series(id)
-
-    def has(self, id: str) -> bool:
-        """Return whether an id is one of the class's, apart from its extension and marks."""
-        return _to_bare_name(id) in self.names
-
-    def recognises(self, id: str) -> bool:
-        """Return whether an id is one of the class's, or follows its way of naming students."""
-        return self.has(id) or self.follows_naming(id)
-
-
-def _stands_out(id: str, entry: DirEntry, everyone: _Class) -> bool:
+def _stands_out(id: str, entry: DirEntry, everyone: ClassNames) -> bool:
     """Return whether an entry of a large class is worth a close look, by its name or listing.
 
     Opening every student's archive twice would slow every scan.
@@ -211,7 +150,7 @@ def _stands_out(id: str, entry: DirEntry, everyone: _Class) -> bool:
     return are_folders or is_mostly_true(everyone.recognises(inner.name) for inner in inside)
 
 
-def _classify(name: str, held: Download, everyone: _Class) -> _Holds:
+def _classify(name: str, held: Download, everyone: ClassNames) -> _Holds:
     """Return whether the entries `held` in a named folder among the students are more students."""
     folder = as_possible_class(name, held)
     peers = [student for student in everyone.sample if student.id != name]
@@ -236,7 +175,7 @@ def _classify(name: str, held: Download, everyone: _Class) -> _Holds:
 
 
 def _classify_by_content(
-    folder: PossibleClass, peers: Sequence[Student], everyone: _Class
+    folder: PossibleClass, peers: Sequence[Student], everyone: ClassNames
 ) -> _Holds:
     """Return what a folder holds, where neither its name nor its entries' names tell."""
     is_enough = len(folder.students) >= (FEWEST if len(peers) >= FEWEST else MANY)
@@ -258,7 +197,7 @@ def _are_folders(students: Sequence[Student]) -> bool:
     return is_mostly_true(is_container(entry) for own in attempts for entry in own.entries)
 
 
-def _repeats_the_class(folder: PossibleClass, everyone: _Class) -> bool:
+def _repeats_the_class(folder: PossibleClass, everyone: ClassNames) -> bool:
     """Return whether a folder has many entries, and each is a copy of another student's."""
     if len(folder.students) < max(FEWEST, len(everyone.students) / 4):
         return False
@@ -272,7 +211,7 @@ def _has_names_of_parts(folder: PossibleClass, peers: Sequence[Student]) -> bool
 
     That is after the folder, as a project's parts or questions, or as the files of its `peers`.
     """
-    names = [_to_bare_name(student.id) for student in folder.students]
+    names = [to_bare_name(student.id) for student in folder.students]
     if folder.is_signed or any(map(is_project_part_name, names)):
         return True
     if is_mostly_true(is_task_name(name) or name == folder.title for name in names):
@@ -283,8 +222,8 @@ def _has_names_of_parts(folder: PossibleClass, peers: Sequence[Student]) -> bool
 
 def _name_inner_files(student: Student) -> set[str]:
     """Return the bare names of a student's first files, but for those named after the student."""
-    names = {_to_bare_name(file.name) for file in first_files(student)}
-    return names - {_to_bare_name(student.id)}
+    names = {to_bare_name(file.name) for file in first_files(student)}
+    return names - {to_bare_name(student.id)}
 
 
 def _has_entries_like(folder: PossibleClass, peers: Sequence[Student]) -> bool:
@@ -329,7 +268,7 @@ def _mean_share(words: Words, others: Sequence[Words]) -> float:
     return fmean(share_words(words, other) for other in others)
 
 
-def _mark_namesakes(batch: Download, everyone: _Class) -> Download:
+def _mark_namesakes(batch: Download, everyone: ClassNames) -> Download:
     """Return a batch with its name before each id that the class has too, as in late/ann.py."""
     students = []
     for student in batch.students:
