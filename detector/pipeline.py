@@ -44,7 +44,7 @@ from detector.score.records import (
 from detector.support.pool import Pool
 
 _MOST_BYTES_KEPT_PARSED = 40_000_000  # parses take four times as much; they spare a second parse
-_MOST_UNFLAGGED_IN_FULL = 20  # the nearest misses; the other closest matches get a brief look
+_MOST_UNFLAGGED_IN_FULL = 10  # the nearest misses; the other closest matches get a brief look
 
 Choice = Callable[[Ranking, Cohort, PairJudge], Ranking]
 

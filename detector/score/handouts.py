@@ -90,7 +90,7 @@ def _find_core(index: Index, works: Ints, answers: int) -> tuple[Ints, Mask]:
     `answers` is the number of all works. Where most of them are among the works, so are most
     holders of the task's own messages and idioms, which must not be taken along.
     """
-    columns, counts = count_distinct(index.list_columns(works)[1])
+    columns, counts = index.count_holders_among(works)
     columns, counts = columns[2 * counts > len(works)], counts[2 * counts > len(works)]
     inside, outside = counts / len(works), index.holders[columns] - counts
     is_rare_outside = (outside + 1) / (answers - len(works) + 1) <= inside / _RARER_OUTSIDE

@@ -12,10 +12,13 @@ from detector.support.arrays import (
     Hashes,
     Ints,
     Mask,
+    count_distinct,
+    distinct,
     find_runs,
     join_ranges,
     map_in_threads,
     mark_changes,
+    pack_columns,
     totals_before,
 )
 
@@ -24,6 +27,7 @@ OWNER_BITS = FREE_BITS
 MOST_SUBMISSIONS = 1_000_000
 VIEWS = len(View)
 _BLOCK = 200_000  # hashes that fit in the processor's cache
+_POSTINGS_AT_ONCE = 1_000_000
 
 
 def clear_free_bits(hashes: Hashes) -> Hashes:
@@ -66,28 +70,46 @@ class Index:
         private, self.hashes, self.holders, self.postings = map(np.concatenate, parts)
         self.private = np.bincount(private, minlength=self.size * VIEWS).reshape(-1, VIEWS)
         self.view = (self.hashes >> VIEW_SHIFT).astype(np.uint8)
-        self.starts = totals_before(self.holders)[:-1]  # of each column's `postings`
+        self._bounds = totals_before(self.holders)
+        self.starts = self._bounds[:-1]  # of each column's `postings`
+
+    def _cut_view(self, view: View) -> list[tuple[slice, slice]]:
+        """Return a view in blocks of about equal size, each as its columns and its postings."""
+        columns, postings = self.locate_view(view)
+        wanted = np.arange(postings.start, postings.stop, _POSTINGS_AT_ONCE)
+        cuts = distinct(np.append(self.starts.searchsorted(wanted), columns.stop))
+        return [
+            (slice(first, end), slice(self._bounds[first], self._bounds[end]))
+            for first, end in pairwise(cuts.tolist())
+        ]
 
     @cached_property
     def _rows(self) -> tuple[Ints, Ints]:
-        """Each submission's columns, and where each of its views begins among them.
+        """Each submission's columns, from 1, and where each of its views begins among them.
 
-        Every view begins with a column that weighs nothing, since reduceat cannot sum no items.
+        Every view begins with a column 0 that weighs nothing, since reduceat cannot sum no items.
+        The postings are turned round a block at a time, to bound the memory that it takes.
         """
-        views = np.searchsorted(self.view, np.arange(VIEWS))
-        packed = np.empty(len(self.postings) + self.size * VIEWS, np.int64)
-        postings, blanks = packed[: len(self.postings)], packed[len(self.postings) :]
-        postings[:] = self.postings
-        postings <<= 32
-        postings |= np.arange(1, 2 * len(self.hashes), 2, dtype=np.int32).repeat(self.holders)
-        blanks[:] = (np.arange(self.size)[:, None] << 32 | 2 * views).ravel()
-        packed.sort()
-        columns = packed.astype(np.int32)
-        starts = np.flatnonzero(columns & 1 == 0)
-        columns >>= 1
-        columns += 1
-        columns[starts] = 0
-        return columns, np.append(starts, len(columns))
+        # A row is made of pieces, each a view's blank or the row's share of a block.
+        lengths, blanks, blocks = list[Ints](), list[int](), dict[int, tuple[slice, slice]]()
+        for view in View:
+            blanks.append(len(lengths))
+            lengths.append(np.ones(self.size, np.int64))
+            for columns, postings in self._cut_view(view):
+                blocks[len(lengths)] = columns, postings
+                lengths.append(np.bincount(self.postings[postings], minlength=self.size))
+        totals = totals_before(np.stack(lengths, axis=1).ravel())
+        starts, rows = totals[:-1].reshape(self.size, -1), np.zeros(totals[-1], np.int32)
+
+        def fill_in(piece: int) -> None:
+            """Write one block's columns into the rows of their holders."""
+            columns, postings = blocks[piece]
+            numbers = np.arange(columns.start + 1, columns.stop + 1).repeat(self.holders[columns])
+            by_holder = np.sort(pack_columns(self.postings[postings], numbers))
+            rows[join_ranges(starts[:, piece], lengths[piece])] = by_holder.astype(np.int32)
+
+        map_in_threads(fill_in, list(blocks))
+        return rows, np.append(starts[:, blanks], len(rows))
 
     @cached_property
     def _row_list(self) -> list[Ints]:
@@ -109,18 +131,24 @@ class Index:
     def locate_view(self, view: View) -> tuple[slice, slice]:
         """Return the slices of the columns and of the postings that belong to one view."""
         first, last = np.searchsorted(self.view, (view, view + 1))
-        start = int(self.holders[:first].sum())
-        return slice(first, last), slice(start, start + int(self.holders[first:last].sum()))
+        return slice(first, last), slice(self._bounds[first], self._bounds[last])
+
+    def _join_rows(self, members: Ints) -> Ints:
+        """Return the rows of some works end to end, each with its blanks."""
+        rows = self._row_list
+        return np.concatenate([rows[0][:0], *(rows[member] for member in members.tolist())])
 
     def list_columns(self, members: Ints, wanted: Mask | None = None) -> tuple[Ints, Ints]:
         """Return a row (work, column) for each `wanted` column that one of `members` has."""
-        columns, starts = self._rows
-        first, lengths = starts[members * VIEWS], self.row_lengths[members]
-        own = columns.take(join_ranges(first, lengths)) - 1
-        kept = np.flatnonzero(own >= 0)
-        if wanted is not None:
-            kept = kept[wanted.take(own.take(kept))]
-        return np.repeat(members, lengths).take(kept), own.take(kept)
+        own = self._join_rows(members)
+        is_kept = own > 0 if wanted is None else np.append(False, wanted)[own]
+        starts = totals_before(self.row_lengths[members])[:-1]
+        return members.repeat(np.add.reduceat(is_kept, starts, dtype=np.int32)), own[is_kept] - 1
+
+    def count_holders_among(self, members: Ints) -> tuple[Ints, Ints]:
+        """Return the columns that any of `members` has, sorted, and how many of them have each."""
+        columns, counts = count_distinct(self._join_rows(members))
+        return columns[1:] - 1, counts[1:]
 
     def list_holders(self, columns: Ints) -> Ints:
         """Return the works that have each of some columns, one column after another."""
