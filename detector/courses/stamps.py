@@ -13,7 +13,7 @@ from detector.courses.entries import OWN_ENTRIES
 from detector.errors import DetectorError
 from detector.fingerprint import FINGERPRINT_VERSION
 from detector.intake.discovery import find_students
-from detector.intake.folders import Disk
+from detector.intake.folders import Disk, make_literal
 from detector.model import DISTRIBUTION
 from detector.model.settings import Settings
 from detector.review.key_file import COURSE_MARKER
@@ -41,7 +41,7 @@ def _list_file_facts(path: str, depth: int = 0) -> Iterator[object]:
 
 def digest_paths(paths: Iterable[str | Path], *more: object) -> str:
     """Return a digest that changes when a file under those paths does, or one of `more`."""
-    facts = [fact for path in paths for fact in _list_file_facts(str(path))]
+    facts = [fact for path in paths for fact in _list_file_facts(make_literal(Path(path)))]
     return sha256(ascii([facts, more]).encode()).hexdigest()[:32]
 
 

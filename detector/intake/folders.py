@@ -15,6 +15,7 @@ _NAME_ENCODINGS = ("utf_8", "gb18030", "cp437")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _BLOCK = 1 << 24
 _JUNCTION = 0xA0000003  # the reparse tag of a link to a folder on Windows
+_LITERAL = "\\\\?\\"  # starts a path that Windows takes as it is
 
 LINK = "a link, which is not followed; put the file itself there"
 
@@ -42,7 +43,7 @@ class Folder:
     def holds(self, name: str) -> bool:
         """Return whether the folder has an entry of this name."""
         if self.location:
-            return os.path.lexists(f"{self.location}/{name}")
+            return os.path.lexists(f"{self.location}{os.sep}{name}")
         return any(entry.name == name for entry in self.entries())
 
 
@@ -74,7 +75,7 @@ class Disk:
 
     def open(self, path: Path) -> File | Folder:
         """Return the file or folder at a path; raise DetectorError if it is neither."""
-        name = repair_name(make_absolute(path).name)
+        name, location = repair_name(make_absolute(path).name), make_literal(path)
         try:
             size = path.stat().st_size
         except FileNotFoundError as error:
@@ -82,10 +83,10 @@ class Disk:
         except OSError as error:
             raise DetectorError(f"{path} {_describe_error(error)}") from error
         if path.is_dir():
-            return Folder(name, partial(self._list, str(path)), str(path))
+            return Folder(name, partial(self._list, location), location)
         if not path.is_file():
             raise DetectorError(f"{path} is neither a file nor a folder")
-        return File(name, size, partial(_read, str(path), size), location=str(path))
+        return File(name, size, partial(_read, location, size), location=location)
 
     def _list(self, location: str) -> list[DirEntry]:
         """Return a folder's entries, sorted by name, without the paths to skip."""
@@ -111,6 +112,21 @@ class Disk:
         if found.is_dir():
             return Folder(name, partial(self._list, found.path), found.path)
         return ClosedEntry(name, "neither a file nor a folder")
+
+
+def make_literal(path: Path) -> str:
+    """Return the path in the form that Windows takes literally; elsewhere, as it is.
+
+    Under any other form, Windows opens no path of over 259 characters, and takes a student's
+    con.py or aux.c for a device.
+    """
+    if os.name != "nt":
+        return str(path)
+    absolute = str(make_absolute(path))
+    if absolute.startswith(_LITERAL):
+        return absolute
+    is_on_network = absolute.startswith("\\\\")
+    return f"{_LITERAL}UNC{absolute[1:]}" if is_on_network else f"{_LITERAL}{absolute}"
 
 
 def place_at_path(path: str, entry: DirEntry) -> DirEntry:

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from handins import (
@@ -15,6 +16,7 @@ from handins import (
 
 from detector.errors import DetectorError
 from detector.intake import read_submission
+from detector.intake.folders import make_literal
 from detector.intake.selection import Selection
 
 A, B = code("a"), code("b")
@@ -76,6 +78,12 @@ def test_several_paths_get_the_shortest_distinguishing_ids(tmp_path):
 
 def test_a_source_file_alone_is_one_submission(tmp_path):
     assert paths_of(read_paths(write(tmp_path, {"a.py": A}) / "a.py")) == {"a.py": ["a.py"]}
+
+
+def test_long_paths_and_the_names_of_windows_devices_are_read(tmp_path):
+    long = "/".join(["a_long_package_name"] * 14) + "/main.py"
+    write(Path(make_literal(tmp_path)), {f"ana/{long}": A, "bo/aux.py": B, "bo/con.py": code("c")})
+    assert paths_of(read_paths(tmp_path)) == {"ana": [long], "bo": ["aux.py", "con.py"]}
 
 
 def test_skipped_paths_and_reports_are_never_submissions(tmp_path):
