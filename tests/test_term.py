@@ -364,6 +364,13 @@ def test_an_assignment_may_have_the_name_of_one_of_the_courses_own_files(tmp_pat
     assert list_cases(tmp_path / "site") == [({"s00", "s01"}, ";".join(names), "recurs")]
 
 
+def test_assignments_whose_names_differ_only_in_capitals_are_refused(tmp_path):
+    write(tmp_path / "Lab1", honest(2))
+    shutil.make_archive(tmp_path / "lab1", "zip", tmp_path / "Lab1")
+    with pytest.raises(detector.DetectorError, match="differ only in capitals"):
+        detector.course(tmp_path, jobs=1)
+
+
 def test_a_joined_attempt_is_no_second_student(tmp_path):
     term = write_term(tmp_path, ["hw1", "hw2"], ["ada", "bob", "cem", "dee"], {})
     write(term, {"hw2/cem (1).py": (term / "hw2/cem.py").read_text() + "print(1)\n"})

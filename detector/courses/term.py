@@ -23,6 +23,7 @@ from detector.courses.settings_file import (
     SettingsFile,
     Table,
 )
+from detector.errors import DetectorError
 from detector.intake import clutter, is_one_assignment
 from detector.intake.folders import repair_name
 from detector.model.settings import Sensitivity, Settings, to_strings
@@ -158,6 +159,21 @@ def _check_names(file: SettingsFile, term: Table, names: Collection[str]) -> Non
                 file.fail(["downloads"], f"{entry} is not named after an assignment")
 
 
+def _require_distinct(names: Sequence[str]) -> None:
+    """Raise if two assignments' names differ only in letter case.
+
+    On Windows and macOS, one's report and marks would take the place of the other's.
+    """
+    first_spelling: dict[str, str] = {}
+    for name in names:
+        other = first_spelling.setdefault(name.casefold(), name)
+        if other != name:
+            raise DetectorError(
+                f"the assignments {other} and {name} differ only in capitals; give them the same"
+                " name if they are one, or else rename one"
+            )
+
+
 def _describe_passed_over(
     strays: Sequence[str], past: Sequence[str], names: Sequence[str]
 ) -> Iterator[str]:
@@ -203,6 +219,7 @@ def read_term(folder: Path, overrides: Overrides, skip: Collection[Path] = ()) -
         {*found, *(elsewhere - set(map(name_assignment, ignored)))}, key=make_natural_key
     )
     _check_names(file, term, names)
+    _require_distinct(names)
     assignments = {}
     for name in names:
         first, last = (_narrow_table_to(table, name, names) for table in (term, overrides.table))
