@@ -115,10 +115,10 @@ class CaseDescriber:
     def _describe_hand_in_times(self, case: Case) -> Iterator[Statement]:
         """Yield how far apart a case's current works were handed in, if each one has a time."""
         current = [self._works[id] for id in case.members if not self._works[id].term]
-        times = [work.handed_in.timestamp() for work in current if work.handed_in]
+        times = [work.handed_in for work in current if work.handed_in]
         if len(times) == len(current) > 1:
             which = "They" if len(times) == len(case.members) == 2 else "The first and the last"
-            gap = _describe_duration(max(times) - min(times))
+            gap = _describe_duration((max(times) - min(times)).total_seconds())
             yield Statement("times", f"{which} were handed in {gap} apart.")
 
     def _describe_drafts(self, case: Case) -> Iterator[Statement]:

@@ -56,8 +56,9 @@ def test_every_summary_quotes_a_signature_and_calls_a_mention_no_more(visit, sta
         assert "group" not in said.lower().replace(str(folder).lower(), "")
 
 
-def test_a_case_says_how_far_apart_its_works_were_handed_in(staged):
-    results, noon = staged[1], datetime(2026, 3, 1, 12)
+@pytest.mark.parametrize("year", [2026, 1900])  # a spreadsheet's zero, before any time of Windows
+def test_a_case_says_how_far_apart_its_works_were_handed_in(staged, year):
+    results, noon = staged[1], datetime(year, 3, 1, 12)
     times = {"dev": noon, "eli": noon + timedelta(minutes=14)}
     entries = {
         id: replace(entry, submission=replace(entry.submission, handed_in=times.get(id)))
