@@ -55,7 +55,11 @@ def _make_annotations(checked: "Checked", path: Path) -> list[str]:
 
     def in_repository(name: str) -> str:
         """Return a checked file's path from the current folder, which is the repository in CI."""
-        return Path(os.path.relpath(path / name if path.is_dir() else path)).as_posix()
+        file = path / name if path.is_dir() else path
+        try:
+            return Path(os.path.relpath(file)).as_posix()
+        except ValueError:  # on another drive
+            return file.as_posix()
 
     return [
         render_annotation(
