@@ -223,15 +223,32 @@ def test_a_missing_path_can_be_mended_on_the_page(visitor):
     assert "there is no" not in visitor.open("").text
 
 
+def term_of(*weeks):
+    students = ("ana", "bo", "cy", "di", "ed")
+    return {f"2026/{week}/{n}.py": program(f"{week}{n}") for week in weeks for n in students}
+
+
 def test_a_whole_terms_folder_can_be_dropped(tmp_path):
-    files = {
-        f"2026/{week}/{n}.py": program(f"{week}{n}")
-        for week in ("hw1", "hw2")
-        for n in ("ana", "bo", "cy", "di", "ed")
-    }
     with closing(Visitor(tmp_path / "term")) as visitor:
-        visitor.upload("2026", files)
+        visitor.upload("2026", term_of("hw1", "hw2"))
         assert list(visitor.site.read_term().assignments) == ["hw1", "hw2"]
+
+
+def test_a_dropped_term_with_a_name_that_windows_cannot_store_is_refused_whole(tmp_path):
+    with closing(Visitor(tmp_path / "term")) as visitor:
+        assert visitor.upload("2026", term_of("hw1", "hw2?")).status_code == 400
+        assert not everything_under(tmp_path)
+
+
+def test_a_zip_can_be_renamed_after_the_site_has_read_it(tmp_path):
+    """Windows moves no file that a process has open."""
+    shutil.make_archive(tmp_path / "term/hw1", "zip", write(tmp_path / "class", honest(4)))
+    with closing(Visitor(tmp_path / "term")) as visitor:
+        visitor.scan()
+        assert "4 submissions found" in visitor.open("assignments/hw1/found").text
+        pair = visitor.open("assignments/hw1/pair.js?a=honest000.py&b=honest001.py")
+        assert "receivePage" in pair.text
+        assert visitor.post("assignments/hw1/rename", name="hw2").status_code == 200
 
 
 def test_other_reviewers_marks_are_merged_when_loaded_at_once(visitor):
@@ -322,7 +339,9 @@ def test_renaming_keeps_a_blind_reviews_key_and_marks(tmp_path):
         assert before and visitor.decisions() == [line.replace("hw1", "hw2") for line in before]
 
 
-@pytest.mark.parametrize("name", ["HW2-ledger", "Why?", "detector-marks", "../x", "", "handouts"])
+@pytest.mark.parametrize(
+    "name", ["HW2-ledger", "Why?", "CON", "lab.", "detector-marks", "../x", "", "handouts"]
+)
 def test_a_refused_rename_changes_nothing(visitor, name):
     before = everything_under(visitor.site.folder)
     assert visitor.post("assignments/hw1-words/rename", name=name).status_code == 400

@@ -27,28 +27,52 @@ def test_no_moment_of_a_swap_shows_two_reports_or_a_first_page_without_its_files
     tmp_path, monkeypatch
 ):
     replace_files(tmp_path, report("old", "ab"))
-    old, seen, rename = contents(tmp_path), [], Path.rename
-    monkeypatch.setattr(Path, "rename", lambda *a: (rename(*a), seen.append(contents(tmp_path))))
+    old, seen, rename = contents(tmp_path), [], Path.replace
+    monkeypatch.setattr(Path, "replace", lambda *a: (rename(*a), seen.append(contents(tmp_path))))
     replace_files(tmp_path, report("new", range(100)))
-    assert len(seen) < 12  # however many pages there are
+    assert len(seen) < 14  # however many pages there are
     assert all(len(set(state.values())) <= 1 for state in seen)
     assert all(state in (old, seen[-1]) for state in seen if "index.html" in state)
 
 
 @pytest.mark.parametrize("locked_name", ["pairs.csv", "results.json"])
 def test_a_file_that_cannot_be_moved_leaves_the_old_report(tmp_path, monkeypatch, locked_name):
+    monkeypatch.setattr("detector.support.writing._WAITS_FOR_A_READER", ())
     replace_files(tmp_path, report("old", "ab"))
-    old, rename = contents(tmp_path), Path.rename
+    old, rename = contents(tmp_path), Path.replace
 
     def refuse(source, target):
         if source == tmp_path / locked_name:
             raise PermissionError(13, "open in another program")
         return rename(source, target)
 
-    monkeypatch.setattr(Path, "rename", refuse)
+    monkeypatch.setattr(Path, "replace", refuse)
     with pytest.raises(DetectorError, match="open in another program"):
         replace_files(tmp_path, report("new", "bc"))
     assert contents(tmp_path) == old
+
+
+def test_a_file_is_replaced_although_a_reader_has_it_open_for_a_moment(tmp_path, monkeypatch):
+    write_file("old", tmp_path / "marks.json")
+    refusals, replace = [PermissionError(13, "open in another program")], Path.replace
+
+    def refuse_once(source, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", refuse_once)
+    write_file("new", tmp_path / "marks.json")
+    assert contents(tmp_path) == {"marks.json": "new"}
+
+
+def test_others_files_are_not_lost_to_ours_that_differ_only_in_capitals(tmp_path):
+    replace_files(tmp_path, [("index.html", ["old"])])
+    theirs = {"Pairs/note.txt": "mine", "Cases.csv": "mine"}
+    replace_files(write(tmp_path, theirs), report("new", "a"))
+    with pytest.raises(DetectorError, match="not ours"):
+        replace_files(tmp_path, [("cases.csv", ["new"])])
+    assert theirs.items() <= contents(tmp_path).items()
 
 
 def test_others_files_outlive_a_rerun_and_a_removal(tmp_path):

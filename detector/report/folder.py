@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from detector.errors import DetectorError
 from detector.intake.clutter import REPORT_MARKER, is_system_file
+from detector.support.writing import move_patiently
 
 OutputFile = tuple[str, Iterable[str]]  # a path in the folder, and its text in pieces
 
@@ -135,7 +136,8 @@ def _swap_in(folder: Path, new: list[str]) -> None:
     staging, listed = folder / _STAGING, _read_own_names(folder)
     present = _find_files_under(folder, {name.partition("/")[0] for name in (*listed, *new)})
     old, others = sorted(present.intersection(listed)), present.difference(listed)
-    if taken := others.intersection([*new, *map(dirname, new)]):
+    wanted = {name.casefold() for name in (*new, *map(dirname, new))}  # as Windows and macOS see it
+    if taken := [name for name in others if name.casefold() in wanted]:
         raise DetectorError(f"{folder / min(taken)} is not ours to replace; move it, or use -o")
     leaving = [name for name in _plan_moves([*old, *new], others) if os.path.lexists(folder / name)]
     moves = [(folder / name, staging / "old" / name) for name in leaving]
@@ -151,13 +153,13 @@ def _swap_in(folder: Path, new: list[str]) -> None:
 
 
 def _find_files_under(folder: Path, tops: Collection[str]) -> set[str]:
-    """Return the relative paths of the files at or under those top-level names of a folder.
+    """Return the relative paths of the files at or under those top-level names, in any case.
 
     System files in subfolders are left out, and links are not followed. The files are found by
     looking, since a report may have come by mail, and its marker must not lead out of it.
     """
-    found = set()
-    for top in (entry for entry in folder.iterdir() if entry.name in tops):
+    found, folded = set(), {name.casefold() for name in tops}
+    for top in (entry for entry in folder.iterdir() if entry.name.casefold() in folded):
         if top.is_symlink() or not top.is_dir():
             found.add(top.name)
             continue
@@ -172,8 +174,11 @@ def _plan_moves(names: Iterable[str], others: Iterable[str]) -> list[str]:
 
     A top-level folder moves whole unless one of `others` is in it, and then its files move singly.
     """
-    shared = {name.partition("/")[0] for name in others}
-    pieces = {name if (top := name.partition("/")[0]) in shared else top for name in names}
+    shared = {name.partition("/")[0].casefold() for name in others}
+    pieces = set()
+    for name in names:
+        top = name.partition("/")[0]
+        pieces.add(name if top.casefold() in shared else top)
     return sorted(pieces, key=lambda piece: (piece != _FIRST_PAGE, piece))
 
 
@@ -185,11 +190,11 @@ def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
     done = []
     try:
         for source, target in moves:
-            source.rename(target)
+            move_patiently(source, target)
             done.append((target, source))
     except OSError:
         for source, target in reversed(done):
-            source.rename(target)
+            move_patiently(source, target)
         raise
 
 
@@ -197,7 +202,7 @@ def _write_own_names(folder: Path, names: Iterable[str]) -> None:
     """Replace a folder's marker with one that lists those paths as written by us."""
     aside = folder / _STAGING / REPORT_MARKER
     aside.write_text("\n".join(names), "utf-8")
-    aside.replace(folder / REPORT_MARKER)
+    move_patiently(aside, folder / REPORT_MARKER)
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 import os
 import secrets
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from detector.errors import DetectorError
 
 _START_BYTES = 1000  # a signature lies within them
+_WAITS_FOR_A_READER = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; longer, and it is kept open
 
 
 def check_replaceable(path: Path, signature: bytes, kind: str) -> None:
@@ -52,6 +54,19 @@ def write_file(
         raise DetectorError(f"cannot write to {path}: {error.strerror}") from error
 
 
+def move_patiently(source: Path, target: Path) -> None:
+    """Move a file or folder, over any file at `target`; try for a second while that is refused.
+
+    Windows refuses while anyone has a file open, as the site or a virus scanner briefly does.
+    """
+    for seconds in _WAITS_FOR_A_READER:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    source.replace(target)
+
+
 def _replace_atomically(path: Path, data: bytes, private: bool) -> None:
     """Write the data beside `path`, and then move it into place in one step."""
     aside = path.with_name(f".detector-{secrets.token_hex(4)}")
@@ -64,7 +79,7 @@ def _replace_atomically(path: Path, data: bytes, private: bool) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())  # or a power cut could leave an empty file in its place
-        aside.replace(path)
+        move_patiently(aside, path)
     finally:
         with suppress(OSError):
             aside.unlink()

@@ -48,7 +48,7 @@ def _listen(folder: Path, port: int) -> socket.socket:
     try:
         return socket.create_server((ADDRESS, port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (while attempting")[0]  # Python adds the address
         raise DetectorError(f"cannot use port {port}: {cause}; choose another --port") from error
 
 

@@ -22,7 +22,7 @@ from detector.parse.languages.naming import PACKED
 from detector.report.folder import lock_folder
 from detector.review.key_file import locate_key
 from detector.review.marks_file import encode_marks, read_marks
-from detector.support.writing import write_file
+from detector.support.writing import move_patiently, write_file
 from detector.web.settings_editor import Content, edit_settings
 from detector.web.term_files import find_downloads, locate_uploads
 
@@ -119,8 +119,8 @@ def rename_assignment(folder: Path, old: str, new: str, names: Collection[str]) 
     with lock_folder(output):
         with ExitStack() as undo:
             for source, target in moves:
-                source.rename(target)
-                undo.callback(target.rename, source)
+                move_patiently(source, target)
+                undo.callback(move_patiently, target, source)
             _rename_in_settings(file, old, new, moves)
             undo.pop_all()
         stamps = read_stamps(output)

@@ -11,6 +11,7 @@ from pathvalidate import is_valid_filename
 from detector.courses.entries import OWN_ENTRIES, UPLOADS, is_packed_or_folder, name_assignment
 from detector.errors import DetectorError
 from detector.parse.languages.naming import PACKED
+from detector.support.writing import move_patiently
 
 _NOT_ONE_STEP = re.compile(r"\A\.{0,2}\Z|[/\\\x00-\x1f]")
 _LONGEST_NAME_BYTES = 200  # of the usual 255, since marks and keys add to an assignment's name
@@ -78,4 +79,4 @@ def move_aside(folder: Path, paths: Iterable[Path]) -> None:
     for path in paths:
         aside = require_inside(folder, folder / UPLOADS / "replaced")
         aside.mkdir(parents=True, exist_ok=True)
-        path.rename(Path(mkdtemp(prefix="", dir=aside), path.name))
+        move_patiently(path, Path(mkdtemp(prefix="", dir=aside), path.name))

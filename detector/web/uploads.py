@@ -17,6 +17,7 @@ from detector.errors import DetectorError
 from detector.intake import is_term
 from detector.parse.languages.naming import PACKED
 from detector.support.limits import MB
+from detector.support.writing import move_patiently
 from detector.web import settings_editor
 from detector.web.term_files import (
     find_free_path,
@@ -112,7 +113,8 @@ def _clear_place(folder: Path, taken: Sequence[Path], if_taken: IfTaken) -> None
 def _move_in(folder: Path, staged: Path, target: Path) -> Path:
     """Move a staged file or folder to its place in the term's folder, and return that place."""
     require_inside(folder, target.parent).mkdir(parents=True, exist_ok=True)
-    return staged.rename(target)
+    move_patiently(staged, target)
+    return target
 
 
 def add_assignments(folder: Path, upload: Upload) -> list[str]:
@@ -123,7 +125,7 @@ def add_assignments(folder: Path, upload: Upload) -> list[str]:
         if not is_packed_or_folder(staged):
             raise DetectorError(f"{upload.name} is one file; an assignment is a zip or a folder")
         new = list_entries(staged) if staged.is_dir() and is_term(staged) else [staged]
-        names = [name_assignment(entry) for entry in new]
+        names = [require_assignment_name(name_assignment(entry)) for entry in new]
         folded_names = {name.casefold() for name in names}
         folded_files = {entry.name.casefold() for entry in new}
         taken = [
