@@ -74,7 +74,7 @@ def shown(results, id, span):
 
 
 def run(*arguments, **options):
-    command = [sys.executable, "-m", "detector", *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", "detector", *map(str, arguments)]
     return subprocess.run(
         command, capture_output=True, encoding="utf-8", errors="replace", check=False, **options
     )

@@ -22,7 +22,18 @@ def add(file, folder, label="2025", **options):
 
 
 def adding(file, folder, label, **options):
-    command = [sys.executable, "-m", "detector", "archive", "add", file, folder, "--label", label]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "detector",
+        "archive",
+        "add",
+        file,
+        folder,
+        "--label",
+        label,
+    ]
     return subprocess.Popen(
         [*command, "--jobs", "1"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
     )

@@ -74,7 +74,7 @@ def test_a_terminal_gets_a_progress_bar(folder, tmp_path):
 
     ours, theirs = os.openpty()
     environment = {k: v for k, v in os.environ.items() if k != "CI"} | {"TERM": "xterm"}
-    command = [sys.executable, "-m", "detector", "scan", folder]
+    command = [sys.executable, "-P", "-m", "detector", "scan", folder]
     subprocess.run(command, cwd=tmp_path, stderr=theirs, env=environment, check=True)
     assert "━" in os.read(ours, 4096).decode(errors="replace")
 

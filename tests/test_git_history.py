@@ -230,7 +230,7 @@ def test_a_few_trees_that_spell_a_billion_paths_are_refused(tmp_path, monkeypatc
 
 def test_dulwich_is_not_imported_until_a_repository_is_met():
     code = "import sys, detector.intake.history.commits; sys.exit('dulwich' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+    assert subprocess.run([sys.executable, "-P", "-c", code], check=False).returncode == 0
 
 
 def source(text, path="work.py"):

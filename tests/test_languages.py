@@ -276,7 +276,7 @@ def test_a_missing_library_stops_the_scan_and_is_named(tmp_path, library, name, 
     write(tmp_path / "class", {f"{student}/{name}": content for student in ("ann", "bo")})
     write(tmp_path / "broken", {f"{library}.py": f"raise ImportError('No module named {library}')"})
     done = subprocess.run(
-        [sys.executable, "-m", "detector", "scan", "class", "--jobs", "1"],
+        [sys.executable, "-P", "-m", "detector", "scan", "class", "--jobs", "1"],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(tmp_path / "broken")},
         capture_output=True,

@@ -187,5 +187,5 @@ def test_a_scan_of_code_imports_no_prose_library(tmp_path):
         write(tmp_path, {f"{library}.py": "import os; os._exit(9)"})
     write(tmp_path / "lab", {name: f"# 注释\n{code}" for name, code in honest(3).items()})
     script = "import detector; print(len(detector.scan('lab', output='o').entries))"
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    done = subprocess.run([sys.executable, "-P", "-c", script], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"3"

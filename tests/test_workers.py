@@ -64,7 +64,7 @@ def test_spawned_workers_give_what_forked_ones_do(tmp_path):
         "assert not can_fork()\n"
         "detector.scan(sys.argv[1], output=sys.argv[2], jobs=2)"
     )
-    subprocess.run([sys.executable, "-c", script, folder, tmp_path / "spawned"], check=True)
+    subprocess.run([sys.executable, "-P", "-c", script, folder, tmp_path / "spawned"], check=True)
     assert run("scan", folder, "-o", tmp_path / "forked").returncode == 0
     spawned, forked = (tmp_path / name / "results.json" for name in ("spawned", "forked"))
     assert spawned.read_bytes() == forked.read_bytes()
@@ -141,7 +141,7 @@ def test_ctrl_c_stops_every_worker(tmp_path):
         "detector.scan(sys.argv[1], progress=lambda *_: os.killpg(0, signal.SIGINT))"
     )
     process = subprocess.Popen(
-        [sys.executable, "-c", script, folder], start_new_session=True, stderr=subprocess.PIPE
+        [sys.executable, "-P", "-c", script, folder], start_new_session=True, stderr=subprocess.PIPE
     )
     assert b"KeyboardInterrupt" in process.communicate(timeout=60)[1]
     with pytest.raises(ProcessLookupError):

@@ -29,7 +29,7 @@ def pair_of(results, a, b):
 
 
 def run(*arguments, **options):
-    command = [sys.executable, "-m", "detector", "scan", "--no-report", *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", "detector", "scan", "--no-report", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, timeout=120, **options)
 
 

@@ -158,5 +158,7 @@ def test_a_plain_folder_imports_no_library_that_it_does_not_need(tmp_path):
         "i.read_assignment([pathlib.Path(sys.argv[1])], i.Selection());"
         "print({'yaml', 'pathspec', 'dulwich'} & (set(sys.modules) - before))"
     )
-    run = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    run = subprocess.run(
+        [sys.executable, "-P", "-c", script, tmp_path], capture_output=True, text=True
+    )
     assert run.stdout.strip() == "set()"
