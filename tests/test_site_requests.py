@@ -2,11 +2,13 @@
 
 import errno
 import json
+import os
 import shutil
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -123,7 +125,8 @@ def test_only_what_a_scan_wrote_is_served(visitor, tmp_path):
     report = visitor.site.output / "hw1-words"
     write(tmp_path, {"private.html": "private"})
     write(report, {"planted.html": "<script>alert(1)</script>"})
-    (report / "link.html").symlink_to(tmp_path / "private.html")
+    if os.name != "nt":  # where making a link needs a privilege
+        (report / "link.html").symlink_to(tmp_path / "private.html")
     with (report / ".detector-report").open("a") as listed:
         listed.write(f"\nlink.html\npairs/../../../../private.html\n{tmp_path / 'private.html'}")
     for path in (
@@ -181,19 +184,21 @@ def test_the_size_limit_on_uploads_is_stated_and_kept(visitor):
     assert not (visitor.site.folder / "big.zip").exists()
 
 
-def test_students_files_are_never_run_and_their_names_stay_text(visitor, monkeypatch):
+def test_students_files_are_never_run(visitor, monkeypatch):
     ran = visitor.site.folder / "ran"
     trap = f"open({str(ran)!r}, 'w')\n"
-    names = ("pickle.py", "detector.py", "sitecustomize.py", "<img src=x>.py")
-    write(visitor.site.folder / "<b>hw", dict.fromkeys(names, trap))
-    monkeypatch.chdir(visitor.site.folder / "<b>hw")
-    found = visitor.open("assignments/<b>hw/found").text
-    assert "4 submissions found" in found and "&lt;img src=x&gt;.py" in found
-    assert (
-        "<img" not in found
-        and "<b>hw" not in visitor.open("").text + visitor.open("assignments/<b>hw").text
-    )
+    names = ("pickle.py", "detector.py", "sitecustomize.py")
+    monkeypatch.chdir(write(visitor.site.folder / "hw", dict.fromkeys(names, trap)))
+    assert "3 submissions found" in visitor.open("assignments/hw/found").text
     assert not ran.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
+def test_the_names_of_assignments_and_files_stay_text(visitor):
+    write(visitor.site.folder / "<b>hw", {"<img src=x>.py": program(1), "a.py": program(2)})
+    found = visitor.open("assignments/<b>hw/found").text
+    assert "&lt;img src=x&gt;.py" in found and "<img" not in found
+    assert "<b>hw" not in visitor.open("").text + visitor.open("assignments/<b>hw").text
 
 
 def test_setting_and_unsetting_keys_leaves_the_users_settings_file_as_it_was(visitor):
@@ -398,7 +403,7 @@ def test_two_outside_works_with_one_name_can_both_be_kept(visitor):
     for number in range(2):
         visitor.upload("a.py", {"a.py": program(number)}, key="outside", if_taken="keep_both")
     outside = visitor.site.read_term().assignments["hw1-words"].outside
-    assert [path[-8:] for path in outside] == ["ide/a.py", "a (2).py"]
+    assert [Path(path).name for path in outside] == ["a.py", "a (2).py"]
 
 
 @pytest.mark.parametrize("assignment", ["", "hw1-words", "hw2-ledger", "hw3-maze"])
