@@ -263,10 +263,10 @@ def test_the_options_of_moss_and_jplag_get_a_hint(habit, hint):
 def test_an_unforeseen_fault_in_one_assignment_costs_only_that_assignment(term, monkeypatch):
     run_stages = pipeline.rank_class
 
-    def fail_in_the_first(inputs, *others, **options):
+    def fail_in_the_first(inputs, *others):
         if inputs.assignment.name == WEEKS[0]:
             raise ValueError("lists of unequal length")
-        return run_stages(inputs, *others, **options)
+        return run_stages(inputs, *others)
 
     with monkeypatch.context() as patch:
         patch.setattr(pipeline, "rank_class", fail_in_the_first)
