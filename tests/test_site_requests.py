@@ -2,11 +2,13 @@
 
 import errno
 import json
+import os
 import shutil
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -123,7 +125,8 @@ def test_only_what_a_scan_wrote_is_served(visitor, tmp_path):
     report = visitor.site.output / "hw1-words"
     write(tmp_path, {"private.html": "private"})
     write(report, {"planted.html": "<script>alert(1)</script>"})
-    (report / "link.html").symlink_to(tmp_path / "private.html")
+    if os.name != "nt":  # where making a link needs a privilege
+        (report / "link.html").symlink_to(tmp_path / "private.html")
     with (report / ".detector-report").open("a") as listed:
         listed.write(f"\nlink.html\npairs/../../../../private.html\n{tmp_path / 'private.html'}")
     for path in (
@@ -181,19 +184,21 @@ def test_the_size_limit_on_uploads_is_stated_and_kept(visitor):
     assert not (visitor.site.folder / "big.zip").exists()
 
 
-def test_students_files_are_never_run_and_their_names_stay_text(visitor, monkeypatch):
+def test_students_files_are_never_run(visitor, monkeypatch):
     ran = visitor.site.folder / "ran"
     trap = f"open({str(ran)!r}, 'w')\n"
-    names = ("pickle.py", "detector.py", "sitecustomize.py", "<img src=x>.py")
-    write(visitor.site.folder / "<b>hw", dict.fromkeys(names, trap))
-    monkeypatch.chdir(visitor.site.folder / "<b>hw")
-    found = visitor.open("assignments/<b>hw/found").text
-    assert "4 submissions found" in found and "&lt;img src=x&gt;.py" in found
-    assert (
-        "<img" not in found
-        and "<b>hw" not in visitor.open("").text + visitor.open("assignments/<b>hw").text
-    )
+    names = ("pickle.py", "detector.py", "sitecustomize.py")
+    monkeypatch.chdir(write(visitor.site.folder / "hw", dict.fromkeys(names, trap)))
+    assert "3 submissions found" in visitor.open("assignments/hw/found").text
     assert not ran.exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
+def test_the_names_of_assignments_and_files_stay_text(visitor):
+    write(visitor.site.folder / "<b>hw", {"<img src=x>.py": program(1), "a.py": program(2)})
+    found = visitor.open("assignments/<b>hw/found").text
+    assert "&lt;img src=x&gt;.py" in found and "<img" not in found
+    assert "<b>hw" not in visitor.open("").text + visitor.open("assignments/<b>hw").text
 
 
 def test_setting_and_unsetting_keys_leaves_the_users_settings_file_as_it_was(visitor):
@@ -223,15 +228,32 @@ def test_a_missing_path_can_be_mended_on_the_page(visitor):
     assert "there is no" not in visitor.open("").text
 
 
+def term_of(*weeks):
+    students = ("ana", "bo", "cy", "di", "ed")
+    return {f"2026/{week}/{n}.py": program(f"{week}{n}") for week in weeks for n in students}
+
+
 def test_a_whole_terms_folder_can_be_dropped(tmp_path):
-    files = {
-        f"2026/{week}/{n}.py": program(f"{week}{n}")
-        for week in ("hw1", "hw2")
-        for n in ("ana", "bo", "cy", "di", "ed")
-    }
     with closing(Visitor(tmp_path / "term")) as visitor:
-        visitor.upload("2026", files)
+        visitor.upload("2026", term_of("hw1", "hw2"))
         assert list(visitor.site.read_term().assignments) == ["hw1", "hw2"]
+
+
+def test_a_dropped_term_with_a_name_that_windows_cannot_store_is_refused_whole(tmp_path):
+    with closing(Visitor(tmp_path / "term")) as visitor:
+        assert visitor.upload("2026", term_of("hw1", "hw2?")).status_code == 400
+        assert not everything_under(tmp_path)
+
+
+def test_a_zip_can_be_renamed_after_the_site_has_read_it(tmp_path):
+    """Windows moves no file that a process has open."""
+    shutil.make_archive(tmp_path / "term/hw1", "zip", write(tmp_path / "class", honest(4)))
+    with closing(Visitor(tmp_path / "term")) as visitor:
+        visitor.scan()
+        assert "4 submissions found" in visitor.open("assignments/hw1/found").text
+        pair = visitor.open("assignments/hw1/pair.js?a=honest000.py&b=honest001.py")
+        assert "receivePage" in pair.text
+        assert visitor.post("assignments/hw1/rename", name="hw2").status_code == 200
 
 
 def test_other_reviewers_marks_are_merged_when_loaded_at_once(visitor):
@@ -322,7 +344,9 @@ def test_renaming_keeps_a_blind_reviews_key_and_marks(tmp_path):
         assert before and visitor.decisions() == [line.replace("hw1", "hw2") for line in before]
 
 
-@pytest.mark.parametrize("name", ["HW2-ledger", "Why?", "detector-marks", "../x", "", "handouts"])
+@pytest.mark.parametrize(
+    "name", ["HW2-ledger", "Why?", "CON", "lab.", "detector-marks", "../x", "", "handouts"]
+)
 def test_a_refused_rename_changes_nothing(visitor, name):
     before = everything_under(visitor.site.folder)
     assert visitor.post("assignments/hw1-words/rename", name=name).status_code == 400
@@ -379,7 +403,7 @@ def test_two_outside_works_with_one_name_can_both_be_kept(visitor):
     for number in range(2):
         visitor.upload("a.py", {"a.py": program(number)}, key="outside", if_taken="keep_both")
     outside = visitor.site.read_term().assignments["hw1-words"].outside
-    assert [path[-8:] for path in outside] == ["ide/a.py", "a (2).py"]
+    assert [Path(path).name for path in outside] == ["a.py", "a (2).py"]
 
 
 @pytest.mark.parametrize("assignment", ["", "hw1-words", "hw2-ledger", "hw3-maze"])
