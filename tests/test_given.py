@@ -43,6 +43,23 @@ def test_a_lectures_function_under_each_students_names_is_a_question(scan_class,
     assert list(map(len, asked(results))) == [holders + 1]
 
 
+@pytest.mark.parametrize("versions", [2, 5])
+def test_each_version_of_a_given_file_is_a_question_and_a_copy_beside_it_a_flag(
+    scan_class, versions
+):
+    files = {f"s{n}/given.py": program(f"version{n % versions}") for n in range(20)}
+    files |= {f"s{n}/answer.py": program(max(n, 1)) for n in range(20)}
+    results = scan_class(files)
+    assert flagged(results) == {("s0", "s1")}
+    assert list(map(len, asked(results))) == [20 // versions] * versions
+
+
+def test_a_few_rings_in_one_question_of_a_sheet_are_flagged(scan_class):
+    files = {f"s{n}/q1.py": program(f"ring{n % 2}" if n < 8 else f"own{n}") for n in range(20)}
+    results = scan_class(files | {f"s{n}/q2.py": program(n) for n in range(20)})
+    assert (len(flagged(results)), asked(results)) == (12, [])
+
+
 def test_three_who_each_renamed_a_function_are_flagged_for_it(scan_class):
     taken = {f"t{n}.py": renamed(program("taken", 2), f"_{n}") + program(f"t{n}") for n in range(3)}
     results = scan_class(honest(20) | taken)

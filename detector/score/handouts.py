@@ -14,8 +14,9 @@ import numpy as np
 from detector.fingerprint.batches import Fingerprinted
 from detector.fingerprint.views import View, of_views
 from detector.score.cohort import Cohort
+from detector.score.families import find_families
 from detector.score.index import Index
-from detector.score.parts import Division
+from detector.score.parts import Division, Portion
 from detector.score.rules import MANY
 from detector.support.arrays import (
     Hashes,
@@ -182,11 +183,21 @@ def _has_known_source(cohort: Cohort, holders: Ints, hashes: Hashes) -> bool:
     return any(_fills_a_file(cohort, int(work), hashes) for work in sources)
 
 
+def _has_versions(part: Portion) -> bool:
+    """Return whether nearly every answer to a part is in a group of nearly identical ones.
+
+    That is how a quiz looks whose given code comes in several versions.
+    """
+    sizes = np.bincount(find_families(part.index).centre)
+    return bool(sizes[sizes >= _SEVERAL].sum() > _NEARLY_EVERYONE * part.answers)
+
+
 class _Search:
     """The search among the answers to one part."""
 
-    def __init__(self, cohort: Cohort, index: Index, whole: Index) -> None:
+    def __init__(self, cohort: Cohort, index: Index, whole: Index, *, has_versions: bool) -> None:
         self._cohort, self._index, self._whole = cohort, index, whole
+        self._has_versions = has_versions  # while in some other part the students work alone
         self._answers = int(index.sizes.any(axis=1).sum())
         self._is_prose = bool(index.sizes[:, View.SENTENCES].any())
         self._is_found = np.zeros(len(index.hashes), bool)  # by column: it is in a handout
@@ -215,7 +226,8 @@ class _Search:
         """Return those of the columns that mark some holders out which could have been given."""
         # A part that nearly everyone answers alike may be a file that was given for the others.
         is_everyones = len(holders) > _NEARLY_EVERYONE * self._answers
-        if not _have_own_work(self._whole if is_everyones else self._index, holders):
+        beside = self._whole if is_everyones else self._index
+        if not self._has_versions and not _have_own_work(beside, holders):
             if not self._has_handout[holders].all():
                 return theirs[:0]
             # Whoever did nothing has kept the parts of a handout that the others replaced.
@@ -258,8 +270,9 @@ class _Search:
 
 def find_handouts(cohort: Cohort, division: Division) -> list[Handout]:
     """Return what several students share beside work of their own, in each part of the class."""
-    found = []
-    for section in division.parts or division.kinds:
-        search = _Search(cohort, section.index, division.index)
-        found += [search.grow(seed, section.name) for seed in _find_seeds(section.index)]
+    found, with_versions = [], list(filter(_has_versions, division.parts))
+    for portion in division.parts or division.kinds:
+        has_versions = portion in with_versions and len(with_versions) < len(division.parts)
+        search = _Search(cohort, portion.index, division.index, has_versions=has_versions)
+        found += [search.grow(seed, portion.name) for seed in _find_seeds(portion.index)]
     return list(filter(None, found))

@@ -15,7 +15,7 @@ from detector.score.comparison import STRICTNESS, Comparison, Measured
 from detector.score.families import find_families
 from detector.score.identical_files import find_shared_files
 from detector.score.index import Index
-from detector.score.parts import Division, Section
+from detector.score.parts import Division, Portion
 from detector.score.rules import TRANSLATED
 from detector.score.scorer import Scorer
 from detector.support.arrays import Floats, Ints, Mask, find_sorted
@@ -63,17 +63,17 @@ class JudgedPairs:
         return JudgedPairs(*map(np.concatenate, columns))
 
 
-def _compare_section(section: Section, cohort: Cohort) -> Comparison:
-    """Return the comparison of a section, in which only final work makes families.
+def _compare_portion(portion: Portion, cohort: Cohort) -> Comparison:
+    """Return the comparison of a portion, in which only final work makes families.
 
     Early drafts are much alike, and would chain a whole class into one source.
     """
     roster, families = cohort.roster, None
     if roster.drafts_owners:
-        rows = zip(section.fingerprints, roster.is_draft, strict=True)
+        rows = zip(portion.fingerprints, roster.is_draft, strict=True)
         families = find_families(Index([own[:0] if is_draft else own for own, is_draft in rows]))
-    rule = cohort.choose_rule(section.is_prose)
-    return Comparison(section.name, Scorer(section.index, roster, rule, families))
+    rule = cohort.choose_rule(portion.is_prose)
+    return Comparison(portion.name, Scorer(portion.index, roster, rule, families))
 
 
 def _compare_translations(cohort: Cohort, whole: Scorer) -> list[Comparison]:
@@ -105,8 +105,8 @@ class PairJudge:
         self.size = len(cohort.members)
         self.division = division
         self.strictness = STRICTNESS[sensitivity]
-        self.wholes = [_compare_section(kind, cohort) for kind in division.kinds]
-        self.questions = [_compare_section(question, cohort) for question in division.questions]
+        self.wholes = [_compare_portion(kind, cohort) for kind in division.kinds]
+        self.questions = [_compare_portion(question, cohort) for question in division.questions]
         self.parts = self.questions + [whole for whole in self.wholes if whole.name]
         self.main = self.wholes[division.kinds.index(division.main)]
         self.index = division.index

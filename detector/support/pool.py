@@ -47,6 +47,7 @@ class _Worker:
         # A file, not a pipe: nobody has to read the notes unless something goes wrong.
         self._notes: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._process = start_worker(self._notes, modules)
+        self._turn = threading.Lock()  # a map that was given up may still have tasks under way
         self._seen = 0  # bytes of notes
         self._quiet_since: float | None = None  # by the process's own clock
         self._stalled = self._guarded = False
@@ -73,9 +74,10 @@ class _Worker:
         self._guarded, self._seconds = guarded, seconds
         requests, answers = self._process.requests, self._process.answers
         try:
-            pickle.dump((function, task), requests, pickle.HIGHEST_PROTOCOL)
-            requests.flush()
-            answer: Result | Failure = pickle.load(answers)
+            with self._turn:
+                pickle.dump((function, task), requests, pickle.HIGHEST_PROTOCOL)
+                requests.flush()
+                answer: Result | Failure = pickle.load(answers)
         except (OSError, EOFError, pickle.UnpicklingError):
             return Death(self._announced_item(), self._stalled)
         finally:

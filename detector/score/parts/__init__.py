@@ -26,7 +26,7 @@ _NONE = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Section:
+class Portion:
     """What is compared by itself: the works' code, their prose, or their answers to a question."""
 
     name: str  # of the part; empty if it is no part of its own
@@ -46,20 +46,20 @@ class Section:
 
 @dataclass(frozen=True)
 class Division:
-    """A class's fingerprints, whole and in sections."""
+    """A class's fingerprints, whole and in portions."""
 
     fingerprints: Sequence[Hashes]  # by work
-    kinds: Sequence[Section]  # code and prose
-    questions: Sequence[Section] = ()
+    kinds: Sequence[Portion]  # code and prose
+    questions: Sequence[Portion] = ()
     answers: Sequence[tuple[Answer, ...]] = ()  # by work; empty if there is one part
 
     @property
-    def parts(self) -> list[Section]:
-        """The sections that a reader knows by a name."""
+    def parts(self) -> list[Portion]:
+        """The portions that a reader knows by a name."""
         return [*self.questions, *(kind for kind in self.kinds if kind.name)]
 
     @property
-    def main(self) -> Section:
+    def main(self) -> Portion:
         """The kind that stands for the whole: a sheet's code, or else what most works have."""
         return self.kinds[0] if self.questions else max(self.kinds, key=lambda kind: kind.answers)
 
@@ -113,7 +113,7 @@ def _divide_exported(cohort: Cohort) -> Division:
     has_prose = [any(file.is_prose for file in work.files) for work in cohort.members]
     has_code = [not all(file.is_prose for file in work.files) for work in cohort.members]
     kinds = [
-        Section("", [exportable_hashes(h, prose=is_prose) for h in cohort.fingerprints], is_prose)
+        Portion("", [exportable_hashes(h, prose=is_prose) for h in cohort.fingerprints], is_prose)
         for is_prose, held in ((False, has_code), (True, has_prose))
         if any(held)
     ]
@@ -125,14 +125,14 @@ def divide(cohort: Cohort, sorting: Sorting | None) -> Division:
     if cohort.is_exported:
         return _divide_exported(cohort)
     media = {file.is_prose for work in cohort.members for file in work.files}
-    kinds = [Section("", cohort.fingerprints, all(media))]
+    kinds = [Portion("", cohort.fingerprints, all(media))]
     if not sorting and len(media) == 1:
         return Division(cohort.fingerprints, kinds)
 
     sheets = _make_sheets(cohort, range(len(cohort.members)))
     names, part_of = sorting or ([], [])
     questions = [
-        Section(name, _select_hashes(cohort, sheets, [own == part for own in part_of]))
+        Portion(name, _select_hashes(cohort, sheets, [own == part for own in part_of]))
         for part, name in enumerate(names)
     ]
     is_prose = [
@@ -142,8 +142,8 @@ def divide(cohort: Cohort, sorting: Sorting | None) -> Division:
     code, report = "" if names else _CODE, _REPORT if _REPORT not in names else f"{_REPORT} (text)"
     if len(media) > 1:
         both = [
-            Section(code, _select_hashes(cohort, sheets, [~own for own in is_prose])),
-            Section(report, _select_hashes(cohort, sheets, is_prose), is_prose=True),
+            Portion(code, _select_hashes(cohort, sheets, [~own for own in is_prose])),
+            Portion(report, _select_hashes(cohort, sheets, is_prose), is_prose=True),
         ]
         kinds = [kind for kind in both if kind.answers]
 
