@@ -20,6 +20,7 @@ _FEWEST_PRINTS = 25  # about as many as that has
 _CLEARLY = 2  # times as like another part: then a block's label is wrong, as in swapped files
 _MARGIN = 0.1  # and by so much, which chance does not reach where all answers look alike
 _AGREEING = 0.75  # of the files must be most like their own part; chance gives a half at most
+_ROWS_FOR_A_FILE = 200  # fingerprints, on average; more tell no better which part a file answers
 _STARTS = 3
 _ROUNDS = 4
 _NONE = -1
@@ -45,7 +46,7 @@ class _Blocks:
     """Pieces that stay together, and a row for each fingerprint of theirs that recurs."""
 
     keys: list[_Key]
-    sizes: Ints  # by block: its fingerprints, those that stand only once included
+    sizes: Ints | Floats  # by block: its fingerprints, those that stand only once included
     block: Ints
     column: Ints  # a number for each distinct fingerprint
 
@@ -71,13 +72,19 @@ class _Blocks:
         return likeness.T
 
     def join_files(self) -> tuple["_Blocks", Ints]:
-        """Return the blocks with each label's joined into one, and where each block went."""
+        """Return the blocks with each label's joined into one, and where each block went.
+
+        Of long files, only a sample of the fingerprints is kept.
+        """
         numbers: dict[_Key, int] = {}
         joined = np.array(
             [numbers.setdefault(key._replace(root=_NONE), len(numbers)) for key in self.keys]
         )
-        sizes = np.bincount(joined, self.sizes).astype(np.int64)
-        return _Blocks(list(numbers), sizes, joined[self.block], self.column), joined
+        sizes = np.bincount(joined, self.sizes)
+        step = max(1, len(self.column) // (_ROWS_FOR_A_FILE * max(len(numbers), 1)))
+        column, rest = np.divmod(self.column, step)
+        kept = rest == 0
+        return _Blocks(list(numbers), sizes / step, joined[self.block[kept]], column[kept]), joined
 
 
 def _assign_blocks(work: int, sheet: Sheet, scheme: Scheme) -> Iterator[_Key | None]:
