@@ -2,8 +2,6 @@
 
 import csv
 import re
-import subprocess
-import sys
 from pathlib import Path
 from random import Random
 
@@ -71,13 +69,6 @@ def pair_of(results, a, b):
 
 def shown(results, id, span):
     return results.listings[id][span.file].document.text[span.start : span.end]
-
-
-def run(*arguments, **options):
-    command = [sys.executable, "-P", "-m", "detector", *map(str, arguments)]
-    return subprocess.run(
-        command, capture_output=True, encoding="utf-8", errors="replace", check=False, **options
-    )
 
 
 def rows(path):

@@ -9,7 +9,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from classes import SAMPLES, flagged, honest, program, renamed, run, write
+from classes import SAMPLES, flagged, honest, program, renamed, write
+from terminal import run
 
 import detector
 from detector import DetectorError, archive

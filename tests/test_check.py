@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from classes import flagged, honest, program, renamed, run, write
+from classes import flagged, honest, program, renamed, write
+from terminal import run
 
 import detector
 from detector import DetectorError, archive

@@ -11,7 +11,8 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from classes import honest, program, renamed, run, write
+from classes import honest, program, renamed, write
+from terminal import run
 
 from detector import archive
 

@@ -5,7 +5,8 @@ import os
 import sys
 
 import pytest
-from classes import honest, program, rows, run, write
+from classes import honest, program, rows, write
+from terminal import run
 
 import detector
 import detector.commands.destination

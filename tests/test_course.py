@@ -4,7 +4,8 @@ import shutil
 from random import Random
 
 import pytest
-from classes import flagged, function, program, rows, run, write
+from classes import flagged, function, program, rows, write
+from terminal import run
 
 import detector
 

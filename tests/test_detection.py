@@ -7,7 +7,8 @@ from random import Random
 from statistics import median
 
 import pytest
-from classes import SAMPLES, flagged, function, honest, pair_of, program, renamed, rows, run, write
+from classes import SAMPLES, flagged, function, honest, pair_of, program, renamed, rows, write
+from terminal import run
 
 import detector
 from detector.support import wording

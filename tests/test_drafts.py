@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import pytest
-from classes import flagged, honest, pair_of, program, renamed, rows, run, write
+from classes import flagged, honest, pair_of, program, renamed, rows, write
 from repositories import Repository, write_history
+from terminal import run
 
 import detector
 from detector.model.cases import Fact

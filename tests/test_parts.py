@@ -4,7 +4,8 @@ import json
 from random import Random
 
 import pytest
-from classes import SAMPLES, flagged, function, pair_of, program, renamed, rows, run, write
+from classes import SAMPLES, flagged, function, pair_of, program, renamed, rows, write
+from terminal import run
 
 import detector
 import detector.archive

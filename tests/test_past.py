@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from classes import flagged, function, honest, pair_of, program, renamed, rows, run, write
+from classes import flagged, function, honest, pair_of, program, renamed, rows, write
+from terminal import run
 
 import detector
 from detector import archive

@@ -4,7 +4,8 @@ import shutil
 from zipfile import ZipFile
 
 import pytest
-from classes import SAMPLES, honest, program, renamed, rows, run, write
+from classes import SAMPLES, honest, program, renamed, rows, write
+from terminal import run
 from termwork import copy_of_term, marks_file
 
 import detector

@@ -7,7 +7,8 @@ from dataclasses import replace
 from importlib import import_module
 
 import pytest
-from classes import flagged, honest, program, run, write
+from classes import flagged, honest, program, write
+from terminal import run
 
 import detector.support.pool
 from detector.errors import DetectorError

@@ -5,7 +5,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from classes import honest, run, write
+from classes import honest, write
+from terminal import run
 
 import detector
 from detector import DetectorError, archive

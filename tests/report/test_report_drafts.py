@@ -1,7 +1,8 @@
 """The pages of a pair whose flag rests on a draft, in a browser."""
 
-from classes import pair_of, program, renamed, run
+from classes import pair_of, program, renamed
 from repositories import write_history
+from terminal import run
 
 import detector
 from detector.review.student_matching import hash_drafts

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from classes import program, renamed, rows, run, write
+from classes import program, renamed, rows, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 from reviewing import go, press, save
+from terminal import run
 
 import detector
 from detector.model.cases import Case, CaseKind, Fact, SharedText

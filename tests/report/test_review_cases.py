@@ -7,8 +7,9 @@ from html import unescape
 from random import Random
 
 import pytest
-from classes import honest, program, renamed, run, write
+from classes import honest, program, renamed, write
 from playwright.sync_api import expect
+from terminal import run
 
 import detector
 from detector import pipeline

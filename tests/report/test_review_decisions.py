@@ -4,9 +4,10 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from classes import rows, run, write
+from classes import rows, write
 from playwright.sync_api import expect
 from reviewing import PAIR, RING, STAGES, go, load, press, row_of, save, sign
+from terminal import run
 
 
 def marks_by(visit, report, name, path, steps):

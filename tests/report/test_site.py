@@ -8,8 +8,9 @@ from zipfile import ZipFile
 
 import psutil
 import pytest
-from classes import SAMPLES, program, rows, run, write
+from classes import SAMPLES, program, rows, write
 from playwright.sync_api import expect
+from terminal import run
 from termwork import copy_of_term
 
 import detector
