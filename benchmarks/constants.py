@@ -97,7 +97,7 @@ def _small_classes(task: Task) -> Iterator[cohort.Cohort]:
         row for row in zip(own.members, own.found, own.starters, strict=True) if row[0].id in names
     ]
     for _ in range(40):
-        yield cohort.cohort_of(*zip(*random.sample(rows, 8), strict=True), is_exported=False)
+        yield cohort.make_cohort(*zip(*random.sample(rows, 8), strict=True), is_exported=False)
 
 
 def main() -> None:

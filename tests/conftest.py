@@ -28,7 +28,6 @@ def lasting_workers():
         idle[jobs] = pool
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("detector.support.pool._CHECK_SECONDS", 0.2)  # so that stalls end soon
         for module in ("", ".archive", ".commands.case", ".courses.scanning"):
             patch.setattr(import_module(f"detector{module}"), "start_pool", lent)
         yield

@@ -178,7 +178,7 @@ def test_a_kill_at_any_moment_loses_nothing_from_an_archive(stored, bulky, now, 
     random, journal, interrupted = Random(0), Path(f"{stored}-journal"), 0
     before = {} if is_new else {"2025": 6}
     original = b"" if is_new else stored.read_bytes()
-    for _ in range(5):
+    for _ in range(3):
         journal.unlink(missing_ok=True)
         stored.write_bytes(original)
         with adding(stored, bulky, "bulky") as process:

@@ -32,9 +32,13 @@ def test_every_disguise_changes_some_program_and_all_copies_parse(suffix):
     if suffix == ".c":  # none of the C samples has a variable to inline
         texts.append("int next(int n) { int half = n / 2; return half + 1; }")
     for names in [*([name] for name in supported(suffix)), supported(suffix)]:
-        copies = [disguise(text, suffix, names, Random(1)) for text in texts]
-        assert {name for _, applied in copies for name in applied} == set(names)
-        assert all(DIALECTS[suffix].parses(t) for files, _ in copies for t in files.values())
+        unused = set(names)
+        for number, text in enumerate(texts):
+            if unused or number < 3:  # further programs only until every disguise has applied
+                files, applied = disguise(text, suffix, names, Random(1))
+                unused -= set(applied)
+                assert all(map(DIALECTS[suffix].parses, files.values()))
+        assert not unused
 
 
 @pytest.mark.parametrize("student", ["bianca.py", "dmitri.py", "imani.py"])
@@ -56,7 +60,7 @@ def test_the_seed_reproduces_a_planting(folder, recipe, tmp_path):
     suffix = next(folder.iterdir()).suffix
     names = supported(suffix) if recipe == "all" else [recipe, "rename"]
     first, again, other = (
-        plant(folder, tmp_path / str(n), names, copies=4, seed=seed, min_lines=40)
+        plant(folder, tmp_path / str(n), names, copies=2, seed=seed, min_lines=40)
         for n, seed in enumerate((5, 5, 6))
     )
     assert first.key

@@ -20,7 +20,6 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 STALL_SECONDS = 10  # of the processor, for one item
-_CHECK_SECONDS = 1  # between two looks at each worker
 _ITEMS_IN_A_STEP = 2  # what a step of a guarded task may take that announces no item
 LOST = "a worker process was lost; the machine may be out of memory"
 _CHEAP_FORKS = 8  # workers that are forked at once, while no thread yet forbids it
@@ -148,8 +147,8 @@ class Pool:
                 worker.stop()
 
     def _watch(self) -> None:
-        """Check every worker for a stall now and then, until the pool is closed."""
-        while not self._closed.wait(_CHECK_SECONDS):
+        """Check every worker for a stall once a second, until the pool is closed."""
+        while not self._closed.wait(1):
             with self._lock:
                 for worker in () if self._closed.is_set() else self._workers:
                     worker.check_progress()

@@ -20,7 +20,9 @@ _FEWEST_PRINTS = 25  # about as many as that has
 _CLEARLY = 2  # times as like another part: then a block's label is wrong, as in swapped files
 _MARGIN = 0.1  # and by so much, which chance does not reach where all answers look alike
 _AGREEING = 0.75  # of the files must be most like their own part; chance gives a half at most
-_ROWS_FOR_A_FILE = 200  # fingerprints, on average; more tell no better which part a file answers
+# Whole files are placed by a sample, where there are more fingerprints than both of these.
+_ROWS_KEPT = 150_000  # so few take next to no time
+_ROWS_FOR_A_FILE = 200  # on average; more tell no better which part a file answers
 _STARTS = 3
 _ROUNDS = 4
 _NONE = -1
@@ -74,14 +76,14 @@ class _Blocks:
     def join_files(self) -> tuple["_Blocks", Ints]:
         """Return the blocks with each label's joined into one, and where each block went.
 
-        Of long files, only a sample of the fingerprints is kept.
+        Of a large class, only a sample of the fingerprints is kept.
         """
         numbers: dict[_Key, int] = {}
         joined = np.array(
             [numbers.setdefault(key._replace(root=_NONE), len(numbers)) for key in self.keys]
         )
         sizes = np.bincount(joined, self.sizes)
-        step = max(1, len(self.column) // (_ROWS_FOR_A_FILE * max(len(numbers), 1)))
+        step = len(self.column) // max(_ROWS_KEPT, _ROWS_FOR_A_FILE * len(numbers)) + 1
         column, rest = np.divmod(self.column, step)
         kept = rest == 0
         return _Blocks(list(numbers), sizes / step, joined[self.block[kept]], column[kept]), joined
