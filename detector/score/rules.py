@@ -18,7 +18,7 @@ class Rule:
 
     # A flag needs a score of `times` the yardstick, plus the margins, but at most `highest_score`.
     times: float = 1.6
-    margin: float = 0.09  # where classmates share nearly nothing, a few idioms are many times that
+    margin: float = 0.085  # where classmates share next to nothing, idioms are many times that
     short_work_margin: float = 10  # over the smaller work's fingerprints, which vary more if few
     small_class_score: float = 1.1  # over the sources, at least: a few cannot show what is usual
     highest_score: float = 0.9  # a renamed and tidied copy must always be within reach

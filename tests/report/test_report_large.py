@@ -13,7 +13,7 @@ import detector
 from detector.commands.destination import Destination
 from detector.report import sentences
 
-CROWD, RING, HONEST = 56, 16, 70
+CROWD, RING, HONEST = 70, 16, 70
 IN_RING = ["Nina Ray", "Đorđe Lee", *(f"Ring Member{n}" for n in range(RING - 2))]
 SHARED = [function(f"ring{n}", 2) for n in range(6)]
 
