@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from classes import honest, program, write
 
-sys.path.insert(0, str(Path(__file__).parents[1]))  # the benchmarks are not installed
+sys.path.append(str(Path(__file__).parents[1]))  # the benchmarks are not installed
 
 from benchmarks import accuracy
 from benchmarks.corpus import read_suite

@@ -329,6 +329,7 @@ def test_a_work_under_heavy_disguise_is_flagged_for_its_form(scan_class):
     padded = padded.replace("a", "left").replace("b", "right")
     pair = pair_of(scan_class(honest(30) | {"a.py": work(str), "b.py": padded}), "a.py", "b.py")
     assert (pair.flagged, pair.jaccard) == (True, 0)
+    assert pair.score > 0.8  # so that a class of much alike answers would not hide it
 
 
 def test_past_works_get_no_pages_for_their_own_closest_matches(scan_class, tmp_path):

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT))  # the benchmarks are not installed
+sys.path.append(str(ROOT))  # the benchmarks are not installed
 
 from benchmarks.disguises import DIALECTS, disguise, supported  # noqa: E402
 from benchmarks.disguises.planting import Copy, compose_class, plant, programs  # noqa: E402

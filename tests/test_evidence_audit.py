@@ -12,7 +12,7 @@ import detector
 from detector.model.evidence import Identical, Quirk, Renaming
 from detector.model.pairs import Pairs
 
-sys.path.insert(0, str(SAMPLES.parent))
+sys.path.append(str(SAMPLES.parent))
 from benchmarks import highlights
 from benchmarks.audit import audit
 

@@ -16,6 +16,9 @@ from detector.support.arrays import Floats, Ints, Mask, distinct, quantile
 _SHAPE_LEAN = 0.75
 _NAMES_LEAN = 0.5  # a copier who adds code adds few of the source's names
 _FORM_WEIGHT = 0.3  # short honest programs often have one form
+# But they are then written alike too. A form that is over so many times as alike as the writing is
+# the mark of a disguise, and weighs more.
+_HONEST_FORM_TIMES = 2
 _COMMENTS_WEIGHT = 0.9  # under 1, or shared comments alone would make a score of 1
 _COMMENTS_DOUBT = 0.5  # is added to the comments' weight: one shared comment may be all there is
 _LEAST_SIZE = 0.05  # of a typical work's weight; or a nearly empty one would be in everyone's
@@ -77,8 +80,9 @@ class Scorer:
         in_use = np.count_nonzero(first[:, views] + second[:, views], axis=1).clip(1)
         written = sum(measure_likeness(view, _SHAPE_LEAN) for view in views) / in_use
         # The form only ever adds, so that misleading it hides nothing.
-        beyond_written = (measure_likeness(rule.form, _SHAPE_LEAN) - written).clip(0)
-        shape = written + _FORM_WEIGHT * beyond_written
+        form = measure_likeness(rule.form, _SHAPE_LEAN)
+        form_weight = np.maximum(_FORM_WEIGHT, form - _HONEST_FORM_TIMES * written)
+        shape = written + form_weight * (form - written).clip(0)
         prints = np.maximum(shared[:, views].sum(axis=1), _FORM_WEIGHT * shared[:, rule.form])
         shape *= prints / (prints + UNIT)  # one or two say little, even if they are all
 

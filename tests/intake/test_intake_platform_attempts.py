@@ -273,4 +273,5 @@ def test_the_ignored_row_of_info_csv_is_starter_code(download):
 def test_the_files_that_a_named_table_lists_are_recorded(tmp_path):
     write(tmp_path, {"info.csv": "filename\nwork/1.py\nlate.py\n", "work/1.py": A, "other.py": B})
     listed = read_paths(tmp_path / "info.csv").listed_paths
-    assert listed == (str(tmp_path / "late.py"), str(tmp_path / "work/1.py"))
+    plain = [path.removeprefix("\\\\?\\") for path in listed]  # Windows' mark of a long path
+    assert plain == [str(tmp_path / "late.py"), str(tmp_path / "work/1.py")]
