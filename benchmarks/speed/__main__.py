@@ -34,7 +34,7 @@ CLASSES = {
     **{f"term-cpp, sheet{n}": f"term-cpp/tasks/sheet{n}" for n in range(1, 6)},
 }
 PASSAGES = "articles-zh/tasks/wiki"
-_PATIENCE = 12  # times our own seconds; a peer is then stopped, being past the goal of ten
+_PATIENCE = 10  # times our own seconds; a peer is then stopped, since the goal is met
 # A second thread forbids forking, so that workers start as they do on Windows and macOS.
 _WITHOUT_FORKS = (
     "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start();"
