@@ -318,7 +318,8 @@ def test_the_worked_example_of_the_manual_is_what_a_scan_gives():
     assert f"{pair.rare_tokens} points" in text
 
 
-def test_a_work_under_heavy_disguise_is_flagged_for_its_form(scan_class):
+def write_disguised_pair():
+    """Return a program, and a copy that has its form but no ten tokens in a row of it."""
     operators = product(["+", "-", "*", "//", "^"], ["%", "&", "|", "<<", ">>"])
     steps = [f"a {op}= b {other} {n}" for n, (op, other) in enumerate(operators, 2)]
 
@@ -326,10 +327,21 @@ def test_a_work_under_heavy_disguise_is_flagged_for_its_form(scan_class):
         return "def f(a, b):\n" + "".join(f"    {dress(s)}\n" for s in steps) + "    return a\n"
 
     padded = work(lambda step: "{} {} (({}) {} ({}))".format(*step.split()))
-    padded = padded.replace("a", "left").replace("b", "right")
-    pair = pair_of(scan_class(honest(30) | {"a.py": work(str), "b.py": padded}), "a.py", "b.py")
+    return work(str), padded.replace("a", "left").replace("b", "right")
+
+
+def test_a_work_under_heavy_disguise_is_flagged_for_its_form(scan_class):
+    original, copy = write_disguised_pair()
+    pair = pair_of(scan_class(honest(30) | {"a.py": original, "b.py": copy}), "a.py", "b.py")
     assert (pair.flagged, pair.jaccard) == (True, 0)
     assert pair.score > 0.8  # so that a class of much alike answers would not hide it
+
+
+def test_a_disguised_copy_among_other_code_still_has_the_score_of_a_flag(scan_class):
+    original, copy = write_disguised_pair()
+    works = {"a.py": original + program("first", 4), "b.py": copy + program("second", 4)}
+    pair = pair_of(scan_class(honest(30) | works), "a.py", "b.py")
+    assert pair.score > pair.basis.needed_score
 
 
 def test_past_works_get_no_pages_for_their_own_closest_matches(scan_class, tmp_path):

@@ -19,6 +19,9 @@ _FORM_WEIGHT = 0.3  # short honest programs often have one form
 # But they are then written alike too. A form that is over so many times as alike as the writing is
 # the mark of a disguise, and weighs more.
 _HONEST_FORM_TIMES = 2
+# Padding lowers both likenesses, but keeps their ratio. So what the form has beyond so many times
+# the writing's counts in full, however low the two are.
+_DISGUISED_FORM_TIMES = 3
 _COMMENTS_WEIGHT = 0.9  # under 1, or shared comments alone would make a score of 1
 _COMMENTS_DOUBT = 0.5  # is added to the comments' weight: one shared comment may be all there is
 _LEAST_SIZE = 0.05  # of a typical work's weight; or a nearly empty one would be in everyone's
@@ -83,6 +86,7 @@ class Scorer:
         form = measure_likeness(rule.form, _SHAPE_LEAN)
         form_weight = np.maximum(_FORM_WEIGHT, form - _HONEST_FORM_TIMES * written)
         shape = written + form_weight * (form - written).clip(0)
+        shape = np.maximum(shape, form - _DISGUISED_FORM_TIMES * written)
         prints = np.maximum(shared[:, views].sum(axis=1), _FORM_WEIGHT * shared[:, rule.form])
         shape *= prints / (prints + UNIT)  # one or two say little, even if they are all
 
