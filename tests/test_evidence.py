@@ -225,6 +225,18 @@ def test_library_names_and_blocks_out_of_step_are_no_renaming(scan_class):
     assert evidence_of(scan_class, a, b)[1].renaming == ()
 
 
+def test_like_statements_that_changed_places_are_no_renaming(scan_class):
+    def work(log, first, second):
+        steps = ["{}.add({}, force=True)", "{}.note(len({}), sep='-')", "{}.drop({}[0])"]
+        lines = [step.format(log, name) for step in steps for name in (first, second)]
+        head = f"def shut({log}, {first}, {second}):\n"
+        return head + "".join(f"    {line}\n" for line in lines) + WORK
+
+    a, b = work("log", "books", "users"), work("diary", "users", "books")
+    renaming = evidence_of(scan_class, a, b)[1].renaming
+    assert [(row.a, row.b) for row in renaming] == [("log", "diary")]
+
+
 def test_starter_comments_are_given_and_a_students_own_braces_are_not(scan_class):
     starter = "class A {\n/** Fill this in. */\nint f(int n) {\nif (n < 0) {\nreturn 0;\n}\n}\n}\n"
     own = "/** Mine. */\nfor (int i = 0; i < n; i++) {\nif (i % 3 > 1) {\nn -= i;\n}\n}\nn++;\n"

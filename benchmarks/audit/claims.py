@@ -39,7 +39,7 @@ def _defines(work: Work, name: str) -> bool:
     word = rf"(?!(?:{_NO_TYPES.replace(' ', '|')}) )[^\W\d]\w*"
     typed = rf" (?:{word}|[\]>}}])(?: [*&.])* {name} "
     listed = (
-        rf" (?:{word}|>)(?: \*)* \w+ (?:[^;]* )?[,(](?: [*&])* {name} (?:[,;=\[):]|in |\( \d+ \))"
+        rf" (?:{word}|>)(?: \*)* \w+ (?:[^;]* )?[,(](?: [*&])* {name} (?:[,;=\[):]|in |\( \w+ \))"
     )
     return any(re.search(form, work.bare) for form in (typed, rf" {name}(?: , \w+)* = ", listed))
 

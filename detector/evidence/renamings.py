@@ -108,8 +108,8 @@ def _find_steady_pairs(meetings: _Meetings, a: Side, b: Side) -> set[tuple[int, 
         (f, x), (g, y) = here, there
         if x == y or count < 2 or here not in a_uses or there not in b_uses:
             continue
-        # If both sides have both names, code may be out of step, unless the names changed places.
-        if (f, y) in a_uses and (g, x) in b_uses and ((f, y), (g, x)) not in meetings:
+        # If both sides have both names, it may be like statements that changed places, not names.
+        if (f, y) in a_uses and (g, x) in b_uses:
             continue
         is_only_partner = count >= _STEADY * max(a_met[here], b_met[there])
         if is_only_partner and count >= _OF_ALL_USES * max(a_uses[here], b_uses[there]):
