@@ -41,7 +41,9 @@ def _defines(work: Work, name: str) -> bool:
     listed = (
         rf" (?:{word}|>)(?: \*)* \w+ (?:[^;]* )?[,(](?: [*&])* {name} (?:[,;=\[):]|in |\( \w+ \))"
     )
-    return any(re.search(form, work.bare) for form in (typed, rf" {name}(?: , \w+)* = ", listed))
+    assigned = rf" {name}(?: , \w+)* = "
+    looped = rf" for(?: [\[(])?(?: \w+ ,)* {name}(?: , \w+)*(?: [\])])? in "
+    return any(re.search(form, work.bare) for form in (typed, listed, assigned, looped))
 
 
 def _hide_names(tokens: Sequence[Token]) -> list[str]:

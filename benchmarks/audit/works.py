@@ -14,8 +14,11 @@ _OTHER = r"\d*\.\d+\w*|\w+|\+\+|--|->|::|&&|\|\||<<|[-+*/%&|^<>=!]=|\S"
 _HEADER = r"#[ \t]*include|(?<=include)<.*?>|(?<=include )<.*?>"
 _BRACED = re.compile(rf"(?P<comment>//[^\n]*|/\*.*?\*/)|{_HEADER}|{_STRING}|{_OTHER}", re.S)
 _MACRO_BODY = re.compile(r"#[ \t]*define +\w+\([^)]*\)(.*)")
-_DOCSTRING = r"(?<![=(,] )(?<![=(,\w])(?:\"{3}.*?\"{3}|'{3}.*?'{3})"
-_PYTHON = re.compile(rf"(?P<comment>#[^\n]*|{_DOCSTRING})|{_STRING}|\*\*|//|{_OTHER}", re.S)
+_LONG_STRING = r"\"{3}.*?\"{3}|'{3}.*?'{3}"
+_DOCSTRING = rf"(?<![=(,] )(?<![=(,\w])(?:{_LONG_STRING})"
+_PYTHON = re.compile(
+    rf"(?P<comment>#[^\n]*|{_DOCSTRING})|{_LONG_STRING}|{_STRING}|\*\*|//|{_OTHER}", re.S
+)
 _PROSE = re.compile(r"(?P<comment>https?://[!-~]+)|[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
 
 
