@@ -4,7 +4,6 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
-from importlib import import_module
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
@@ -12,7 +11,10 @@ from markupsafe import Markup
 
 from detector.support import wording
 
-_FOLDER = Path(import_module("detector.templates").__path__[0])
+_PACKAGE = Path(__file__).parents[2]
+# Installed, the templates are inside the package. In a clone, which Python prefers if it is started
+# there, they are beside it.
+_FOLDER = (_PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent) / "templates"
 
 as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
