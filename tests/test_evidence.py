@@ -1,7 +1,12 @@
 import json
+import os
+import subprocess
+import sys
+from random import Random
 
+import numpy as np
 import pytest
-from classes import SAMPLES, function, honest, pair_of, program, renamed, shown
+from classes import SAMPLES, function, honest, pair_of, program, renamed, shown, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -335,3 +340,22 @@ def test_names_in_a_short_chance_match_stand_for_nothing(scan_class):
     seen = scan_class(files).pairs[0].evidence
     assert seen.regions
     assert not [row for row in seen.renaming if row.a.startswith(("rain", "flu"))]
+
+
+def test_the_evidence_does_not_depend_on_the_processor(tmp_path):
+    def work(seed):
+        """Return a program in which a few runs of tokens recur, in statements that differ."""
+        random = Random(seed)
+        terms = ["rows[len(rows) - 1 - i][j]", "rows[i][len(rows[0]) - 1 - j]", "max(rows[i + j])"]
+        steps = (" + ".join(random.choices(terms, k=4)) + f" * {n}" for n in range(40))
+        return "".join(f"show{seed}({step})\n" for step in steps)
+
+    folder = write(tmp_path / "class", {f"{seed}.py": work(seed) for seed in range(3)})
+    extensions = " ".join(np.show_config(mode="dicts")["SIMD Extensions"].get("found", ()))
+    results = []
+    for disabled in ("", extensions):  # numpy's sorts break ties in another way with each
+        command = [sys.executable, "-m", "detector", "scan", folder, "-o", tmp_path / "out"]
+        subprocess.run(command, env=os.environ | {"NPY_DISABLE_CPU_FEATURES": disabled}, check=True)
+        results.append(json.loads((tmp_path / "out/results.json").read_bytes())["pairs"])
+    assert all(pair["evidence"]["regions"] for pair in results[0])
+    assert results[0] == results[1]

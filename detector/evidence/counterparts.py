@@ -83,7 +83,7 @@ def _count_matches(
     side's tokens that have a partner, and `partners` are those partners. A reworded token is
     matched but not paired, and is counted with a paired token beside it.
     """
-    order = paired.argsort()
+    order = paired.argsort(kind="stable")
     rising, matched = paired[order], is_matched.nonzero()[0]
     nearest = order[np.maximum(rising.searchsorted(matched, "right") - 1, 0)]
     is_apart = own_segment[paired[nearest]] != own_segment[matched]

@@ -115,5 +115,5 @@ class Statements:
     def sorted_runs(self) -> tuple[Hashes, Ints]:
         """Return the sorted hashes of the side's runs of tokens, and where each run begins."""
         at = self._run.nonzero()[0]
-        at = at[self._run[at].argsort()]
+        at = at[self._run[at].argsort(kind="stable")]  # or ties would depend on the processor
         return self._run[at], at
