@@ -46,6 +46,24 @@ def test_the_pool_outlives_a_crash_and_a_stall_and_names_the_item(monkeypatch, s
     assert results == {0: "wait", 1: Death(7, False), 2: "fine", 3: Death(7, True)}
 
 
+def work_steadily_then_behave(how):
+    """Many quick items, and then slower ones while the pool looks in several times."""
+    for item in range(10_000):
+        announce(item)
+    end = time.monotonic() + 3.3
+    while time.monotonic() < end:
+        announce(1)
+        sum(range(200_000))
+    return behave(how)
+
+
+def test_a_worker_that_gets_on_is_left_alone_and_its_latest_item_is_known(monkeypatch, started):
+    monkeypatch.setattr(detector.support.pool, "STALL_SECONDS", 0.3)
+    with Pool(2) as pool:
+        results = dict(pool.map(work_steadily_then_behave, ["fine", "crash"]))
+    assert results == {0: "fine", 1: Death(7, False)}
+
+
 def import_what_is_missing(_):
     announce(0)
     return import_module("no_such_grammar")

@@ -9,12 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from mmap import ACCESS_READ, mmap
 from queue import Empty, SimpleQueue
-from typing import IO, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from detector.errors import DetectorError
 from detector.support import limits
 from detector.support.processes import can_fork, processor_seconds, start_worker
-from detector.support.worker import NOTE, Failure
+from detector.support.worker import NO_ITEM, NOTE, Failure
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -44,23 +44,21 @@ class _Worker:
     """One worker process, as the main process sees it."""
 
     def __init__(self, modules: Sequence[str]) -> None:
-        # A file, not a pipe: nobody has to read the notes unless something goes wrong.
-        self._notes: IO[bytes] = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-        self._process = start_worker(self._notes, modules)
+        # Shared memory, not a pipe: nobody has to read each note, and the last outlives a crash.
+        with tempfile.TemporaryFile(buffering=0) as file:
+            file.write(NOTE.pack(0, NO_ITEM))
+            self._note = mmap(file.fileno(), NOTE.size, access=ACCESS_READ)
+            self._process = start_worker(file, modules)
         self._turn = threading.Lock()  # a map that was given up may still have tasks under way
-        self._seen = 0  # bytes of notes
+        self._seen = b""  # the note at the last check
         self._quiet_since: float | None = None  # by the process's own clock
         self._stalled = self._guarded = False
         self._seconds: float = STALL_SECONDS
 
     def _announced_item(self) -> int | None:
         """Return the item that the worker last announced, or None if it is on none."""
-        if (size := os.fstat(self._notes.fileno()).st_size) < NOTE.size:
-            return None
-        # Mapped, since the worker shares the file's position, and moves it whenever it writes.
-        with mmap(self._notes.fileno(), size, access=ACCESS_READ) as notes:
-            (item,) = NOTE.unpack(notes[-NOTE.size :])
-        return item if 0 <= item < 1 << 32 else None
+        _, item = NOTE.unpack(self._note[:])
+        return item if 0 <= item < 1 << 32 else None  # a failed start can leave error text there
 
     def call(
         self, function: Callable[[Task], Result], task: Task, guarded: bool, seconds: float
@@ -99,11 +97,11 @@ class _Worker:
 
         This counts processor time, so that neither a busy machine nor its sleep is a stall.
         """
-        size = os.fstat(self._notes.fileno()).st_size
+        note = self._note[:]
         is_on_item = self._announced_item() is not None
         limit = self._seconds * (1 if is_on_item else _ITEMS_IN_A_STEP)
-        if size != self._seen or not (is_on_item or self._guarded):
-            self._seen, self._quiet_since = size, None
+        if note != self._seen or not (is_on_item or self._guarded):
+            self._seen, self._quiet_since = note, None
         elif self._quiet_since is None:
             self._quiet_since = processor_seconds(self._process)
         elif processor_seconds(self._process) - self._quiet_since >= limit:
@@ -111,9 +109,9 @@ class _Worker:
             self._process.kill()
 
     def stop(self) -> None:
-        """Kill the worker, and close its pipes and its notes."""
+        """Kill the worker, and close its pipes and its note."""
         _, requests, answers, kill, wait = self._process
-        for step in (kill, wait, requests.close, answers.close, self._notes.close):
+        for step in (kill, wait, requests.close, answers.close, self._note.close):
             with suppress(OSError):
                 step()
 

@@ -53,17 +53,17 @@ def can_fork() -> bool:
     return False
 
 
-def _spawn(notes: IO[bytes], modules: Sequence[str]) -> Process:
+def _spawn(note: IO[bytes], modules: Sequence[str]) -> Process:
     """Start a worker as a new Python interpreter, and return it."""
     command = [sys.executable, "-P", "-c", _START, " ".join(modules), *sys.path]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=notes, env=environment)
+    child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=note, env=environment)
     assert child.stdin
     assert child.stdout
     return Process(child.pid, child.stdin, child.stdout, child.kill, child.wait)
 
 
-def _fork(notes: IO[bytes], modules: Sequence[str]) -> Process:
+def _fork(note: IO[bytes], modules: Sequence[str]) -> Process:
     """Start a worker as a copy of this process, and return it."""
     import fcntl  # which Windows lacks
 
@@ -75,7 +75,7 @@ def _fork(notes: IO[bytes], modules: Sequence[str]) -> Process:
         try:
             os.close(requests)
             os.close(answers)
-            serve(inbox, outbox, notes.fileno(), modules)
+            serve(inbox, outbox, note.fileno(), modules)
         finally:
             os._exit(0)
     os.close(inbox)
@@ -86,8 +86,8 @@ def _fork(notes: IO[bytes], modules: Sequence[str]) -> Process:
     )
 
 
-def start_worker(notes: IO[bytes], modules: Sequence[str]) -> Process:
-    """Start a worker that imports `modules` and writes what it announces to `notes`."""
+def start_worker(note: IO[bytes], modules: Sequence[str]) -> Process:
+    """Start a worker that imports `modules` and writes what it announces to `note`."""
     if can_fork():
         warm_up(modules)  # which may itself start threads
-    return _fork(notes, modules) if can_fork() else _spawn(notes, modules)
+    return _fork(note, modules) if can_fork() else _spawn(note, modules)

@@ -9,11 +9,14 @@ import struct
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
+from mmap import mmap
 from typing import NamedTuple
 
-NOTE = struct.Struct("<q")
-_NOTHING = -1
-_notes: int | None = None
+NOTE = struct.Struct("<qq")  # the number of the latest announcement, and its item
+NO_ITEM = -1
+_note: mmap | None = None
+_announcements = count(1)
 _item: int | None = None
 
 
@@ -32,8 +35,8 @@ def announce(item: int | None) -> None:
     """
     global _item
     _item = item
-    if _notes is not None:
-        os.write(_notes, NOTE.pack(_NOTHING if item is None else item))
+    if _note is not None:
+        _note[:] = NOTE.pack(next(_announcements), NO_ITEM if item is None else item)
 
 
 def warm_up(modules: Sequence[str]) -> None:
@@ -45,18 +48,18 @@ def warm_up(modules: Sequence[str]) -> None:
     bytes(30 << 20)
 
 
-def serve(requests: int, answers: int, notes: int, modules: Sequence[str]) -> None:
+def serve(requests: int, answers: int, note: int, modules: Sequence[str]) -> None:
     """Run the tasks that come in and send back their results, until the main process has gone.
 
-    `requests`, `answers` and `notes` are file descriptors.
+    `requests`, `answers` and `note` are file descriptors.
     """
-    global _notes
+    global _note
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process stops us
     if hasattr(os, "nice"):
         os.nice(5)  # everything waits for the main process, so it goes first
     gc.disable()  # collections triggered by millions of short-lived nodes would find nothing
     inbox, outbox = os.fdopen(requests, "rb"), os.fdopen(os.dup(answers), "wb")
-    _notes, silence = os.dup(notes), os.open(os.devnull, os.O_WRONLY)
+    _note, silence = mmap(note, NOTE.size), os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)
     os.dup2(silence, 2)
     warm_up(modules)
